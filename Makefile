@@ -1,0 +1,42 @@
+BIN := .venv/bin
+FITS := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))
+PYTHON ?= $(shell for p in python3 python python3.13 python3.12 python3.11; do \
+	$$p -c '$(FITS)' 2>/dev/null && echo $$p && break; done)
+
+.PHONY: lab test lint notebooks benchmarks
+
+lab: .venv/.lab
+	$(BIN)/jupyter lab notebooks
+
+test: .venv/.dev
+	$(BIN)/pytest
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Run the notebooks and save their outputs in place. ONLY=04 picks one.
+notebooks: .venv/.lab
+	$(BIN)/python scripts/refresh_notebooks.py $(ONLY)
+
+benchmarks: .venv/.dev .venv/older-numpy
+	$(BIN)/python -m benchmarks $(ONLY)
+
+# whatlies, a peer in the benchmarks, cannot find neighbours on NumPy 2.4.
+.venv/older-numpy: .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --upgrade --target $@ "numpy==2.3.*"
+
+.venv/pyvenv.cfg:
+	@test -n "$(PYTHON)" || { echo "embedlab needs Python 3.11, 3.12 or 3.13. Install one from" \
+		"python.org, or name yours: make lab PYTHON=/path/to/python"; exit 1; }
+	$(PYTHON) -m venv .venv || { rm -f $@; exit 1; }
+
+.venv/.lab: .venv/pyvenv.cfg pyproject.toml binder/requirements.txt
+	$(BIN)/python -m pip install -c binder/requirements.txt -e ".[whatlies]"
+	touch $@
+
+.venv/.dev: .venv/.lab
+	$(BIN)/python -m pip install -c binder/requirements.txt -e ".[dev]"
+	touch $@
