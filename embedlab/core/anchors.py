@@ -1,0 +1,79 @@
+"""The words at the two ends of a dimension."""
+
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any
+
+from embedlab.core.guards import word_list
+
+
+@dataclass(frozen=True)
+class Anchors:
+    """Two lists of words. `from_pairs` makes paired ones, such as rich/poor.
+
+    `labels` names the positive and the negative pole in charts; the first words serve by default.
+    `test` holds words that no axis is built from, to check it with.
+
+    >>> el.Anchors.from_pairs([("rich", "poor"), ("wealth", "poverty")]).negative
+    ['poor', 'poverty']
+    """
+
+    positive: list[str]
+    negative: list[str]
+    _: KW_ONLY
+    paired: bool = False
+    name: str = ""
+    labels: tuple[str, str] = ("", "")
+    test: "Anchors | None" = None
+    # A list that the user did not type, so a few missing words are not worth a warning.
+    catalogued: bool = field(default=False, compare=False)
+
+    def __post_init__(self) -> None:
+        for pole in ("positive", "negative"):
+            object.__setattr__(self, pole, word_list(getattr(self, pole), pole))
+            if not getattr(self, pole):
+                raise ValueError(f"The {pole} pole is empty. Each pole needs at least one word.")
+        if self.paired and len(self.positive) != len(self.negative):
+            raise ValueError(
+                f"Paired poles must be of one length, not {len(self.positive)} and "
+                f"{len(self.negative)}."
+            )
+        high, low = word_list(self.labels, "labels")
+        high, low = high or self.positive[0], low or self.negative[0]
+        object.__setattr__(self, "labels", (high, low))
+        object.__setattr__(self, "name", self.name or f"{high}/{low}")
+
+    @classmethod
+    def from_pairs(cls, pairs: Iterable[Iterable[str]], **details: Any) -> "Anchors":
+        """From (positive, negative) pairs. `details` may give name, labels and test."""
+        both = []
+        for pair in [pairs] if isinstance(pairs, str) else pairs:
+            if isinstance(pair, str) or len(words := word_list(pair, "A pair")) != 2:
+                raise ValueError(f"Expected pairs such as [('rich', 'poor')], but found {pair!r}.")
+            both.append(words)
+        return cls([a for a, _ in both], [b for _, b in both], paired=True, **details)
+
+    @property
+    def pairs(self) -> list[tuple[str, str]]:
+        if not self.paired:
+            raise ValueError(f"The anchors {self.name!r} are two lists, not pairs.")
+        return list(zip(self.positive, self.negative, strict=True))
+
+    def flip(self) -> "Anchors":
+        """The same anchors with the poles exchanged."""
+        high, low = self.labels
+        return replace(
+            self,
+            positive=self.negative,
+            negative=self.positive,
+            name="" if self.name == f"{high}/{low}" else self.name,
+            labels=(low, high),
+            test=self.test and self.test.flip(),
+        )
+
+    def __repr__(self) -> str:
+        size = f"{len(self.positive)} pairs" if self.paired else "two lists"
+        return (
+            f"Anchors {self.name!r}, {size}\n"
+            f"  positive: {', '.join(self.positive)}\n  negative: {', '.join(self.negative)}"
+        )

@@ -1,0 +1,69 @@
+"""Checks of what users pass in, and the messages that they get back."""
+
+import inspect
+import warnings
+from collections.abc import Iterable, Sequence
+from numbers import Integral
+
+
+class DroppedWordsWarning(UserWarning):
+    """Some words were left out of a result."""
+
+
+class UnknownWordError(KeyError):
+    """A space lacks a word. `suggestions` holds near spellings that it has."""
+
+    def __init__(self, word: str, suggestions: Sequence[str] = ()) -> None:
+        super().__init__(word, suggestions)
+        self.word, self.suggestions = word, list(suggestions)
+
+    def __str__(self) -> str:
+        advice = f"Did you mean {quoted(self.suggestions)}?"
+        if not self.suggestions:
+            advice = "Nor is any word spelt like it."
+        return f"{self.word!r} is not in this space. {advice}"
+
+
+def quoted(words: Iterable[object], most: int = 10) -> str:
+    """Words as a message lists them.
+
+    >>> quoted(["a", "b", "c"], most=2)
+    "'a', 'b' and 1 more"
+    """
+    words = list(words)
+    rest = f" and {len(words) - most:,} more" if len(words) > most else ""
+    return ", ".join(map(repr, words[:most])) + rest
+
+
+def word_list(words: Iterable[str], name: str = "words") -> list[str]:
+    """A list of plain strings, refusing a lone string, which would be read letter by letter."""
+    if isinstance(words, str):
+        raise TypeError(f"{name} must be a list of words, not a string. Write [{words[:60]!r}].")
+    if not isinstance(words, Iterable):
+        raise TypeError(f"{name} must be a list of words, not {type(words).__name__}.")
+    if getattr(words, "ndim", 1) != 1:
+        raise TypeError(
+            f"{name} must be a list of words, not a table. Pass a column or its .index."
+        )
+    words = list(words)
+    for word in words:
+        if not isinstance(word, str):
+            hint = "For the words of a Series of numbers, pass its .index."
+            if isinstance(word, float) and word != word:
+                hint = "pandas reads the words 'null' and 'nan' so unless keep_default_na=False."
+            raise TypeError(f"{name} must hold only words, but holds {word!r}. {hint}")
+    return [str(word) for word in words]
+
+
+def whole_number(value: int, name: str, least: int = 1) -> int:
+    if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
+        raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+    return int(value)
+
+
+def warn_dropped(message: str) -> None:
+    """Warn at the user's own line, however deep in the package the call is."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("embedlab."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, DroppedWordsWarning, stacklevel=level)

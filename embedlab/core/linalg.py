@@ -1,0 +1,51 @@
+"""Small matrix routines that every layer uses."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from functools import cache
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+# A result shorter than this share of its input is float32 rounding, not a direction.
+NEGLIGIBLE = 1e-5
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """A vector, or each row of a matrix, at length one in float64."""
+    vectors = np.asarray(vectors, dtype=np.float64)
+    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+
+
+def blocks(length: int, size: int = 8192) -> Iterator[slice]:
+    """Slices that cover a matrix, so that no step needs a second copy of it."""
+    return (slice(start, min(start + size, length)) for start in range(0, length, size))
+
+
+def row_lengths(vectors: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+
+
+def top(scores: np.ndarray, k: int) -> np.ndarray:
+    """Positions of the k highest scores, highest first; ties go to the earlier position.
+
+    >>> top(np.array([1, 3, 2, 3]), 3)
+    array([1, 3, 2])
+    """
+    k = min(k, len(scores))
+    if k == 0:
+        return np.array([], dtype=int)
+    contenders = np.flatnonzero(scores >= np.partition(scores, -k)[-k])
+    return contenders[np.argsort(-scores[contenders], kind="stable")[:k]]
+
+
+def one_thread() -> AbstractContextManager:
+    """BLAS and OpenMP threads fight over small matrices, and cost more than they save."""
+    return _thread_pools("scipy.linalg" in sys.modules, "sklearn" in sys.modules).limit(limits=1)
+
+
+@cache
+def _thread_pools(*loaded: bool) -> ThreadpoolController:
+    # Finding the pools is slow, so look again only once a library has brought its own.
+    return ThreadpoolController()

@@ -1,0 +1,206 @@
+"""Words and a matrix."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from embedlab.core.guards import quoted, whole_number
+from embedlab.core.linalg import row_lengths, top, unit
+from embedlab.core.vector import Vector, as_vector, direction, shared_frame
+from embedlab.core.vocabulary import Vocabulary
+
+
+class Space:
+    """A vector for each word. It never changes: operations on it return a new one.
+
+    >>> space = el.Space(["cat", "dog", "car"], [[1, 0.1], [1, 0.3], [0, 1]])
+    >>> space.neighbours("cat", k=1).round(2).to_dict()
+    {'dog': 0.98}
+    """
+
+    def __init__(self, words: Iterable[str], vectors: ArrayLike) -> None:
+        vocabulary, matrix = Vocabulary(words), as_matrix(vectors)
+        if len(matrix) != len(vocabulary.words):
+            raise ValueError(
+                f"There are {len(vocabulary.words)} words but {len(matrix)} rows of numbers."
+            )
+        if len(bad := np.flatnonzero(~usable_rows(matrix))):
+            raise ValueError(
+                "A vector must be finite and not all zeros. Remove these words and their rows: "
+                f"{quoted(vocabulary.words[row] for row in bad)}."
+            )
+        self._hold(vocabulary, matrix, fingerprint(matrix), {}, None)
+
+    @classmethod
+    def _from_checked(
+        cls,
+        words: Iterable[str],
+        matrix: np.ndarray,
+        frame: str | None = None,
+        info: Mapping[str, Any] | None = None,
+        counts: np.ndarray | None = None,
+    ) -> "Space":
+        """Take over a matrix whose rows are known to be usable, without copying or reading it."""
+        space = cls.__new__(cls)
+        space._hold(Vocabulary(words), matrix, frame or fingerprint(matrix), info or {}, counts)
+        return space
+
+    def _hold(
+        self,
+        vocabulary: Vocabulary,
+        matrix: np.ndarray,
+        frame: str,
+        info: Mapping[str, Any],
+        counts: np.ndarray | None,
+    ) -> None:
+        matrix.flags.writeable = False
+        self.vocabulary, self._matrix, self._frame = vocabulary, matrix, frame
+        self._info, self._counts = dict(info), counts
+
+    @property
+    def words(self) -> list[str]:
+        return list(self.vocabulary.words)
+
+    @property
+    def vectors(self) -> np.ndarray:
+        """The matrix as stored, a row per word. Read-only."""
+        return self._matrix
+
+    @property
+    def frame(self) -> str:
+        """Names the coordinate system. Vectors can be mixed only within one."""
+        return self._frame
+
+    @property
+    def info(self) -> dict[str, Any]:
+        """What is known of the model: its name, source, licence and what was dropped from it."""
+        return dict(self._info)
+
+    @property
+    def counts(self) -> pd.Series | None:
+        """How often each word occurred in the training text, where that is known."""
+        if self._counts is None:
+            return None
+        return pd.Series(self._counts, index=self.index(), name="count", copy=True)
+
+    def __len__(self) -> int:
+        return len(self._matrix)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.vocabulary.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.vocabulary.find(word) is not None
+
+    def __getitem__(self, word: str) -> Vector:
+        row = self.vocabulary.row(word)
+        word = self.vocabulary.words[row]
+        return Vector(self._matrix[row], word, self.frame, [word])
+
+    def __repr__(self) -> str:
+        name = f" {self._info['name']!r}" if "name" in self._info else ""
+        return f"<Space{name}: {len(self):,} words, {self._matrix.shape[1]} dimensions>"
+
+    def index(self, rows: Iterable[int] | None = None) -> pd.Index:
+        """The words of these rows, or of all, as a table's index."""
+        words = self.vocabulary.words
+        return pd.Index(words if rows is None else [words[row] for row in rows], name="word")
+
+    def vector(self, query: str | Vector) -> Vector:
+        """A word's vector, or the given vector once it is known to belong in this space."""
+        vector = self[query] if isinstance(query, str) else as_vector(query)
+        shared_frame(vector, Vector(self._matrix[0], self._info.get("name", "space"), self.frame))
+        return vector
+
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        return row_lengths(self._matrix)
+
+    def cosines(self, query: str | Vector) -> np.ndarray:
+        """The cosine of every word with the query, in the order of `words`."""
+        towards = direction(self.vector(query)).astype(self._matrix.dtype)
+        return np.clip(self._matrix @ towards / self._lengths, -1, 1)
+
+    def neighbours(self, query: str | Vector, k: int = 10) -> pd.Series:
+        """The k nearest words by cosine, leaving out those that the query was made from."""
+        vector = self.vector(query)
+        scores = self.cosines(vector)
+        own, _ = self.vocabulary.split(vector.words)
+        scores[own] = -np.inf
+        rows = top(scores, min(whole_number(k, "k"), len(self) - len(own)))
+        return pd.Series(scores[rows], index=self.index(rows), name="cosine", dtype=float)
+
+    def similarities(self, words: Iterable[str]) -> pd.DataFrame:
+        """The cosine of each of these words with each other."""
+        rows, _ = self.vocabulary.rows(words)
+        units, index = unit(self._matrix[rows]), self.index(rows)
+        return pd.DataFrame(np.clip(units @ units.T, -1, 1), index=index, columns=list(index))
+
+    def subset(self, words: Iterable[str]) -> "Space":
+        """A space of these words alone, in the order given and in the same coordinates."""
+        rows, missing = self.vocabulary.rows(words)
+        by_frequency = self._info.get("by_frequency", False) and rows == sorted(rows)
+        return self._take(rows, dropped=missing, by_frequency=by_frequency)
+
+    def _take(self, rows: Any, matrix: np.ndarray | None = None, **info: Any) -> "Space":
+        """These rows (a slice or their numbers) of this matrix, or of a changed copy of it."""
+        words = np.array(self.vocabulary.words, dtype=object)[rows]
+        counts = None if self._counts is None else self._counts[rows]
+        matrix = (self._matrix if matrix is None else matrix)[rows]
+        space = Space._from_checked(words, matrix, self.frame, self._info | info, counts)
+        # Else "Bush" would find "bush" in a subset that happens to hold no capitals.
+        space.vocabulary.cased = self.vocabulary.cased
+        return space
+
+    def to_gensim(self) -> Any:
+        """A copy, as gensim KeyedVectors."""
+        from gensim.models import KeyedVectors
+
+        model = KeyedVectors(self._matrix.shape[1])
+        model.add_vectors(self.words, np.array(self._matrix, dtype=np.float32))
+        return self._stamp(model, model.vectors)
+
+    def to_whatlies(self, words: Iterable[str]) -> Any:
+        """A copy of these words, as a whatlies EmbeddingSet."""
+        try:
+            from whatlies import EmbeddingSet
+        except ModuleNotFoundError as error:
+            raise ModuleNotFoundError("This needs: pip install whatlies==0.6.3") from error
+
+        part = self.subset(words)
+        return self._stamp(EmbeddingSet.from_names_X(part.words, part.vectors.copy()), part.vectors)
+
+    def _stamp(self, exported: Any, matrix: np.ndarray) -> Any:
+        # Lets el.load see that these numbers, if they come back unchanged, are still in this frame.
+        exported.embedlab_frames = {fingerprint(matrix): self.frame}
+        return exported
+
+
+def as_matrix(vectors: ArrayLike) -> np.ndarray:
+    """A copy as floats, which keeps float32 and float64 as they are."""
+    try:
+        matrix = np.asarray(vectors)
+        single = matrix.dtype in (np.float16, np.float32)
+        matrix = np.array(matrix, dtype=np.float32 if single else np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"vectors must be rows of numbers, all of one length: {error}") from None
+    if matrix.ndim != 2 or matrix.size == 0:
+        raise ValueError(f"vectors must have a row of numbers per word, not shape {matrix.shape}.")
+    return matrix
+
+
+def usable_rows(matrix: np.ndarray) -> np.ndarray:
+    """Which rows have a direction."""
+    lengths = row_lengths(matrix)
+    return np.isfinite(lengths) & (lengths > 0)
+
+
+def fingerprint(matrix: np.ndarray) -> str:
+    """Equal for two loads of one model. A sample of rows is enough to tell two trainings apart."""
+    sample = np.ascontiguousarray(matrix[:: max(1, len(matrix) // 500)], dtype=np.float32)
+    return hashlib.sha256(repr(matrix.shape).encode() + sample.tobytes()).hexdigest()[:16]

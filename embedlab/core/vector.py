@@ -1,0 +1,191 @@
+"""A vector that knows its name, its words and its coordinate system."""
+
+from collections.abc import Iterable
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from embedlab.core.linalg import NEGLIGIBLE, unit
+
+
+class Vector:
+    """A word's vector, or arithmetic on such vectors. `np.asarray(v)` gives the numbers.
+
+    >>> space = el.load("starter")
+    >>> (space["king"] - space["man"] + space["woman"]).name
+    'king - man + woman'
+    """
+
+    # So that NumPy's numbers on the left of an operator leave the work to this class.
+    __array_priority__ = 100
+
+    def __init__(
+        self,
+        values: ArrayLike,
+        name: str,
+        frame: str | None = None,
+        words: Iterable[str] = (),
+        dropped: Iterable[str] = (),
+    ) -> None:
+        self._values = np.array(values, dtype=np.float64)
+        if self._values.ndim != 1 or not np.isfinite(self._values).all():
+            raise ValueError(f"{name!r} is not a vector: it must be one row of finite numbers.")
+        self._values.flags.writeable = False
+        self.name = name
+        self.frame = frame
+        self.words = tuple(dict.fromkeys(words))
+        self.dropped = list(dict.fromkeys(dropped))
+
+    def named(self, name: str) -> "Vector":
+        """The same vector under another name, for tables and charts."""
+        return Vector(self._values, name, self.frame, self.words, self.dropped)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.array(self._values, dtype=dtype, copy=copy)
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __repr__(self) -> str:
+        return f"<Vector {self.name!r}, {len(self)} dimensions>"
+
+    def __add__(self, other: "Vector") -> "Vector":
+        other = as_vector(other)
+        return self._plus(other, 1, f"{_term(self, '|')} + {_term(other, '|')}")
+
+    def __sub__(self, other: "Vector") -> "Vector":
+        other = as_vector(other)
+        return self._plus(other, -1, f"{_term(self, '|')} - {_term(other)}")
+
+    def __radd__(self, other: Any) -> "Vector":
+        # sum() starts from zero.
+        return self if isinstance(other, int) and other == 0 else as_vector(other) + self
+
+    def __rsub__(self, other: Any) -> "Vector":
+        return as_vector(other) - self
+
+    def __mul__(self, factor: float) -> "Vector":
+        if not isinstance(factor, Real):
+            raise TypeError("Multiply a vector by a number. To compare two, use el.cosine(a, b).")
+        return self._times(float(factor), f"{float(factor):g} * {_term(self)}")
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, divisor: float) -> "Vector":
+        return self._times(1 / float(divisor), f"{_term(self)} / {divisor:g}")
+
+    def __neg__(self) -> "Vector":
+        return self._times(-1, f"-{_term(self)}")
+
+    def __matmul__(self, other: Any) -> Any:
+        if isinstance(other, Vector):
+            shared_frame(self, other)
+        return self._values @ np.asarray(other)
+
+    def __rmatmul__(self, other: Any) -> Any:
+        return np.asarray(other) @ self._values
+
+    def __or__(self, away: "Vector | Iterable[Vector]") -> "Vector":
+        return reject(self, away)
+
+    def _times(self, factor: float, name: str) -> "Vector":
+        return Vector(self._values * factor, name, self.frame, self.words, self.dropped)
+
+    def _plus(self, other: "Vector", sign: int, name: str) -> "Vector":
+        frame = shared_frame(self, other)
+        values = self._values + sign * other._values
+        # What is left of a + b - a - b is rounding, and must not pass for a direction.
+        if np.linalg.norm(values) < 1e-12 * np.linalg.norm(self._values):
+            values = np.zeros_like(values)
+        return Vector(values, name, frame, self.words + other.words, self.dropped + other.dropped)
+
+
+def _term(vector: Vector, operators: str = "+-|") -> str:
+    compound = any(f" {operator} " in vector.name for operator in operators)
+    return f"({vector.name})" if compound else vector.name
+
+
+def as_vector(value: Any) -> Vector:
+    """A Vector as it is, or bare numbers as a Vector that belongs to no space."""
+    if isinstance(value, Vector):
+        return value
+    if isinstance(value, str):
+        raise TypeError(f"Expected a vector but got the word {value!r}. Write space[{value!r}].")
+    if np.asarray(value).dtype.kind not in "fiu":
+        raise TypeError(
+            f"Expected a vector but got a {type(value).__name__}. "
+            "For the mean of several words, use el.centroid(space, words)."
+        )
+    return Vector(value, "vector")
+
+
+def shared_frame(*vectors: Vector) -> str | None:
+    """The coordinate system of all these vectors; an error if they have none in common."""
+    names = " and ".join(repr(vector.name) for vector in vectors[:4])
+    frames = {vector.frame for vector in vectors} - {None}
+    if len(frames) > 1:
+        raise ValueError(
+            f"{names} come from different spaces. Each model has its own coordinates, so "
+            "arithmetic and cosines across two models mean nothing."
+        )
+    if len(widths := {len(vector) for vector in vectors}) > 1:
+        raise ValueError(f"{names} have different numbers of dimensions: {sorted(widths)}.")
+    return next(iter(frames), None)
+
+
+def direction(vector: Vector) -> np.ndarray:
+    if not np.asarray(vector).any():
+        raise ValueError(f"{vector.name!r} is all zeros, so it has no direction.")
+    return unit(np.asarray(vector))
+
+
+def cosine(a: Vector | ArrayLike, b: Vector | ArrayLike) -> float:
+    """The cosine of the angle between two vectors: 1 for the same direction, 0 for unrelated.
+
+    >>> round(el.cosine([1, 0], [1, 1]), 3)
+    0.707
+    """
+    a, b = as_vector(a), as_vector(b)
+    shared_frame(a, b)
+    return float(np.clip(direction(a) @ direction(b), -1, 1))
+
+
+def vector_list(away: Any) -> list[Vector]:
+    """One vector or several, as a list."""
+    if isinstance(away, Vector | str) or not isinstance(away, Iterable):
+        return [as_vector(away)]
+    items = list(away)
+    if not items:
+        raise ValueError("There is nothing to project away: the list of vectors is empty.")
+    return [as_vector(items)] if isinstance(items[0], Real) else [as_vector(v) for v in items]
+
+
+def basis(vectors: list[Vector]) -> np.ndarray:
+    """Orthonormal rows that span the vectors, which may overlap or repeat."""
+    _, sizes, rows = np.linalg.svd([direction(vector) for vector in vectors], full_matrices=False)
+    return rows[sizes > NEGLIGIBLE * sizes[0]]
+
+
+def reject(v: Vector, away: Vector | Iterable[Vector]) -> Vector:
+    """What is left of `v` at right angles to `away`: one vector, or a list that spans a subspace.
+
+    >>> space = el.load("starter")
+    >>> rest = el.reject(space["community"], space["town"])
+    >>> rest.name, abs(round(el.cosine(rest, space["town"]), 9))
+    ('community | town', 0.0)
+    """
+    v, others = as_vector(v), vector_list(away)
+    frame = shared_frame(v, *others)
+    rows, values = basis(others), np.asarray(v)
+    rest = values - rows.T @ (rows @ values)
+    names = _term(others[0]) if len(others) == 1 else f"[{', '.join(o.name for o in others)}]"
+    if np.linalg.norm(rest) <= NEGLIGIBLE * np.linalg.norm(values):
+        raise ValueError(
+            f"Nothing is left of {v.name!r} without {names!r}: it lies wholly along what is "
+            "projected away."
+        )
+    # Only v's words stay "in" the result: the others must leave its neighbours by geometry.
+    dropped = v.dropped + [word for other in others for word in other.dropped]
+    return Vector(rest, f"{_term(v)} | {names}", frame, v.words, dropped)

@@ -1,0 +1,99 @@
+"""How a typed word finds its row."""
+
+import difflib
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from embedlab.core.guards import UnknownWordError, quoted, warn_dropped, word_list
+
+# difflib takes about a second for this many words, and the first words are the common ones.
+SUGGESTION_POOL = 400_000
+
+
+class Vocabulary:
+    """Exact first; then lower case, if no word has capitals; then `_` for a space.
+
+    >>> vocabulary = Vocabulary(["york", "new_york"])
+    >>> vocabulary.find("New York"), vocabulary.find("newyork")
+    (1, None)
+    """
+
+    def __init__(self, words: Iterable[str]) -> None:
+        self.words = tuple(word_list(words))
+        self._rows = {word: row for row, word in enumerate(self.words)}
+        if len(self._rows) < len(self.words):
+            repeated = [word for word, count in Counter(self.words).items() if count > 1]
+            raise ValueError(
+                f"Each word can have one vector, but these repeat: {quoted(repeated)}."
+            )
+
+    @cached_property
+    def cased(self) -> bool:
+        return any(word != word.lower() for word in self.words)
+
+    def find(self, word: str) -> int | None:
+        if word in self._rows:
+            return self._rows[word]
+        if not self.cased:
+            word = word.lower()
+        return self._rows.get(word, self._rows.get(word.replace(" ", "_")))
+
+    def row(self, word: str) -> int:
+        if not isinstance(word, str):
+            raise TypeError(
+                f"Look up one word at a time, not a {type(word).__name__}. "
+                "For several words, use space.subset or el.centroid."
+            )
+        row = self.find(word)
+        if row is None:
+            raise UnknownWordError(word, self.suggest(word))
+        return row
+
+    def split(self, words: Iterable[str]) -> tuple[list[int], list[str]]:
+        """The distinct rows of the words that are here, and the words that are not."""
+        found = {word: self.find(word) for word in word_list(words)}
+        rows = dict.fromkeys(row for row in found.values() if row is not None)
+        return list(rows), [word for word, row in found.items() if row is None]
+
+    def rows(self, words: Iterable[str]) -> tuple[list[int], list[str]]:
+        """As `split`, but it warns of missing words, and needs at least one that is here."""
+        rows, missing = self.split(words)
+        if not rows and not missing:
+            raise ValueError("The list of words is empty.")
+        if not rows:
+            raise ValueError(f"None of these words is in this space: {self.describe(missing)}.")
+        self.warn_missing(missing)
+        return rows, missing
+
+    def warn_missing(self, missing: Iterable[str]) -> None:
+        if missing := list(dict.fromkeys(missing)):
+            warn_dropped(f"Not in this space, so left out: {self.describe(missing)}.")
+
+    def describe(self, missing: list[str]) -> str:
+        # A few missing words are likely typos; many are gaps in the vocabulary.
+        if len(missing) > 3:
+            return quoted(missing)
+        hints = {word: self.suggest(word)[:1] for word in missing}
+        return ", ".join(
+            f"{word!r} (did you mean {hint[0]!r}?)" if hint else repr(word)
+            for word, hint in hints.items()
+        )
+
+    def suggest(self, word: str) -> list[str]:
+        plain = word.strip()
+        forms = [plain, plain.lower(), plain.title(), plain.upper()]
+        forms += [plain.lower().replace(" ", joint) for joint in ("-", "")]
+        exact = [form for form in forms if form in self._rows]
+        plain = plain if self.cased else plain.lower()
+        like = [other for other in self.words[:SUGGESTION_POOL] if abs(len(other) - len(plain)) < 3]
+        near = difflib.get_close_matches(plain, like, n=20, cutoff=0.65)
+
+        def distance(other: str) -> tuple[float, int]:
+            # Swapped letters are the commonest slip, and difflib scores them low. Ties go to
+            # the commoner word.
+            swapped = sorted(other) == sorted(plain)
+            likeness = difflib.SequenceMatcher(None, other, plain).ratio() + 0.15 * swapped
+            return -round(likeness, 2), self._rows[other]
+
+        return list(dict.fromkeys(exact + sorted(near, key=distance)))[:3]

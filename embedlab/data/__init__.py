@@ -1,0 +1,1 @@
+"""Where spaces, word lists and tables come from."""
