@@ -1,0 +1,5 @@
+"""Widgets. Each has `.result`, a table, and `.code`, the Python that gives the same table."""
+
+from embedlab.explore.neighbourhoods import NeighbourhoodExplorer as neighbourhood
+
+__all__ = ["neighbourhood"]

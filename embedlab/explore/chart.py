@@ -1,0 +1,43 @@
+"""The one chart widget: its spec is built once, and only its rows change."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import altair as alt
+import anywidget
+import pandas as pd
+import traitlets
+import vl_convert
+
+from embedlab.plot.display import picture
+
+
+@cache
+def _script() -> str:
+    source = Path(__file__).with_name("chart.js").read_text(encoding="utf-8")
+    return vl_convert.javascript_bundle(source)
+
+
+class LiveChart(anywidget.AnyWidget):
+    spec = traitlets.Dict().tag(sync=True)
+    rows = traitlets.Dict().tag(sync=True)
+    # The words under the reader's brush. Emptying it removes the brush.
+    brushed = traitlets.List(traitlets.Unicode()).tag(sync=True)
+
+    def __init__(self, chart: alt.TopLevelMixin) -> None:
+        self._esm = _script()
+        super().__init__(spec=chart.to_dict())
+
+    def draw(self, tables: Mapping[str, pd.DataFrame]) -> None:
+        self.rows = {name: json.loads(t.to_json(orient="records")) for name, t in tables.items()}
+
+    def picture(self) -> str:
+        datasets: dict[str, Any] = self.spec.get("datasets", {}) | self.rows
+        return picture(self.spec | {"datasets": datasets})
+
+
+def named_tables(names: tuple[str, ...]) -> dict[str, alt.NamedData]:
+    return {name: alt.NamedData(name=name) for name in names}

@@ -1,0 +1,1 @@
+"""Analyses: plain functions of a space that return pandas."""

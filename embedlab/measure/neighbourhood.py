@@ -1,0 +1,161 @@
+"""The structure among a word's nearest neighbours (Gilroy)."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.anchors import Anchors
+from embedlab.core.guards import quoted, whole_number
+from embedlab.core.linalg import NEGLIGIBLE, one_thread, top
+from embedlab.core.space import Space
+from embedlab.core.vector import Vector
+
+# A component's sign is arbitrary, and every rule that reads one fit alone flips now and then as
+# k changes. So each component takes the sign of its best match in the fit of this size.
+REFERENCE_K = 1000
+# Components are matched among this many more than were asked for, since they swap places.
+SPARE_COMPONENTS = 10
+
+
+def neighbourhood(
+    space: Space, word: str | Vector, k: int = 1000, components: int = 6
+) -> "Neighbourhood":
+    """Principal components of the k words nearest to `word`, itself included.
+
+    >>> hood = el.neighbourhood(el.load("starter"), "community")
+    >>> hood.scores.shape
+    (1000, 6)
+    """
+    return Neighbourhood(space, word, k, components)
+
+
+class Neighbourhood:
+    """`scores` has a row per word, nearest first; `explained` has the variance shares."""
+
+    def __init__(self, space: Space, word: str | Vector, k: int, components: int) -> None:
+        focus = space.vector(word)
+        self.space, self.word = space, focus.name
+        self.k = min(whole_number(k, "k", least=2), len(space))
+        self._cosines = space.cosines(focus)
+        if isinstance(word, str):
+            # First even if another word has the very same vector.
+            self._cosines[space.vocabulary.row(word)] = np.inf
+        self._rows = top(self._cosines, self.k)
+
+        scores, shares = self._fit(self.k, whole_number(components, "components"))
+        if len(shares) < components:
+            raise ValueError(
+                f"These {self.k} words vary along only {len(shares)} components, not {components}. "
+                "Ask for fewer components or a larger k."
+            )
+        reference = scores
+        if self.k != min(REFERENCE_K, len(space)):
+            reference, _ = self._fit(REFERENCE_K, components + SPARE_COMPONENTS)
+        # In the reference, the positive end is the one that the nearest words lean to.
+        leaning = 1 / np.arange(1, len(reference) + 1) @ reference
+        _, correlations = _best_matches(scores, reference * np.where(leaning < 0, -1, 1))
+        scores = scores * np.where(correlations < 0, -1, 1)
+
+        names = pd.Index([f"PC{number + 1}" for number in range(components)])
+        self.scores = pd.DataFrame(scores, index=space.index(self._rows), columns=names)
+        self.explained = pd.Series(shares, index=names.rename("component"), name="variance share")
+
+    def __repr__(self) -> str:
+        return (
+            f"<Neighbourhood of {self.word!r}: {self.k:,} words, {len(self.explained)} components>"
+        )
+
+    def _fit(self, k: int, components: int) -> tuple[np.ndarray, np.ndarray]:
+        """Word scores and variance shares, for as many of the components as exist."""
+        from scipy.linalg import eigh
+
+        centred = self.space.vectors[top(self._cosines, k)].astype(np.float64)
+        centred -= centred.mean(axis=0)
+        wide = centred.shape[1] > len(centred)
+        with one_thread():
+            # Exact, and solving for a few components is faster than scikit-learn's exact PCA.
+            products = centred @ centred.T if wide else centred.T @ centred
+            size = len(products)
+            sums, axes = eigh(products, subset_by_index=(max(0, size - components), size - 1))
+            real = np.flatnonzero(sums > NEGLIGIBLE**2 * sums[-1])[::-1]
+            scores = axes[:, real] * np.sqrt(sums[real]) if wide else centred @ axes[:, real]
+        return scores, sums[real] / np.trace(products)
+
+    def component(self, name: str) -> pd.Series:
+        """The words' scores on one component, such as "PC2"."""
+        if name not in self.scores.columns:
+            raise ValueError(f"There is no component {name!r}. Choose from {quoted(self.scores)}.")
+        return self.scores[name]
+
+    def poles(self, component: str, n: int = 10) -> Anchors:
+        """The n words at each end of a component, the most extreme first."""
+        scores = self.component(component)
+        if 2 * whole_number(n, "n") > self.k:
+            raise ValueError(f"Two poles of {n} words need {2 * n} words, but there are {self.k}.")
+        ordered = list(scores.sort_values(kind="stable").index)
+        return Anchors(ordered[::-1][:n], ordered[:n], name=component)
+
+    def pole_table(self, n: int = 10) -> pd.DataFrame:
+        """Both poles of every component, from its most positive word to its most negative."""
+        poles = [self.poles(name, n) for name in self.scores]
+        ends = [("positive", rank) for rank in range(1, n + 1)]
+        ends += [("negative", rank) for rank in range(n, 0, -1)]
+        return pd.DataFrame(
+            {pole.name: pole.positive + pole.negative[::-1] for pole in poles},
+            index=pd.MultiIndex.from_tuples(ends, names=["pole", "rank"]),
+        )
+
+    def clusters(self, n: int = 3, seed: int = 0) -> pd.Series:
+        """k-means on the words' whole vectors, as stored. Clusters count from 1, largest first."""
+        from sklearn.cluster import KMeans
+
+        vectors = self.space.vectors[self._rows]
+        distinct = len({row.tobytes() for row in vectors})
+        if whole_number(n, "The number of clusters") > distinct:
+            raise ValueError(f"{distinct} distinct vectors cannot make {n} clusters.")
+        with one_thread():
+            # The best of several starts: a single one often stops at a poor split.
+            labels = KMeans(n, n_init=5, random_state=seed).fit_predict(vectors)
+        numbers = np.argsort(top(np.bincount(labels), n)) + 1
+        return pd.Series(numbers[labels], index=self.scores.index, name="cluster")
+
+    def central_words(self, clusters: pd.Series, n: int = 10) -> pd.DataFrame:
+        """Each cluster's size, and the n words nearest to its centre by cosine."""
+        if not isinstance(clusters, pd.Series):
+            raise TypeError("Pass the clusters themselves: hood.central_words(hood.clusters(3)).")
+        table = {}
+        for cluster, members in clusters.groupby(clusters):
+            part = self.space.subset(members.index)
+            central = part.neighbours(part.vectors.mean(axis=0), whole_number(n, "n"))
+            table[cluster] = {"size": len(part), "central words": list(central.index)}
+        return pd.DataFrame.from_dict(table, orient="index").rename_axis("cluster")
+
+    def stability(self, ks: Iterable[int] | None = None) -> pd.DataFrame:
+        """How far each component holds in neighbourhoods of other sizes.
+
+        For each k and component: its best `match` there, and the size `r` of their correlation over
+        the shared words. By default k runs from half of this neighbourhood's to double.
+        """
+        if ks is None:
+            ks = [max(3, round(self.k * factor)) for factor in (0.5, 0.75, 1.5, 2)]
+        tables = {}
+        for k in sorted({min(whole_number(k, "k", least=3), len(self.space)) for k in ks}):
+            other, _ = self._fit(k, len(self.explained) + SPARE_COMPONENTS)
+            matches, correlations = _best_matches(self.scores.to_numpy(), other)
+            tables[k] = pd.DataFrame(
+                {"match": [f"PC{match + 1}" for match in matches], "r": np.abs(correlations)},
+                index=self.explained.index,
+            )
+        return pd.concat(tables, names=["k"])
+
+
+def _best_matches(scores: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each column of scores, the column of `other` most like it, and their correlation."""
+    # Rows are nearest first in both, so the shared words are the first rows.
+    shared = min(len(scores), len(other))
+    a, b = (part[:shared] - part[:shared].mean(axis=0) for part in (scores, other))
+    lengths = np.outer(np.linalg.norm(a, axis=0), np.linalg.norm(b, axis=0))
+    correlations = a.T @ b / np.where(lengths > 0, lengths, 1)
+    matches = np.abs(correlations).argmax(axis=1)
+    return matches, correlations[np.arange(len(matches)), matches]

@@ -1,0 +1,65 @@
+"""Name a sense by a few words, and take it out of a word or of a whole space."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import quoted, warn_dropped
+from embedlab.core.linalg import NEGLIGIBLE, blocks, row_lengths
+from embedlab.core.space import Space
+from embedlab.core.vector import Vector, basis, reject, vector_list
+
+
+def centroid(space: Space, words: Iterable[str]) -> Vector:
+    """The mean of the words' vectors as stored. `.dropped` lists the words that the space lacks.
+
+    >>> el.centroid(el.load("starter"), ["town", "village"]).name
+    'mean(town, village)'
+    """
+    rows, missing = space.vocabulary.rows(words)
+    found = list(space.index(rows))
+    name = f"mean({', '.join(found[:3])}{', …' if len(found) > 3 else ''})"
+    mean = space.vectors[rows].mean(axis=0, dtype=np.float64)
+    return Vector(mean, name, space.frame, found, missing)
+
+
+def neighbours_without(
+    space: Space, word: str | Vector, away: Vector | Iterable[Vector], k: int = 10
+) -> pd.DataFrame:
+    """A word's nearest neighbours, beside its neighbours once `away` is projected out of it."""
+    vector = space.vector(word)
+    before, after = (space.neighbours(v, k) for v in (vector, reject(vector, away)))
+    return pd.DataFrame(
+        {
+            "before": before.index,
+            "cosine before": before.to_numpy(),
+            "after": after.index,
+            "cosine after": after.to_numpy(),
+        },
+        index=pd.RangeIndex(1, len(before) + 1, name="rank"),
+    )
+
+
+def debias(space: Space, away: Vector | Iterable[Vector], keep: Iterable[str] = ()) -> Space:
+    """A new space with `away` projected out of every word but those in `keep`.
+
+    This removes one direction, not the association: words that shared it stay near one another
+    (Gonen & Goldberg 2019). A word of which nothing is left is dropped, with a warning.
+    """
+    vectors = [space.vector(vector) for vector in vector_list(away)]
+    rows = basis(vectors)
+    kept, missing = space.vocabulary.split(keep)
+    matrix = np.empty_like(space.vectors, subok=False)
+    for block in blocks(len(space)):
+        matrix[block] = space.vectors[block] - (space.vectors[block] @ rows.T) @ rows
+    matrix[kept] = space.vectors[kept]
+
+    survives = row_lengths(matrix) > NEGLIGIBLE * row_lengths(space.vectors)
+    if not survives.any():
+        raise ValueError("Nothing is left of any word: these vectors span the whole space.")
+    space.vocabulary.warn_missing(missing)
+    if emptied := list(space.index(np.flatnonzero(~survives))):
+        warn_dropped(f"Left out, as they lie wholly along what was removed: {quoted(emptied)}.")
+    name = f"{space.info.get('name', 'space')} | {', '.join(v.name for v in vectors)}"
+    return space._take(survives if emptied else slice(None), matrix, name=name, dropped=emptied)

@@ -1,0 +1,32 @@
+"""Showing charts with no internet."""
+
+import base64
+import io
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import vl_convert
+from PIL import Image
+
+
+def enable() -> None:
+    alt.renderers.register("embedlab", render)
+    alt.renderers.enable("embedlab")
+    alt.data_transformers.disable_max_rows()
+    pd.set_option("display.max_colwidth", None, "display.precision", 3, "display.width", 200)
+
+
+def render(spec: dict[str, Any], **_: Any) -> dict[str, Any]:
+    # Altair's own renderers fetch their scripts. JupyterLab has Vega 5 built in, and the picture
+    # serves GitHub and other static views.
+    vega = vl_convert.vegalite_to_vega(spec)
+    vega["$schema"] = "https://vega.github.io/schema/vega/v5.json"
+    return {"application/vnd.vega.v5+json": vega, "image/png": picture(spec)}
+
+
+def picture(spec: dict[str, Any]) -> str:
+    drawn = Image.open(io.BytesIO(vl_convert.vegalite_to_png(spec))).convert("RGB")
+    # 256 colours look the same at a third of the size, which keeps notebooks small.
+    drawn.quantize(method=Image.Quantize.MAXCOVERAGE).save(small := io.BytesIO(), "PNG")
+    return base64.b64encode(small.getvalue()).decode()

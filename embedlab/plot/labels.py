@@ -1,0 +1,40 @@
+"""Placing labels so that none overlaps, which Vega-Lite cannot do."""
+
+import unicodedata
+
+import numpy as np
+
+FONT_SIZE = 11
+_ANGLES = np.radians([0, 180, -90, 90, -40, 40, -140, 140])
+_WAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_GAPS = np.array([5, 14, 26, 40, 58])
+
+
+def text_width(text: str) -> float:
+    """Pixels, erring a little on the wide side."""
+
+    def ems(letter: str) -> float:
+        if letter in "mwMW…@%" or unicodedata.east_asian_width(letter) in "WF":
+            return 1.0 if ord(letter) > 127 else 0.9
+        return 0.33 if letter in "ijltfr'-.,: " else 0.75 if letter.isupper() else 0.6
+
+    return FONT_SIZE * sum(map(ems, text))
+
+
+def place(texts: list[str], spots: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """The offset in pixels from each spot to its label's centre, or NaN where there is no room.
+
+    Earlier labels choose first. A label covers no other label and no labelled spot.
+    """
+    centres, halves = spots.astype(float), np.full((len(spots), 2), 3.0)
+    offsets = np.full((len(spots), 2), np.nan)
+    for number, (text, spot) in enumerate(zip(texts, spots, strict=True)):
+        half = np.array([text_width(text) / 2 + 1, FONT_SIZE / 2 + 1])
+        reach = _GAPS[:, None, None] * _WAYS + np.sign(_WAYS.round(6)) * half
+        tries = spot + reach.reshape(-1, 2)
+        inside = ((tries >= half) & (tries <= np.array(size) - half)).all(axis=1)
+        hits = (np.abs(tries[:, None] - centres) < half + halves).all(axis=2).any(axis=1)
+        if (free := np.flatnonzero(inside & ~hits)).size:
+            offsets[number] = tries[free[0]] - spot
+            centres, halves = np.vstack([centres, tries[free[0]]]), np.vstack([halves, half])
+    return offsets

@@ -1,0 +1,82 @@
+"""Charts of a neighbourhood."""
+
+from collections.abc import Iterable
+
+import altair as alt
+import pandas as pd
+
+from embedlab.measure.neighbourhood import Neighbourhood
+from embedlab.plot.style import BLUE, FONT, PALETTE, layered, title
+from embedlab.plot.wordmap import Ruler, word_map, word_map_tables
+
+CLUSTER_LEGEND = "Clusters, by their most central words"
+
+
+def neighbourhood(
+    hood: Neighbourhood, x: str = "PC1", y: str = "PC2", clusters: pd.Series | None = None
+) -> alt.LayerChart:
+    """The words on two components, coloured by `hood.clusters(...)` if given."""
+    chart = word_map(
+        neighbourhood_tables(hood, x, y, clusters), None if clusters is None else CLUSTER_LEGEND
+    )
+    return chart.properties(title=title(f"The {hood.k:,} words nearest to “{hood.word}”"))
+
+
+def neighbourhood_tables(
+    hood: Neighbourhood, x: str, y: str, clusters: pd.Series | None, chosen: Iterable[str] = ()
+) -> dict[str, pd.DataFrame]:
+    points = pd.DataFrame({"x": hood.component(x), "y": hood.component(y)})
+    points["chosen"] = points.index.isin([hood.word, *chosen])
+    if clusters is not None:
+        central = hood.central_words(clusters, n=4)["central words"]
+        points["group"] = clusters.map({n: f"{n}: {', '.join(ws)}" for n, ws in central.items()})
+
+    ends = [hood.poles(name, min(7, hood.k // 2)) for name in (x, y)]
+    across, up = [
+        Ruler(
+            f"{end.name} ({hood.explained[end.name]:.1%} of the variance)",
+            ", ".join(end.negative[:2]),
+            ", ".join(end.positive[:2]),
+        )
+        for end in ends
+    ]
+    extremes = [word for end in ends for word in end.positive + end.negative]
+    # The nearest word in each cell of a grid, so that every region has a name.
+    cells = points.groupby([pd.cut(points["x"], 6), pd.cut(points["y"], 6)], observed=True)
+    spread = points.index if hood.k <= 60 else cells.head(1).index
+    return word_map_tables(points, across, up, labelled=[*extremes, *spread], bold=[hood.word])
+
+
+def poles(hood: Neighbourhood, n: int = 10) -> alt.Chart:
+    """The words at both ends of every component, as a table."""
+    words = hood.pole_table(n).reset_index().drop(columns="rank")
+    words["line"] = words.index + (words["pole"] == "negative")
+    cells = words.melt(["pole", "line"], var_name="component", value_name="word")
+    heading = alt.Axis(orient="top", labelAngle=0, labelFontWeight="bold", ticks=False, title=None)
+    colours = alt.Scale(domain=["positive", "negative"], range=[BLUE, PALETTE[5]])
+    return (
+        alt.Chart(cells, title=title(f"The poles of each component around “{hood.word}”"))
+        .mark_text(font=FONT, fontSize=12, limit=116)
+        .encode(
+            alt.X("component:N", sort=list(hood.scores), axis=heading),
+            alt.Y("line:O", axis=None, scale=alt.Scale(domain=list(range(2 * n + 1)))),
+            alt.Color("pole:N", scale=colours, legend=alt.Legend(title=None, orient="bottom")),
+            text="word:N",
+            tooltip="word:N",
+        )
+        .properties(width=alt.Step(120), height=alt.Step(17))
+    )
+
+
+def explained(hood: Neighbourhood) -> alt.LayerChart:
+    """Each component's share of the variance."""
+    shares = hood.explained.rename("share").reset_index()
+    bars = alt.Chart(shares).encode(
+        alt.X("share:Q", title="Share of the variance", axis=alt.Axis(format=".2~%", tickCount=5)),
+        alt.Y("component:N", sort=None, title=None),
+    )
+    figures = bars.mark_text(align="left", dx=4).encode(text=alt.Text("share:Q", format=".1%"))
+    note = f"Together they hold {hood.explained.sum():.0%} of it."
+    return layered(bars.mark_bar(color=BLUE), figures).properties(
+        width=420, title=title(f"Variance among the neighbours of “{hood.word}”", note)
+    )

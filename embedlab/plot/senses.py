@@ -1,0 +1,67 @@
+"""Charts of senses, and of taking one away."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from embedlab.plot.style import INK, layered, title
+from embedlab.plot.wordmap import Ruler, word_map, word_map_tables
+
+
+def similarities(table: pd.DataFrame) -> alt.Chart | alt.LayerChart:
+    """A heat map of a square table of cosines, such as `space.similarities(words)`."""
+    rows, columns = np.indices(table.shape).reshape(2, -1)
+    cells = pd.DataFrame(
+        {
+            "row": table.index[rows].astype(str),
+            "column": table.columns[columns].astype(str),
+            "cosine": table.to_numpy(dtype=float).ravel().round(3),
+        }
+    )
+    colours = alt.Scale(scheme="blueorange", domain=[-1, 1], reverse=True)
+    grid = alt.Chart(cells).encode(
+        alt.X("column:N", sort=None, title=None, axis=alt.Axis(labelAngle=-45)),
+        alt.Y("row:N", sort=None, title=None),
+        tooltip=["row:N", "column:N", "cosine:Q"],
+    )
+    chart = grid.mark_rect().encode(alt.Color("cosine:Q", scale=colours, title="Cosine"))
+    roomy = max(table.shape) <= 12
+    if roomy:
+        chart += grid.mark_text(
+            color=alt.expr("abs(datum.cosine) > 0.7 ? 'white' : 'black'")
+        ).encode(text=alt.Text("cosine:Q", format=".2f"))
+    step = alt.Step(42 if roomy else 19)
+    return chart.properties(width=step, height=step, title=title("How alike each pair is"))
+
+
+def rejection(table: pd.DataFrame, word: str) -> alt.LayerChart:
+    """A word before and after rejection, among other words.
+
+    `table` is `el.project(space, words, [after, away])`, with `word` among the words. Those two
+    vectors are at right angles, so the chart is a true picture of the plane that they span.
+    """
+    if table.shape[1] != 2 or word not in table.index:
+        raise ValueError(
+            f"Expected el.project(space, words, [after, away]), with {word!r} in words."
+        )
+    after, away = map(str, table.columns)
+    points = table.set_axis(["x", "y"], axis=1)
+    x, y = points.loc[[word]].iloc[0]
+    if not np.isclose(x**2 + y**2, 1, atol=1e-3):
+        raise ValueError(f"The first column, {after!r}, is not {word!r} with {away!r} rejected.")
+    points.loc[after] = x, 0.0
+    points["chosen"] = points.index.isin([word, after])
+    across, up = (Ruler(f"Cosine with {name}") for name in (after, away))
+    tables = word_map_tables(points, across, up, bold=[word, after], include=[(0, 0), (1, 0)])
+
+    ends = pd.DataFrame(
+        {"x": [0, 0, x], "y": [0, 0, y], "x2": x, "y2": [y, 0, 0], "removed": [False, False, True]}
+    )
+    lines = (
+        alt.Chart(ends)
+        .mark_rule(color=INK, strokeDash=alt.expr("datum.removed ? [4, 4] : [1, 0]"))
+        .encode(x="x:Q", y="y:Q", x2="x2:Q", y2="y2:Q")
+    )
+    return layered(lines, word_map(tables)).properties(
+        title=title(f"“{word}” before and after rejection", "The dashed line is what is removed.")
+    )

@@ -1,0 +1,134 @@
+"""The labelled scatter of words that most charts and explorers draw.
+
+All that varies is in three tables, so an explorer builds the chart once and swaps the rows. Users'
+words are only ever values in those tables, never field names or parts of an expression.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from embedlab.plot.labels import FONT_SIZE, place, text_width
+from embedlab.plot.style import FONT, GREY, INK, PALETTE, layered, shorten
+
+WIDTH, HEIGHT = 620, 430
+TABLES = ("points", "labels", "captions")
+MOST_LABELS = 150
+
+
+class Ruler(NamedTuple):
+    """What one direction of the chart measures, and what lies at each end."""
+
+    name: str
+    low: str = ""
+    high: str = ""
+
+
+def word_map_tables(
+    points: pd.DataFrame,
+    across: Ruler,
+    up: Ruler,
+    labelled: Iterable[str] | None = None,
+    bold: Iterable[str] = (),
+    include: Iterable[tuple[float, float]] = (),
+) -> dict[str, pd.DataFrame]:
+    """`points` has words as its index, x and y, and may have `group` and `chosen`.
+
+    `labelled` lists the words to label, most wanted first. `include` widens the view.
+    """
+    points = points.dropna(subset=["x", "y"])
+    points = points[~points.index.duplicated()].round({"x": 4, "y": 4})
+    if points.empty:
+        raise ValueError("There is nothing to draw: no word has a value on both axes.")
+    extent = np.vstack([points[["x", "y"]].to_numpy(dtype=float), *include])
+    margin = np.where(np.ptp(extent, axis=0) > 0, 0.09 * np.ptp(extent, axis=0), 0.1)
+    low, high = extent.min(axis=0) - margin, extent.max(axis=0) + margin
+
+    bold = list(bold)
+    wanted = dict.fromkeys([*bold, *(points.index if labelled is None else labelled)])
+    labels = points.loc[[word for word in wanted if word in points.index][:MOST_LABELS], ["x", "y"]]
+    spots = (labels.to_numpy(dtype=float) - low) / (high - low) * (WIDTH, -HEIGHT) + (0, HEIGHT)
+    texts = [shorten(str(word)) for word in labels.index]
+    offsets = place(texts, spots, (WIDTH, HEIGHT))
+    # A leader line runs from the word's dot to the nearest point of its label.
+    halves = np.array([(text_width(text) / 2, FONT_SIZE / 2) for text in texts]).reshape(-1, 2)
+    leaders = offsets - np.clip(offsets, -halves, halves)
+    labels[["dx", "dy", "line_x", "line_y"]] = np.hstack([offsets, leaders]).round(1)
+    labels = labels.assign(text=texts, bold=labels.index.isin(bold)).dropna()
+
+    defaults = {"group": "", "chosen": False}
+    points = points.assign(**{name: v for name, v in defaults.items() if name not in points})
+    return {
+        "points": points.rename_axis("word").reset_index(),
+        "labels": labels.reset_index(drop=True),
+        "captions": _captions(across, up, low, high),
+    }
+
+
+def _captions(across: Ruler, up: Ruler, low: np.ndarray, high: np.ndarray) -> pd.DataFrame:
+    """Axis titles and pole names. Lying at the corners, they also fix the scales."""
+    rows = []
+    for ruler, along, room in ((across, np.array([1, 0]), 44), (up, np.array([0, 1]), 30)):
+        for share, align, text, gap in (
+            (0.0, "left", ruler.low and f"← {shorten(ruler.low, room)}", 0),
+            (1.0, "right", ruler.high and f"{shorten(ruler.high, room)} →", 0),
+            (0.5, "center", shorten(ruler.name, 2 * room), 15 if ruler.low or ruler.high else 0),
+        ):
+            x, y = low + share * along * (high - low)
+            angle, dy = (0, 32 + gap) if along[0] else (270, -46 - gap)
+            rows.append({"x": x, "y": y, "text": text, "align": align, "angle": angle, "dy": dy})
+    return pd.DataFrame(rows)
+
+
+def word_map(
+    tables: Mapping[str, Any], legend: str | None = None, brush: bool = False
+) -> alt.LayerChart:
+    """`tables` holds DataFrames, or for an explorer, the names that its rows will arrive under."""
+    scale = alt.Scale(zero=False, nice=False, padding=0)
+    axis = alt.Axis(title=None, tickCount=6, gridColor="#eeeeee", labelFlush=False)
+    position = alt.X("x:Q", scale=scale, axis=axis), alt.Y("y:Q", scale=scale, axis=axis)
+    points, labels, captions = (alt.Chart(tables[name]).encode(*position) for name in TABLES)
+
+    key = alt.Legend(
+        title=legend,
+        orient="top",
+        direction="vertical",
+        labelLimit=WIDTH,
+        titleLimit=WIDTH,
+        symbolOpacity=1,
+    )
+    dots = points.mark_circle(
+        size=alt.expr("datum.chosen ? 70 : 36"),
+        stroke=INK,
+        strokeWidth=alt.expr("datum.chosen ? 1.5 : 0"),
+        opacity=0.6,
+    ).encode(
+        color=alt.Color("group:N", scale=alt.Scale(range=PALETTE), legend=key if legend else None),
+        tooltip=["word:N", alt.Tooltip("x:Q", format=".3f"), alt.Tooltip("y:Q", format=".3f")],
+    )
+    if brush:
+        dots = dots.add_params(alt.selection_interval(name="brush", zoom=False))
+
+    leaders = labels.mark_rule(
+        color=GREY, x2Offset=alt.expr("datum.line_x"), y2Offset=alt.expr("datum.line_y"), aria=False
+    ).encode(x2="x:Q", y2="y:Q")
+    lettering: dict[str, Any] = {
+        "dx": alt.expr("datum.dx"),
+        "dy": alt.expr("datum.dy"),
+        "font": FONT,
+        "fontSize": FONT_SIZE,
+        "fontWeight": alt.expr("datum.bold ? 'bold' : 'normal'"),
+    }
+    halo = labels.mark_text(stroke="white", strokeWidth=3, opacity=0.8, aria=False, **lettering)
+    names = captions.mark_text(
+        align=alt.expr("datum.align"),
+        angle=alt.expr("datum.angle"),
+        dy=alt.expr("datum.dy"),
+        font=FONT,
+        fontWeight=alt.expr("datum.align == 'center' ? 'normal' : 'bold'"),
+    )
+    texts = [layer.encode(text="text:N") for layer in (halo, labels.mark_text(**lettering), names)]
+    return layered(dots, leaders, *texts, width=WIDTH, height=HEIGHT)
