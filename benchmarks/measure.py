@@ -1,0 +1,41 @@
+"""Timing, and the rows of the table."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+
+
+def seconds(job, repeats=1):
+    """The median time. With repeats, a first call warms caches and imports."""
+    times = []
+    for _ in range(repeats + (repeats > 1)):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times[-repeats:])
+
+
+def apart(function, *arguments, **environment):
+    """Call a benchmark's function in a process of its own, and give its result."""
+    code = (
+        f"import json; from {function.__module__} import {function.__name__} as f; "
+        f"print(json.dumps(f(*{arguments!r})))"
+    )
+    output = subprocess.check_output([sys.executable, "-c", code], env=os.environ | environment)
+    return json.loads(output.splitlines()[-1])
+
+
+def at_least(measure, value, target, unit="×"):
+    return _row(measure, value, f"≥ {target}{unit}", unit, value >= target)
+
+
+def at_most(measure, value, target, unit="×"):
+    return _row(measure, value, f"≤ {target}{unit}", unit, value <= target)
+
+
+def _row(measure, value, target, unit, met):
+    figure = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return f"| {measure} | {figure}{unit} | {target} | {'yes' if met else 'NO'} |"

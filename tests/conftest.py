@@ -1,0 +1,45 @@
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+import embedlab as el
+from tests.helpers import AWKWARD, unavailable
+from tests.lab import find_browser, running_lab
+
+settings.register_profile("quick", max_examples=60, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def starter():
+    return el.load("starter")
+
+
+@pytest.fixture
+def small():
+    words = ["cat", "dog", "car", "bus", "new_york", "tea"]
+    return el.Space(words, np.random.default_rng(0).normal(size=(6, 4)))
+
+
+@pytest.fixture
+def awkward():
+    return el.Space(AWKWARD, np.random.default_rng(0).normal(size=(len(AWKWARD), 8)))
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = os.environ.get("EMBEDLAB_TEST_DATA")
+    if not folder or not Path(folder).is_dir():
+        unavailable("EMBEDLAB_TEST_DATA names no folder of real files")
+    return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    if not find_browser():
+        unavailable("no Chromium or Chrome on the PATH, or in EMBEDLAB_BROWSER")
+    with running_lab(tmp_path_factory.mktemp("lab")) as running:
+        yield running

@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pandas as pd
+import pytest
+import vl_convert
+
+import embedlab as el
+
+ROOT = Path(__file__).parent.parent
+
+# Words that pandas, HTML, spreadsheets, Vega or Python could take for something else.
+AWKWARD = [
+    *["null", "nan", "<b>", "=1+1", "NA", "1", "a.b[0]", "it's", 'say "hi"', "back\\"],
+    *["constructor", "__proto__", "<img src=x onerror=alert(1)>", "$x$", "日本語", "two words"],
+]
+
+
+def unavailable(reason):
+    if os.environ.get("CI"):
+        pytest.fail(f"CI may not skip: {reason}")
+    pytest.skip(reason)
+
+
+def drawn_text(chart):
+    """Every piece of text in the rendered chart."""
+    svg = ElementTree.fromstring(vl_convert.vegalite_to_svg(chart.to_dict()))
+    return [
+        text for node in svg.iter("{http://www.w3.org/2000/svg}text") for text in node.itertext()
+    ]
+
+
+def assert_code_reproduces(explorer, **inputs):
+    namespace = {"el": el, **inputs}
+    exec(explorer.code, namespace)
+    pd.testing.assert_frame_equal(namespace["result"], explorer.result)

@@ -1,0 +1,55 @@
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from embedlab.course.execute import execute, tagged
+from tests.helpers import ROOT
+
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+VEGA = "application/vnd.vega.v5+json"
+each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+
+
+def outputs(notebook):
+    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
+
+
+def assert_clean(notebook):
+    for output in outputs(notebook):
+        assert output.output_type != "error" and output.get("name") != "stderr", output
+        assert VEGA not in output.get("data", {}) or "image/png" in output.data
+
+
+@each_notebook
+def test_a_notebook_runs_without_warnings(path):
+    assert_clean(execute(path))
+
+
+@each_notebook
+def test_a_notebook_is_saved_executed_and_small(path):
+    notebook = nbformat.read(path, as_version=4)
+    assert_clean(notebook)
+    assert all(cell.execution_count for cell in notebook.cells if cell.cell_type == "code")
+    assert sum(tagged(cell, "parameters") for cell in notebook.cells) == 1
+    assert sum(tagged(cell, "solution") for cell in notebook.cells) >= 3
+    assert path.stat().st_size < 1_500_000
+
+
+@each_notebook
+def test_every_saved_chart_draws_in_jupyterlab(lab, path):
+    """The charts are compiled for Vega 6, and JupyterLab runs them on Vega 5."""
+    saved = outputs(nbformat.read(path, as_version=4))
+    charts = [output.data[VEGA] for output in saved if VEGA in output.get("data", {})]
+    cells = [f"display({ {VEGA: chart}!r}, raw=True)" for chart in charts]
+    hidden = nbformat.v4.new_notebook(
+        cells=[
+            nbformat.v4.new_code_cell(c, metadata={"jupyter": {"source_hidden": True}})
+            for c in cells
+        ],
+        metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+    )
+    with lab.notebook(hidden) as page:
+        canvases = page.locator(".jp-RenderedVegaCommon5 canvas")
+        expect(canvases).to_have_count(len(charts), timeout=60_000)
+        page.wait_for_function("""() => [...document.querySelectorAll(".jp-RenderedVegaCommon5 canvas")]
+            .every((c) => new Set(c.getContext("2d").getImageData(0, 0, c.width, c.height).data).size > 50)""")
