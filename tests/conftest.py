@@ -6,6 +6,7 @@ import pytest
 from hypothesis import settings
 
 import embedlab as el
+from embedlab.data import catalog
 from tests.helpers import AWKWARD, unavailable
 from tests.lab import find_browser, running_lab
 
@@ -43,3 +44,17 @@ def lab(tmp_path_factory):
         unavailable("no Chromium or Chrome on the PATH, or in EMBEDLAB_BROWSER")
     with running_lab(tmp_path_factory.mktemp("lab")) as running:
         yield running
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    """An empty cache."""
+    monkeypatch.setenv("EMBEDLAB_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def survey_on_hand(home, real_data):
+    catalog.add("kozlowski/survey", real_data / "studies/survey_means_weighted.csv")
+    for name in ("affluence", "gender", "race"):
+        catalog.add(f"kozlowski/{name}", real_data / f"studies/{name}_pairs.csv")

@@ -25,8 +25,8 @@ class Anchors:
     name: str = ""
     labels: tuple[str, str] = ("", "")
     test: "Anchors | None" = None
-    # A list that the user did not type, so a few missing words are not worth a warning.
-    catalogued: bool = field(default=False, compare=False)
+    # Set for catalog lists. The user did not type those, so a few missing words get no warning.
+    credit: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         for pole in ("positive", "negative"):

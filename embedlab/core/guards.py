@@ -67,3 +67,9 @@ def warn_dropped(message: str) -> None:
     while frame and frame.f_globals.get("__name__", "").startswith("embedlab."):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, DroppedWordsWarning, stacklevel=level)
+
+
+def probability(value: float, name: str = "level") -> float:
+    if not 0 < value < 1:
+        raise ValueError(f"{name} must lie between 0 and 1, such as 0.95, not {value!r}.")
+    return value

@@ -1,6 +1,7 @@
 """Words and a matrix."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -88,6 +89,20 @@ class Space:
             return None
         return pd.Series(self._counts, index=self.index(), name="count", copy=True)
 
+    @cached_property
+    def checksum(self) -> str:
+        """SHA-256 of the words and the matrix."""
+        digest = hashlib.sha256(json.dumps(self.vocabulary.words).encode())
+        digest.update(np.ascontiguousarray(self._matrix).data)
+        return digest.hexdigest()
+
+    @property
+    def log_frequency(self) -> np.ndarray | None:
+        """Log counts; else, for words in order of frequency, what Zipf's law makes of their rank."""
+        if self._counts is not None:
+            return np.log(np.maximum(self._counts, 1))
+        return -np.log(np.arange(1, len(self) + 1)) if self._info.get("by_frequency") else None
+
     def __len__(self) -> int:
         return len(self._matrix)
 
@@ -118,13 +133,17 @@ class Space:
         return vector
 
     @cached_property
-    def _lengths(self) -> np.ndarray:
+    def lengths(self) -> np.ndarray:
         return row_lengths(self._matrix)
 
     def cosines(self, query: str | Vector) -> np.ndarray:
         """The cosine of every word with the query, in the order of `words`."""
         towards = direction(self.vector(query)).astype(self._matrix.dtype)
-        return np.clip(self._matrix @ towards / self._lengths, -1, 1)
+        return np.clip(self._matrix @ towards / self.lengths, -1, 1)
+
+    def units(self, rows: Any) -> np.ndarray:
+        """These rows at length one."""
+        return unit(self._matrix[rows])
 
     def neighbours(self, query: str | Vector, k: int = 10) -> pd.Series:
         """The k nearest words by cosine, leaving out those that the query was made from."""
@@ -138,7 +157,7 @@ class Space:
     def similarities(self, words: Iterable[str]) -> pd.DataFrame:
         """The cosine of each of these words with each other."""
         rows, _ = self.vocabulary.rows(words)
-        units, index = unit(self._matrix[rows]), self.index(rows)
+        units, index = self.units(rows), self.index(rows)
         return pd.DataFrame(np.clip(units @ units.T, -1, 1), index=index, columns=list(index))
 
     def subset(self, words: Iterable[str]) -> "Space":

@@ -1,8 +1,9 @@
 """A vector that knows its name, its words and its coordinate system."""
 
+import copy
 from collections.abc import Iterable
 from numbers import Real
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,9 +39,15 @@ class Vector:
         self.words = tuple(dict.fromkeys(words))
         self.dropped = list(dict.fromkeys(dropped))
 
-    def named(self, name: str) -> "Vector":
+    def named(self, name: str) -> Self:
         """The same vector under another name, for tables and charts."""
-        return Vector(self._values, name, self.frame, self.words, self.dropped)
+        renamed = copy.copy(self)
+        renamed.name = name
+        return renamed
+
+    def describe(self) -> dict[str, Any]:
+        """What a methods record says of this vector."""
+        return {"words": list(self.words), "dropped": self.dropped}
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self._values, dtype=dtype, copy=copy)

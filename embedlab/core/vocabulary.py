@@ -66,9 +66,11 @@ class Vocabulary:
         self.warn_missing(missing)
         return rows, missing
 
-    def warn_missing(self, missing: Iterable[str]) -> None:
+    def warn_missing(self, missing: Iterable[str], *notes: str) -> None:
         if missing := list(dict.fromkeys(missing)):
-            warn_dropped(f"Not in this space, so left out: {self.describe(missing)}.")
+            notes = (f"Not in this space, so left out: {self.describe(missing)}.", *notes)
+        if notes:
+            warn_dropped(" ".join(notes))
 
     def describe(self, missing: list[str]) -> str:
         # A few missing words are likely typos; many are gaps in the vocabulary.

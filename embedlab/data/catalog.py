@@ -1,0 +1,167 @@
+"""Outside files: downloaded or added by hand, checked, and kept in one cache."""
+
+import difflib
+import glob
+import os
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from embedlab.core.guards import quoted
+from embedlab.data.manifests import manifests
+from embedlab.data.tables import existing_file
+
+# Files up to this size are checked at every use, larger ones when they arrive.
+RECHECK_BYTES = 50_000_000
+
+
+class DataUnavailableError(OSError):
+    """A catalog file could not be had. The message says what to do."""
+
+
+def home() -> Path:
+    import pooch
+
+    return Path(os.environ.get("EMBEDLAB_HOME") or pooch.os_cache("embedlab")).expanduser()
+
+
+def catalog() -> pd.DataFrame:
+    """Every model, corpus, rating set and anchor list that can be asked for by name."""
+
+    def status(name: str, entry: dict[str, Any]) -> str:
+        if on_hand(name):
+            return "on hand" if "file" in entry else "built in"
+        size = f", {entry['bytes'] / 1e6:,.0f} MB" if "bytes" in entry else ""
+        return "by hand" if "by_hand" in entry else f"download{size}"
+
+    rows = {
+        name: {"status": status(name, entry)}
+        | {key: entry[key] for key in ("kind", "about", "source", "licence", "citation")}
+        for name, entry in manifests().items()
+    }
+    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("name")
+    return table.sort_values("kind", kind="stable")
+
+
+def entry(name: str, kind: str | None = None) -> dict[str, Any]:
+    names = [key for key, value in manifests().items() if kind in (None, value["kind"])]
+    if name not in names:
+        near = difflib.get_close_matches(name.lower(), names) or names
+        raise ValueError(f"The catalog has no {kind or 'entry'} {name!r}. Try {quoted(near, 20)}.")
+    return manifests()[name]
+
+
+def locate(source: str | PathLike, kind: str) -> tuple[dict[str, Any], Path | None]:
+    """A catalog name's entry and its file, fetched if need be; or a user's own path."""
+    if not isinstance(source, str | PathLike):
+        raise TypeError(f"Expected a catalog name or a path, not a {type(source).__name__}.")
+    if isinstance(source, str):
+        name = source.strip().lower()
+        if manifests().get(name, {}).get("kind") == kind:
+            found = manifests()[name] | {"name": name}
+            if "bundled" in found:
+                return found, Path(__file__).with_name(found["bundled"])
+            return found, fetch(name) if "file" in found else None
+        if not Path(source).suffix and not Path(source).expanduser().exists():
+            try:
+                entry(source, kind)
+            except ValueError as error:
+                raise ValueError(f"{error} Nor is there such a file or folder.") from None
+    return {}, existing_file(source)
+
+
+def on_hand(name: str) -> bool:
+    """Whether this catalog entry can be used without a download."""
+    return "file" not in entry(name) or _cached(name).exists()
+
+
+def fetch(name: str) -> Path:
+    """The entry's file, downloaded first if the cache lacks it or holds a damaged one."""
+    import pooch
+    import requests
+
+    found, target = entry(name), _cached(name)
+    if target.exists() and (target.stat().st_size > RECHECK_BYTES or not _fault(name, target)):
+        return target
+    state = f"{name} is {'damaged in the cache' if target.exists() else 'not on hand'}"
+    address = found.get("url") or found["by_hand"]
+    by_hand = f"get the file from {address} and run: embedlab data add {name} FILE"
+    if "url" not in found:
+        raise DataUnavailableError(f"{state}, and must be downloaded in a browser: {by_hand}")
+    if os.environ.get("EMBEDLAB_OFFLINE", "0") not in ("", "0"):
+        raise DataUnavailableError(
+            f"{state}, and EMBEDLAB_OFFLINE forbids downloads. Unset it, or {by_hand}"
+        )
+    download = pooch.HTTPDownloader(progressbar=found.get("bytes", 0) > 1e6, chunk_size=1 << 18)
+    try:
+        return _receive(name, lambda part: download(address, str(part), None))
+    except (requests.RequestException, ValueError) as error:
+        raise DataUnavailableError(
+            f"The download of {name} failed, and nothing was kept. Try again, or {by_hand}\n"
+            f"The cause: {error}"
+        ) from None
+
+
+def add(name: str, file: str | PathLike) -> Path:
+    """Copy a file that was got by hand into the cache, once it has passed the entry's check."""
+    source = existing_file(file)
+
+    def copy(part: Path) -> None:
+        shutil.copyfile(source, part)
+        # gensim keeps a model's matrices in files beside it.
+        for beside in source.parent.glob(f"{glob.escape(source.name)}.*.npy"):
+            shutil.copyfile(beside, f"{part}{beside.name.removeprefix(source.name)}")
+
+    return _receive(name, copy, afresh=True)
+
+
+def _cached(name: str) -> Path:
+    if "file" not in entry(name):
+        raise ValueError(f"{name} is built in, so there is no file to get.")
+    return home() / "downloads" / entry(name)["file"]
+
+
+def _receive(name: str, write: Callable[[Path], object], afresh: bool = False) -> Path:
+    """Write out of sight, check, and only then move into place."""
+    import pooch
+
+    target = _cached(name)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".partial-") as folder:
+        part = Path(folder) / target.name
+        write(part)
+        if fault := _fault(name, part, recorded=not afresh):
+            raise ValueError(f"This is not the file of {name}: {fault}.")
+        if "checksum" not in entry(name):
+            _record(part).write_text(f"sha256:{pooch.file_hash(part)}", encoding="utf-8")
+        for path in sorted(Path(folder).iterdir(), key=lambda path: path == part):
+            path.replace(target.with_name(path.name))
+    return target
+
+
+def _record(path: Path) -> Path:
+    """Holds the checksum of the first copy, where the publisher gives none."""
+    return path.with_name(f"{path.name}.checksum")
+
+
+def _fault(name: str, path: Path, recorded: bool = True) -> str | None:
+    import pooch
+
+    expected, record = entry(name).get("checksum"), _record(_cached(name))
+    if not expected and recorded and record.exists():
+        expected = record.read_text(encoding="utf-8")
+    if expected:
+        algorithm, digest = expected.split(":")
+        if (actual := pooch.file_hash(path, algorithm)) != digest:
+            return (
+                f"its {algorithm} is {actual}, not {digest}, so it is cut, changed or another file"
+            )
+    if not path.stat().st_size or (path.suffix == ".zip" and not zipfile.is_zipfile(path)):
+        return "it is empty, cut short, or a web page such as a wifi log-in"
+    return None
