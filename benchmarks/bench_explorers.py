@@ -5,9 +5,8 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.measure import at_most
-from tests.lab import redraw_time, running_lab
+from tests.lab import START, redraw_time, running_lab
 
-START = "import embedlab as el; el.setup(); space = el.load('starter')"
 WORDS = ["freedom", "family", "nature", "market", "culture"]
 
 
@@ -28,6 +27,19 @@ def run():
                 [redraw_time(page.get_by_role("button", name=arrow)) for arrow in "←→↓↑"],
             ]
         yield slowest("Neighbourhood", times)
+
+        call = "el.explore.axes(space, space.words[900:930], ['affluence', 'gender'])"
+        with lab.notebook(START, call) as page:
+            page.locator("[data-draws] canvas").wait_for()
+            times = [
+                [redraw_time(page.get_by_label("Words"), f"golf, {w}") for w in WORDS],
+                *(
+                    [redraw_time(page.get_by_label("Method"), method)]
+                    + [redraw_time(page.get_by_label("costly/cheap", exact=True)) for _ in range(4)]
+                    for method in ("means", "pca", "svm", "pairs")
+                ),
+            ]
+        yield slowest("Axes", times)
 
 
 def slowest(name, times):

@@ -14,32 +14,68 @@ from embedlab.core.guards import DroppedWordsWarning, UnknownWordError
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, cosine, reject
 from embedlab.course.findings import findings
+from embedlab.data.catalog import DataUnavailableError, catalog, on_hand
 from embedlab.data.load import load
-from embedlab.measure.axes import project
+from embedlab.data.ratings import ratings
+from embedlab.data.wordlists import anchors, words
+from embedlab.measure.association import weat
+from embedlab.measure.axes import axis
+from embedlab.measure.intervals import angle_intervals, project_intervals
 from embedlab.measure.neighbourhood import neighbourhood
+from embedlab.measure.projection import (
+    angles,
+    distortion,
+    extremes,
+    project,
+    regress,
+    suggest_anchors,
+)
+from embedlab.measure.quality import analogy_test, similarity_test
+from embedlab.measure.reliability import check, random_axes
 from embedlab.measure.senses import centroid, debias, neighbours_without
+from embedlab.measure.validation import validate
 
 if TYPE_CHECKING:
     from embedlab import explore, plot
 
 __all__ = [
     "Anchors",
+    "DataUnavailableError",
     "DroppedWordsWarning",
     "Space",
     "UnknownWordError",
     "Vector",
+    "analogy_test",
+    "anchors",
+    "angle_intervals",
+    "angles",
+    "axis",
+    "catalog",
     "centroid",
+    "check",
     "cosine",
     "debias",
+    "distortion",
     "explore",
+    "extremes",
     "findings",
     "load",
     "neighbourhood",
     "neighbours_without",
+    "on_hand",
     "plot",
     "project",
+    "project_intervals",
+    "random_axes",
+    "ratings",
+    "regress",
     "reject",
     "setup",
+    "similarity_test",
+    "suggest_anchors",
+    "validate",
+    "weat",
+    "words",
 ]
 
 

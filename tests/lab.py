@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import nbformat
 from playwright.sync_api import sync_playwright
 
+START = "import embedlab as el; el.setup(); space = el.load('starter')"
 SETTINGS = {
     "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
     "@jupyterlab/apputils-extension/notification": {"fetchNews": "false"},
@@ -28,7 +29,7 @@ TIME_TO_REDRAW = """async (control, [event, value]) => {
   if (event === "click") control.click();
   else if (event === "keydown") control.dispatchEvent(new KeyboardEvent(event, {key: value}));
   else { control.value = value; control.dispatchEvent(new Event(event, {bubbles: true})); }
-  await drawn;
+  await Promise.race([drawn, new Promise((_, fail) => setTimeout(fail, 30000, "no redraw"))]);
   await new Promise(requestAnimationFrame);
   return performance.now() - start;
 }"""
@@ -94,7 +95,7 @@ def ask(page, expression):
 
 
 def redraw_time(control, value=None, key=None):
-    """Set a control (or click it, or press a key on it), wait for the explorer's chart to redraw, and give the time."""
+    """Set or click a control, or press a key on it. Gives the time until the chart is redrawn."""
     event = "keydown" if key else "click" if value is None else "change"
     return control.evaluate(TIME_TO_REDRAW, [event, key or value])
 

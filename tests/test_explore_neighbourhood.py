@@ -4,9 +4,7 @@ from playwright.sync_api import expect
 
 import embedlab as el
 from tests.helpers import AWKWARD, assert_code_reproduces
-from tests.lab import ask, redraw_time
-
-START = "import embedlab as el; el.setup(); space = el.load('starter')"
+from tests.lab import START, ask, redraw_time
 
 
 def test_the_code_reproduces_the_result(starter):

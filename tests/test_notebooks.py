@@ -53,3 +53,14 @@ def test_every_saved_chart_draws_in_jupyterlab(lab, path):
         expect(canvases).to_have_count(len(charts), timeout=60_000)
         page.wait_for_function("""() => [...document.querySelectorAll(".jp-RenderedVegaCommon5 canvas")]
             .every((c) => new Set(c.getContext("2d").getImageData(0, 0, c.width, c.height).data).size > 50)""")
+
+
+def test_the_class_notebook_with_the_survey(survey_on_hand):
+    notebook = execute(ROOT / "notebooks/03_class.ipynb", {"SHOW_SURVEY": True})
+    assert_clean(notebook)
+    assert "Scores follow the survey on gender" in str(outputs(notebook))
+    assert "hairdresser" in str(outputs(notebook))
+
+
+def test_the_saved_class_notebook_holds_none_of_the_surveys_rows():
+    assert "hairdresser" not in (ROOT / "notebooks/03_class.ipynb").read_text(encoding="utf-8")

@@ -1,7 +1,6 @@
 """What all explorers share: a chart, a message line, a table and the code that gives it."""
 
 import html
-import textwrap
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -122,15 +121,3 @@ def table_html(heading: str, table: pd.DataFrame, index: bool = False) -> str:
         f'<div style="line-height:1.4; margin-top:8px">{html.escape(heading)}</div>'
         f'<div class="jp-RenderedHTMLCommon" style="line-height:1.1; padding:0">{cells}</div>'
     )
-
-
-def list_literal(items: Sequence[Any]) -> str:
-    """A list as Python source, wrapped between its items and never inside one."""
-    lines = [""]
-    for item in map(repr, items):
-        if lines[-1] and len(lines[-1]) + len(item) > 84:
-            lines.append("")
-        lines[-1] += item + ", "
-    if len(lines) == 1:
-        return repr(list(items))
-    return "[\n" + textwrap.indent("\n".join(line.rstrip() for line in lines), "    ") + "\n]"

@@ -9,8 +9,9 @@ import pandas as pd
 
 from embedlab.core.guards import UnknownWordError, quoted, warn_dropped, word_list
 from embedlab.core.space import Space
-from embedlab.explore.base import Explorer, View, labelled, list_literal, row, table_html
+from embedlab.explore.base import Explorer, View, labelled, row, table_html
 from embedlab.explore.chart import named_tables
+from embedlab.explore.text import list_literal
 from embedlab.measure.neighbourhood import Neighbourhood, neighbourhood
 from embedlab.measure.senses import centroid, neighbours_without
 from embedlab.plot.neighbourhoods import CLUSTER_LEGEND, neighbourhood_tables

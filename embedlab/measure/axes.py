@@ -1,25 +1,115 @@
-"""Where words fall on directions."""
+"""A cultural dimension as a unit vector."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from embedlab.core.guards import word_list
-from embedlab.core.linalg import unit
+from embedlab.core.anchors import Anchors
+from embedlab.core.guards import quoted
+from embedlab.core.record import remember
 from embedlab.core.space import Space
-from embedlab.core.vector import Vector, direction
+from embedlab.core.vector import Vector
+from embedlab.measure.anchoring import Anchoring, AnchorsLike, warn_of_losses
+
+AxisLike = AnchorsLike | Vector
+Axes = AxisLike | Iterable[AxisLike] | Mapping[str, AxisLike]
 
 
-def project(space: Space, words: Iterable[str], axes: Iterable[Vector]) -> pd.DataFrame:
-    """The cosine of each word with each axis. A word that the space lacks is a row of NaN."""
-    words, vectors = word_list(words), [space.vector(axis) for axis in axes]
-    rows = [space.vocabulary.find(word) for word in words]
-    known = [row is not None for row in rows]
-    scores = np.full((len(words), len(vectors)), np.nan)
-    units = unit(space.vectors[[row for row in rows if row is not None]])
-    scores[known] = units @ np.array([direction(vector) for vector in vectors]).T
-    space.vocabulary.warn_missing(word for word in words if word not in space)
-    return pd.DataFrame(
-        scores, index=pd.Index(words, name="word"), columns=[v.name for v in vectors]
-    )
+class Axis(Vector):
+    """`poles` holds the anchors that it was built from, and `dropped` the words that were lost."""
+
+    def __init__(self, anchoring: Anchoring) -> None:
+        values, self.threshold = anchoring.fit()
+        self.anchoring, self.poles, self.method = anchoring, anchoring.used(), anchoring.method
+        words = self.poles.positive + self.poles.negative
+        super().__init__(values, self.poles.name, anchoring.space.frame, words, anchoring.dropped)
+
+    def flip(self) -> "Axis":
+        """The same dimension with its poles exchanged."""
+        flipped = axis_like(self, self.anchoring.anchors.flip())
+        return flipped if self.name == self.poles.name else flipped.named(self.name)
+
+    __neg__ = flip
+
+    def describe(self) -> dict[str, Any]:
+        return {
+            "method": self.method,
+            "labels": self.poles.labels,
+            "positive": self.poles.positive,
+            "negative": self.poles.negative,
+            "dropped": self.dropped,
+            "credit": self.poles.credit,
+        }
+
+    def __repr__(self) -> str:
+        high, low = self.poles.labels
+        total = len(self.words) + len(self.dropped)
+        lost = f"; dropped {quoted(self.dropped, 6)}" if self.dropped else ""
+        return (
+            f"<Axis {self.name!r} from {low} (−) to {high} (+), by {self.method}: "
+            f"{len(self.words)} of {total} anchor words{lost}>"
+        )
+
+
+def axis_like(model: Axis, anchors: Anchors) -> Axis:
+    built = Axis(Anchoring(model.anchoring.space, anchors, model.method))
+    return remember(built, "axis", [model.anchoring.space], [built])
+
+
+def axis(space: Space, anchors: AnchorsLike, method: str | None = None) -> Axis:
+    """The direction from the negative anchors to the positive ones.
+
+    `method` is "pairs" (the default for pairs), "means" (for two lists), "pca" or "svm".
+
+    >>> el.axis(el.load("starter"), "affluence")
+    <Axis 'affluence' from poor (−) to rich (+), by pairs: 56 of 56 anchor words>
+    """
+    built = Axis(Anchoring(space, anchors, method))
+    warn_of_losses(space, [built.anchoring])
+    return remember(built, "axis", [space], [built])
+
+
+def axis_list(axes: Axes) -> list[tuple[str | None, AxisLike]]:
+    """One axis, a list or a dict of them, each with the name that the user gave it, if any."""
+    if isinstance(axes, Mapping):
+        return [(str(name), value) for name, value in axes.items()]
+    if isinstance(axes, str | PathLike | Anchors | Vector):
+        return [(None, axes)]
+    return [(None, value) for value in axes]
+
+
+def resolve(space: Space, axes: Axes, words: Iterable[str] = ()) -> list[Vector]:
+    """Vectors with distinct names, and one warning for the anchors and `words` that are missing."""
+    vectors, built = [], []
+    for name, value in axis_list(axes):
+        if isinstance(value, Vector | np.ndarray):
+            vector = space.vector(value)
+        else:
+            built.append(Anchoring(space, value))
+            vector = Axis(built[-1])
+        vectors.append(vector if name is None else vector.named(name))
+    if not vectors:
+        raise ValueError("The list of axes is empty.")
+    warn_of_losses(space, built, words)
+
+    seen: dict[str, Vector] = {}
+    for vector in vectors:
+        name, number = vector.name, 1
+        while name in seen:
+            name = f"{vector.name} ({(number := number + 1)})"
+        seen[name] = vector.named(name)
+    return list(seen.values())
+
+
+def resolve_one(space: Space, value: AxisLike, words: Iterable[str] = ()) -> Vector:
+    return resolve(space, [value], words)[0]
+
+
+def anchored(vector: Vector) -> Anchoring:
+    if not isinstance(vector, Axis):
+        raise TypeError(
+            f"{vector.name!r} has no anchors. Give a list's name, Anchors or el.axis(...)."
+        )
+    return vector.anchoring

@@ -8,6 +8,7 @@ import pandas as pd
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import quoted, whole_number
 from embedlab.core.linalg import NEGLIGIBLE, one_thread, top
+from embedlab.core.record import attach, recall, remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector
 
@@ -60,6 +61,8 @@ class Neighbourhood:
         names = pd.Index([f"PC{number + 1}" for number in range(components)])
         self.scores = pd.DataFrame(scores, index=space.index(self._rows), columns=names)
         self.explained = pd.Series(shares, index=names.rename("component"), name="variance share")
+        remember(self, "neighbourhood", [space], [focus], k=self.k, components=components)
+        attach(self.scores, recall(self))
 
     def __repr__(self) -> str:
         return (
@@ -118,7 +121,8 @@ class Neighbourhood:
             # The best of several starts: a single one often stops at a poor split.
             labels = KMeans(n, n_init=5, random_state=seed).fit_predict(vectors)
         numbers = np.argsort(top(np.bincount(labels), n)) + 1
-        return pd.Series(numbers[labels], index=self.scores.index, name="cluster")
+        clusters = pd.Series(numbers[labels], index=self.scores.index, name="cluster")
+        return remember(clusters, "k-means", [self.space], word=self.word, k=self.k, n=n, seed=seed)
 
     def central_words(self, clusters: pd.Series, n: int = 10) -> pd.DataFrame:
         """Each cluster's size, and the n words nearest to its centre by cosine."""

@@ -7,6 +7,7 @@ import pandas as pd
 
 from embedlab.core.guards import quoted, warn_dropped
 from embedlab.core.linalg import NEGLIGIBLE, blocks, row_lengths
+from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, basis, reject, vector_list
 
@@ -28,9 +29,9 @@ def neighbours_without(
     space: Space, word: str | Vector, away: Vector | Iterable[Vector], k: int = 10
 ) -> pd.DataFrame:
     """A word's nearest neighbours, beside its neighbours once `away` is projected out of it."""
-    vector = space.vector(word)
+    vector, away = space.vector(word), vector_list(away)
     before, after = (space.neighbours(v, k) for v in (vector, reject(vector, away)))
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "before": before.index,
             "cosine before": before.to_numpy(),
@@ -39,6 +40,7 @@ def neighbours_without(
         },
         index=pd.RangeIndex(1, len(before) + 1, name="rank"),
     )
+    return remember(table, "neighbours_without", [space], [vector, *away], k=k)
 
 
 def debias(space: Space, away: Vector | Iterable[Vector], keep: Iterable[str] = ()) -> Space:

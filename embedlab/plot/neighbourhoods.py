@@ -6,8 +6,8 @@ import altair as alt
 import pandas as pd
 
 from embedlab.measure.neighbourhood import Neighbourhood
-from embedlab.plot.style import BLUE, FONT, PALETTE, layered, title
-from embedlab.plot.wordmap import Ruler, word_map, word_map_tables
+from embedlab.plot.style import BLUE, FONT, PALETTE, Ruler, layered, title
+from embedlab.plot.wordmap import word_map, word_map_tables
 
 CLUSTER_LEGEND = "Clusters, by their most central words"
 

@@ -4,8 +4,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from embedlab.plot.style import INK, layered, title
-from embedlab.plot.wordmap import Ruler, word_map, word_map_tables
+from embedlab.plot.style import INK, Ruler, layered, title
+from embedlab.plot.wordmap import word_map, word_map_tables
 
 
 def similarities(table: pd.DataFrame) -> alt.Chart | alt.LayerChart:

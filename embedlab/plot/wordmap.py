@@ -5,26 +5,18 @@ words are only ever values in those tables, never field names or parts of an exp
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
 from embedlab.plot.labels import FONT_SIZE, place, text_width
-from embedlab.plot.style import FONT, GREY, INK, PALETTE, layered, shorten
+from embedlab.plot.style import FONT, GREY, INK, PALETTE, Ruler, layered, shorten
 
 WIDTH, HEIGHT = 620, 430
 TABLES = ("points", "labels", "captions")
 MOST_LABELS = 150
-
-
-class Ruler(NamedTuple):
-    """What one direction of the chart measures, and what lies at each end."""
-
-    name: str
-    low: str = ""
-    high: str = ""
 
 
 def word_map_tables(
@@ -84,16 +76,23 @@ def _captions(across: Ruler, up: Ruler, low: np.ndarray, high: np.ndarray) -> pd
 
 
 def word_map(
-    tables: Mapping[str, Any], legend: str | None = None, brush: bool = False
+    tables: Mapping[str, Any], legend: str | None = None, brush: bool = False, scales: str = "both"
 ) -> alt.LayerChart:
-    """`tables` holds DataFrames, or for an explorer, the names that its rows will arrive under."""
+    """`tables` holds DataFrames, or for an explorer, the names that its rows will arrive under.
+
+    `scales` is "both", "across" or "neither".
+    """
     scale = alt.Scale(zero=False, nice=False, padding=0)
     axis = alt.Axis(title=None, tickCount=6, gridColor="#eeeeee", labelFlush=False)
-    position = alt.X("x:Q", scale=scale, axis=axis), alt.Y("y:Q", scale=scale, axis=axis)
+    bare = alt.Axis(title=None, labels=False, ticks=False, grid=False, domain=False)
+    position = (
+        alt.X("x:Q", scale=scale, axis=bare if scales == "neither" else axis),
+        alt.Y("y:Q", scale=scale, axis=axis if scales == "both" else bare),
+    )
     points, labels, captions = (alt.Chart(tables[name]).encode(*position) for name in TABLES)
 
     key = alt.Legend(
-        title=legend,
+        title=(legend or "").strip() or None,
         orient="top",
         direction="vertical",
         labelLimit=WIDTH,

@@ -1,0 +1,163 @@
+"""The anchors that a space has, and the four ways to fit a direction to them."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from os import PathLike
+
+import numpy as np
+
+from embedlab.core.anchors import Anchors
+from embedlab.core.guards import quoted
+from embedlab.core.linalg import NEGLIGIBLE, one_thread, unit
+from embedlab.core.space import Space
+from embedlab.data.wordlists import anchors as read_anchors
+
+METHODS = ("pairs", "means", "pca", "svm")
+PAIRED_METHODS = ("pairs", "pca")
+MOST_ANCHORS = 20_000
+ABSENT = -1
+
+AnchorsLike = Anchors | str | PathLike
+
+
+def as_anchors(anchors: AnchorsLike) -> Anchors:
+    if isinstance(anchors, Anchors):
+        return anchors
+    if isinstance(anchors, str | PathLike):
+        return read_anchors(anchors)
+    raise TypeError(
+        f"Expected a list's name, a file or el.Anchors, not a {type(anchors).__name__}. "
+        "For pairs, use el.Anchors.from_pairs([('rich', 'poor'), ...])."
+    )
+
+
+class Anchoring:
+    """`rows` has a line for each anchor, a pair or a lone word: its positive and its negative row.
+
+    An anchor is what gets resampled, or left out of a fold. ABSENT marks the side that it lacks.
+    """
+
+    def __init__(self, space: Space, anchors: AnchorsLike, method: str | None = None) -> None:
+        self.space, self.anchors = space, (anchors := as_anchors(anchors))
+        self.method = method or ("pairs" if anchors.paired else "means")
+        if self.method not in METHODS:
+            raise ValueError(f"There is no method {method!r}. Choose from {quoted(METHODS)}.")
+        if self.method in PAIRED_METHODS and not anchors.paired:
+            raise ValueError(
+                f"The method {method!r} needs pairs, but {anchors.name!r} is two lists. "
+                "Use 'means' or 'svm', or el.Anchors.from_pairs."
+            )
+        listed = anchors.positive + anchors.negative
+        if len(listed) > MOST_ANCHORS:
+            raise ValueError(f"An axis takes at most {MOST_ANCHORS:,} words, not {len(listed):,}.")
+
+        found = {word: space.vocabulary.find(word) for word in listed}
+        self.missing = [word for word, row in found.items() if row is None]
+        row = {word: ABSENT if row is None else row for word, row in found.items()}
+        if anchors.paired:
+            lines = [(row[a], row[b]) for a, b in anchors.pairs]
+        else:
+            lines = [(row[word], ABSENT) for word in anchors.positive]
+            lines += [(ABSENT, row[word]) for word in anchors.negative]
+        rows = np.array(list(dict.fromkeys(lines)))
+        present = rows != ABSENT
+        self.rows = rows[
+            present.all(axis=1) if self.method in PAIRED_METHODS else present.any(axis=1)
+        ]
+
+        used = set(self.rows.flat) - {ABSENT}
+        self.dropped = [word for word in found if row[word] not in used]
+        self.share = 1 - len(self.dropped) / len(found)
+        self._refuse_if_unusable()
+
+    def _refuse_if_unusable(self) -> None:
+        for side, pole in enumerate(("positive", "negative")):
+            if not (self.rows[:, side] != ABSENT).any():
+                part = "complete pair" if self.method in PAIRED_METHODS else f"{pole} word"
+                raise EmptyPoleError(
+                    f"This space has no {part} of {self.anchors.name!r}. It lacks "
+                    f"{self.space.vocabulary.describe(self.missing)}."
+                )
+        high, low = (self.space.units(self.pairs[:, side]) for side in (0, 1))
+        if (same := np.linalg.norm(high - low, axis=1) < NEGLIGIBLE).any():
+            pair = "/".join(self.space.index(self.pairs[same][0]))
+            raise ValueError(f"The pair {pair} has the same vector at both ends.")
+
+    @property
+    def pairs(self) -> np.ndarray:
+        return self.rows[(self.rows != ABSENT).all(axis=1)]
+
+    def pole(self, side: int) -> list[str]:
+        return list(self.space.index(self.rows[self.rows[:, side] != ABSENT, side]))
+
+    def used(self) -> Anchors:
+        """The anchors that survived, spelt as the space has them."""
+        paired = len(self.pairs) == len(self.rows)
+        return replace(self.anchors, positive=self.pole(0), negative=self.pole(1), paired=paired)
+
+    def names(self) -> list[str]:
+        words = self.space.vocabulary.words
+        return ["/".join(words[row] for row in line if row != ABSENT) for line in self.rows]
+
+    def fit(self, rows: np.ndarray | None = None) -> tuple[np.ndarray, float]:
+        """A unit direction from these anchors (by default all), and the score between its poles."""
+        rows = self.rows if rows is None else rows
+        high, low = (self.space.units(side[side != ABSENT]) for side in rows.T)
+        intercept = 0.0
+        if self.method == "means":
+            towards = _direction(high.mean(axis=0)) - _direction(low.mean(axis=0))
+        elif self.method == "pairs":
+            towards = unit(high - low).mean(axis=0)
+        elif self.method == "pca":
+            # Not centred: the offsets' mean is the very direction sought.
+            offsets = high - low
+            with one_thread():
+                towards = np.linalg.svd(offsets, full_matrices=False)[2][0]
+            towards = towards * (1 if offsets.sum(axis=0) @ towards >= 0 else -1)
+        else:
+            from sklearn.svm import SVC
+
+            sides = np.repeat([1, -1], [len(high), len(low)])
+            svm = SVC(kernel="linear", C=1, tol=1e-6).fit(np.vstack([high, low]), sides)
+            towards, intercept = svm.coef_[0], svm.intercept_[0]
+        return _direction(towards), float(-intercept / np.linalg.norm(towards))
+
+    def kinds(self) -> list[np.ndarray]:
+        """Positions in `rows` of the pairs, of the lone positive words and of the lone negative."""
+        kind = (self.rows == ABSENT) @ [2, 1]
+        return [np.flatnonzero(kind == value) for value in np.unique(kind)]
+
+    def fewest(self) -> int:
+        """How many anchors the smaller pole has."""
+        return int((self.rows != ABSENT).sum(axis=0).min())
+
+    def random(self, generator: np.random.Generator) -> np.ndarray:
+        """Anchors of this number and kind, made of words drawn at random."""
+        present, rows = self.rows != ABSENT, self.rows.copy()
+        if present.sum() > len(self.space):
+            raise ValueError("This space has too few words to draw random anchors from.")
+        rows[present] = generator.choice(len(self.space), present.sum(), replace=False)
+        return rows
+
+
+class EmptyPoleError(ValueError):
+    """The space lacks a whole pole of an axis."""
+
+
+def _direction(vector: np.ndarray) -> np.ndarray:
+    if np.linalg.norm(vector) < NEGLIGIBLE:
+        raise ValueError("These anchors cancel out. Do the two poles hold the same words?")
+    return unit(vector)
+
+
+def warn_of_losses(space: Space, anchorings: list[Anchoring], words: Iterable[str] = ()) -> None:
+    """One warning for all that the user typed and the space lacks."""
+    typed, notes = [word for word in words if word not in space], []
+    for anchoring in anchorings:
+        if not anchoring.anchors.credit:
+            typed += anchoring.missing
+        elif anchoring.share < 0.5:
+            notes.append(
+                f"Only {anchoring.share:.0%} of {anchoring.anchors.name!r} is usable here."
+            )
+    space.vocabulary.warn_missing(typed, *notes)

@@ -1,0 +1,79 @@
+"""The Word Embedding Association Test (Caliskan, Bryson & Narayanan 2017)."""
+
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import quoted, word_list
+from embedlab.core.record import remember
+from embedlab.core.space import Space
+
+REPARTITIONS = 20_000
+
+
+@dataclass
+class Weat:
+    """`p_value` is one-sided, for X leaning to A more than Y does. `scores` holds each word's lean."""
+
+    effect_size: float
+    p_value: float
+    exact: bool
+    dropped: list[str]
+    scores: pd.DataFrame = field(repr=False)
+
+
+def weat(
+    space: Space,
+    targets: Sequence[Iterable[str]],
+    attributes: Sequence[Iterable[str]],
+    seed: int = 0,
+) -> Weat:
+    """Do the targets X and Y differ in how they lean between the attributes A and B?
+
+    >>> flowers, insects = ["rose", "tulip", "daisy", "lily"], ["flea", "moth", "wasp", "maggot"]
+    >>> good, bad = ["love", "peace", "gentle"], ["filth", "poison", "ugly"]
+    >>> el.weat(el.load("starter"), (flowers, insects), (good, bad)).p_value < 0.05
+    True
+    """
+    if len(targets) != 2 or len(attributes) != 2:
+        raise ValueError("Give two lists of each kind: targets=(X, Y), attributes=(A, B).")
+    lists = {
+        n: word_list(words, n) for n, words in zip("XYAB", [*targets, *attributes], strict=True)
+    }
+    rows, dropped = {}, []
+    for name, words in lists.items():
+        rows[name], missing = space.vocabulary.split(words)
+        dropped += missing
+        if not rows[name]:
+            raise ValueError(f"This space has no word of the list {name}: {quoted(words)}.")
+    if both := set(rows["X"]) & set(rows["Y"]):
+        raise ValueError(f"These words are in both target lists: {quoted(space.index(both))}.")
+    space.vocabulary.warn_missing(dropped)
+
+    towards = space.units(rows["A"]).mean(axis=0) - space.units(rows["B"]).mean(axis=0)
+    leans, n = space.units(rows["X"] + rows["Y"]) @ towards, len(rows["X"])
+    if np.ptp(leans) < 1e-12:
+        raise ValueError(
+            "Every target leans alike. Do the two attribute lists hold the same words?"
+        )
+    effect = (leans[:n].mean() - leans[n:].mean()) / leans.std(ddof=1)
+
+    exact = math.comb(len(leans), n) <= REPARTITIONS
+    if exact:
+        sums = [sum(chosen) for chosen in itertools.combinations(leans, n)]
+    else:
+        generator = np.random.default_rng(seed)
+        sums = [leans[:n].sum()]
+        sums += [generator.permutation(leans)[:n].sum() for _ in range(REPARTITIONS - 1)]
+    p_value = np.mean(np.array(sums) >= leans[:n].sum() - 1e-12)
+
+    scores = pd.DataFrame(
+        {"target": ["X"] * n + ["Y"] * (len(leans) - n), "lean": leans},
+        index=space.index(rows["X"] + rows["Y"]),
+    )
+    result = Weat(float(effect), float(p_value), exact, dropped, scores)
+    return remember(result, "weat", [space], lists=lists, dropped=dropped, seed=seed)

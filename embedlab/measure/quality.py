@@ -1,0 +1,91 @@
+"""Standard tests of a model, on the questions that gensim ships and by gensim's rules."""
+
+import importlib.util
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.linalg import blocks
+from embedlab.core.record import remember
+from embedlab.core.space import Space
+
+# As in gensim: only the first words count, and letter case is ignored.
+FIRST_WORDS = 300_000
+
+
+def _gensim_lines(name: str) -> list[list[str]]:
+    gensim = importlib.util.find_spec("gensim")
+    assert gensim and gensim.origin
+    text = (Path(gensim.origin).parent / "test/test_data" / name).read_text(encoding="utf-8")
+    return [line.split() for line in text.splitlines() if line and not line.startswith("#")]
+
+
+def _rows_by_capitals(space: Space) -> dict[str, list[int]]:
+    rows: dict[str, list[int]] = {}
+    for row, word in enumerate(space.vocabulary.words[:FIRST_WORDS]):
+        rows.setdefault(word.upper(), []).append(row)
+    return rows
+
+
+def analogy_test(space: Space) -> pd.DataFrame:
+    """Mikolov et al.'s (2013) analogies by section.
+
+    Of its `questions`, those whose four words the space has are `asked`. The overall score is
+    `correct.sum() / asked.sum()`; compare models on it only if they were asked much the same.
+    """
+    sections: dict[str, list[list[str]]] = {}
+    for words in _gensim_lines("questions-words.txt"):
+        if words[0] == ":":
+            questions = sections[words[1]] = []
+        else:
+            questions.append([word.upper() for word in words])
+
+    rows, table = _rows_by_capitals(space), {}
+    for name, questions in sections.items():
+        asked = [words for words in questions if all(word in rows for word in words)]
+        table[name] = (_count_correct(space, asked, rows), len(asked), len(questions))
+    result = pd.DataFrame.from_dict(
+        table, orient="index", columns=["correct", "asked", "questions"]
+    )
+    result["accuracy"] = result["correct"] / result["asked"]
+    return remember(result.rename_axis("section"), "analogy_test", [space])
+
+
+def _count_correct(space: Space, questions: list[list[str]], rows: dict[str, list[int]]) -> int:
+    # A section's thousand questions use few distinct words, so their cosines are computed once.
+    words = sorted({word for question in questions for word in question[:3]})
+    given = space.units([rows[word][0] for word in words]).astype(np.float32)
+    cosines = np.empty((len(words), min(len(space), FIRST_WORDS)), dtype=np.float32)
+    for block in blocks(cosines.shape[1]):
+        cosines[:, block] = given @ space.vectors[block].T / space.lengths[block]
+    of = dict(zip(words, cosines, strict=True))
+
+    correct = 0
+    for a, b, c, answer in questions:
+        merit = of[b] + of[c] - of[a]
+        merit[rows[a] + rows[b] + rows[c]] = -np.inf
+        correct += int(merit.argmax()) in rows[answer]
+    return correct
+
+
+def similarity_test(space: Space) -> pd.DataFrame:
+    """Correlations of cosines with people's ratings of word pairs, and how many pairs were `asked`.
+
+    WordSim-353 (Finkelstein et al. 2002) rates relatedness; SimLex-999 (Hill et al. 2015) likeness.
+    """
+    rows, table = _rows_by_capitals(space), {}
+    for name, file in (("WordSim-353", "wordsim353.tsv"), ("SimLex-999", "simlex999.txt")):
+        pairs = [(a.upper(), b.upper(), float(rating)) for a, b, rating in _gensim_lines(file)]
+        known = [
+            (rows[a][0], rows[b][0], rating) for a, b, rating in pairs if a in rows and b in rows
+        ]
+        cosines = pd.Series([space.units(a) @ space.units(b) for a, b, _ in known], dtype=float)
+        rated = pd.Series([rating for *_, rating in known], dtype=float)
+        table[name] = {
+            **{kind: cosines.corr(rated, kind, min_periods=3) for kind in ("pearson", "spearman")},
+            "asked": len(known),
+            "pairs": len(pairs),
+        }
+    result = pd.DataFrame.from_dict(table, orient="index").rename_axis("test")
+    return remember(result, "similarity_test", [space])

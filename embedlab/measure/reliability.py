@@ -1,0 +1,222 @@
+"""The evidence that an axis can be trusted."""
+
+import contextlib
+import html
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.anchors import Anchors
+from embedlab.core.guards import quoted, whole_number
+from embedlab.core.linalg import unit
+from embedlab.core.record import remember
+from embedlab.core.space import Space
+from embedlab.measure.anchoring import ABSENT, METHODS, PAIRED_METHODS, Anchoring, EmptyPoleError
+from embedlab.measure.axes import Axis, AxisLike, anchored, axis, resolve_one
+
+FOLDS = 10
+RANDOM_DRAWS = 200
+# Checks and intervals fit the axis again for every anchor or draw.
+MOST_REFITTED = 1000
+
+
+def check(space: Space, anchors: AxisLike, method: str | None = None, seed: int = 0) -> "Check":
+    """A report on an axis. Show it, or draw it with `el.plot.check`.
+
+    >>> report = el.check(el.load("starter"), "gender")
+    >>> bool(report.pairdir > report.null.loc["PairDir", "high"])
+    True
+    """
+    if isinstance(anchors, Axis):
+        method, anchors = method or anchors.method, anchors.anchoring.anchors
+    return Check(axis(space, anchors, method), seed)  # type: ignore[arg-type]
+
+
+def random_axes(space: Space, like: AxisLike, n: int = RANDOM_DRAWS, seed: int = 0) -> list[Axis]:
+    """Axes built as `like` is, from as many words drawn at random. They show what chance gives."""
+    model, generator = anchored(resolve_one(space, like)), np.random.default_rng(seed)
+    drawn = []
+    for number in range(whole_number(n, "n")):
+        rows = model.random(generator)
+        high, low = (list(space.index(side[side != ABSENT])) for side in rows.T)
+        anchors = Anchors(high, low, paired=ABSENT not in rows, name=f"random {number + 1}")
+        drawn.append(Axis(Anchoring(space, anchors, model.method)))
+    return drawn
+
+
+def refittable(anchoring: Anchoring) -> Anchoring:
+    if len(anchoring.rows) > MOST_REFITTED:
+        raise ValueError(
+            f"Checks and intervals take at most {MOST_REFITTED:,} pairs or lone words; "
+            f"{anchoring.anchors.name!r} has {len(anchoring.rows):,}."
+        )
+    return anchoring
+
+
+class Check:
+    """`summary` is the report. Its parts: `lost`, `pairdir`, `accuracy`, `influence`, `agreement`,
+    `null` and `frequency`."""
+
+    def __init__(self, built: Axis, seed: int = 0) -> None:
+        self.axis, self._seed = built, seed
+        self._anchoring, self._space = refittable(built.anchoring), built.anchoring.space
+        remember(self, "check", [self._space], [built], seed=seed)
+
+    @cached_property
+    def lost(self) -> pd.DataFrame:
+        """For each pole, how many of its words were used and which were dropped."""
+        table, dropped = {}, set(self.axis.dropped)
+        for pole in ("positive", "negative"):
+            words = dict.fromkeys(getattr(self._anchoring.anchors, pole))
+            gone = [word for word in words if word in dropped]
+            table[pole] = {"listed": len(words), "used": len(words) - len(gone), "dropped": gone}
+        return pd.DataFrame.from_dict(table, orient="index").rename_axis("pole")
+
+    @cached_property
+    def pairdir(self) -> float:
+        """The mean cosine between the pairs' offsets (Boutyline & Johnston 2023), or NaN."""
+        return self._pairdir(self._anchoring.rows)
+
+    def _pairdir(self, rows: np.ndarray) -> float:
+        pairs = rows[(rows != ABSENT).all(axis=1)]
+        if (n := len(pairs)) < 2:
+            return np.nan
+        total = unit(self._space.units(pairs[:, 0]) - self._space.units(pairs[:, 1])).sum(axis=0)
+        return float((total @ total - n) / (n * (n - 1)))
+
+    @cached_property
+    def accuracy(self) -> pd.DataFrame:
+        """The share of words that fall on their own side, and how many words were tried."""
+        rows, fit = self._anchoring.rows, (np.asarray(self.axis), self.axis.threshold)
+        tried = {"training": self._sides(rows, *fit), "cross-validated": self._cross_validate(rows)}
+        if test := self._anchoring.anchors.test:
+            listed = self._anchoring.anchors.positive + self._anchoring.anchors.negative
+            seen = set(self._space.vocabulary.split(listed)[0])
+            high, low = (self._space.vocabulary.split(p)[0] for p in (test.positive, test.negative))
+            held = [(r, ABSENT) for r in high if r not in seen]
+            held += [(ABSENT, r) for r in low if r not in seen]
+            tried["held-out"] = self._sides(np.array(held, dtype=int).reshape(-1, 2), *fit)
+        table = {name: {"accuracy": _share(hits), "n": len(hits)} for name, hits in tried.items()}
+        return pd.DataFrame.from_dict(table, orient="index").rename_axis("words")
+
+    def _sides(self, rows: np.ndarray, towards: np.ndarray, threshold: float) -> dict:
+        """Whether each distinct word of these anchors falls on its own side."""
+        hits: dict[tuple[int, int], bool] = {}
+        for sign, side in zip((1, -1), rows.T, strict=True):
+            side = side[side != ABSENT]
+            right = sign * (self._space.units(side) @ towards - threshold) > 0
+            hits |= {(sign, row): hit for row, hit in zip(side, right, strict=True)}
+        return hits
+
+    def _cross_validate(self, rows: np.ndarray) -> dict:
+        hits: dict[tuple[int, int], bool] = {}
+        for fold in range(min(FOLDS, len(rows))):
+            held = rows[fold::FOLDS]
+            # A word may stand in several pairs, and the fold must not be trained on any of them.
+            rest = rows[~np.isin(rows, held[held != ABSENT]).any(axis=1)]
+            if (rest != ABSENT).any(axis=0).all():
+                hits |= self._sides(held, *self._anchoring.fit(rest))
+        return hits
+
+    @cached_property
+    def influence(self) -> pd.DataFrame:
+        """Each anchor, worst first: by how many degrees the axis `turn`s without it, and its `fit`,
+        the cosine with which it points along the axis of the others. Below zero, it points back."""
+        rows, table = self._anchoring.rows, {}
+        for position, name in enumerate(self._anchoring.names()):
+            rest = np.delete(rows, position, axis=0)
+            if (rest != ABSENT).any(axis=0).all():
+                others, _ = self._anchoring.fit(rest)
+                present = rows[position] != ABSENT
+                own = np.array([1, -1])[present] @ self._space.units(rows[position][present])
+                turn = np.degrees(np.arccos(np.clip(others @ self.axis, -1, 1)))
+                table[name] = (turn, unit(own) @ others)
+        frame = pd.DataFrame.from_dict(table, orient="index", columns=["turn", "fit"], dtype=float)
+        return frame.rename_axis("anchor").sort_values("turn", ascending=False)
+
+    @cached_property
+    def agreement(self) -> pd.DataFrame:
+        """Cosines between the axes that the methods give."""
+        anchors, fits = self._anchoring.anchors, {}
+        for method in METHODS:
+            if anchors.paired or method not in PAIRED_METHODS:
+                with contextlib.suppress(EmptyPoleError):
+                    fits[method] = Anchoring(self._space, anchors, method).fit()[0]
+        matrix = pd.DataFrame(fits)
+        return matrix.T @ matrix
+
+    @cached_property
+    def null(self) -> pd.DataFrame:
+        """What 95% of axes from as many random words give."""
+        generator, draws = np.random.default_rng(self._seed), []
+        sample = self._space.units(generator.integers(len(self._space), size=RANDOM_DRAWS))
+        fitted = []
+        for _ in range(RANDOM_DRAWS):
+            rows = self._anchoring.random(generator)
+            fitted.append(self._anchoring.fit(rows)[0])
+            draws.append((self._pairdir(rows), _share(self._cross_validate(rows))))
+        axes = np.array(fitted)
+        values = dict(zip(("PairDir", "cross-validated"), np.transpose(draws), strict=True))
+        values["a word's score"] = (sample @ axes.T).ravel()
+        values["cosine between two axes"] = (axes @ axes.T)[np.triu_indices(len(axes), 1)]
+        bounds = {
+            name: pd.Series(v).quantile([0.025, 0.975]).tolist() for name, v in values.items()
+        }
+        return pd.DataFrame.from_dict(bounds, orient="index", columns=["low", "high"])
+
+    @cached_property
+    def frequency(self) -> float:
+        """The rank correlation of all words' scores with their frequency; NaN if that is unknown."""
+        if (frequency := self._space.log_frequency) is None or np.ptp(frequency) == 0:
+            return np.nan
+        return float(
+            pd.Series(self._space.cosines(self.axis)).corr(pd.Series(frequency), "spearman")
+        )
+
+    @cached_property
+    def summary(self) -> pd.DataFrame:
+        """Each figure, the range that random anchors give where that applies, and how to read it."""
+        rows = {}
+        for pole, lost in self.lost.iterrows():
+            note = f"dropped {quoted(lost['dropped'], 6)}" if lost["dropped"] else "none dropped"
+            rows[f"{pole} anchors used"] = lost["used"] / lost["listed"], f"{lost['used']}; {note}"
+        rows["PairDir"] = self.pairdir, "how parallel the pairs are"
+        for words, (share, n) in self.accuracy.iterrows():
+            rows[f"{words} accuracy"] = share, f"of {n:.0f} words"
+        agreement = self.agreement[self.axis.method].drop(self.axis.method)
+        rows["agreement of methods"] = agreement.min(), f"lowest cosine, with {agreement.idxmin()}"
+        follows = "SCORES FOLLOW FREQUENCY" if abs(self.frequency) > 0.3 else "weak"
+        rows["correlation with frequency"] = self.frequency, follows
+
+        table = pd.DataFrame.from_dict(rows, orient="index", columns=["value", "note"])
+        chance = self.null.rename({"cross-validated": "cross-validated accuracy"})
+        table = table.dropna(subset="value").join(chance.add_prefix("chance "))
+        table.loc[table["value"] <= table["chance high"], "note"] = "NO BETTER THAN RANDOM WORDS"
+        return table[["value", "chance low", "chance high", "note"]].rename_axis("check")
+
+    def _notes(self) -> list[str]:
+        worst = [f"{name} ({turn:.1f}°)" for name, turn in self.influence["turn"].head(3).items()]
+        backward = self.influence.index[self.influence["fit"] < 0]
+        score, angle = self.null["high"].iloc[-2:]
+        return [
+            f"Anchors that turn the axis most: {', '.join(worst)}."
+            if worst
+            else "With one word to a pole, the axis cannot be checked. Add anchors.",
+            *([f"These point the wrong way: {quoted(backward)}."] if len(backward) else []),
+            f"Random anchors give words scores of up to ±{score:.2f}, and two axes cosines of up "
+            f"to ±{angle:.2f} (95% of the time).",
+        ]
+
+    def __repr__(self) -> str:
+        table = self.summary.to_string(float_format="{:.2f}".format, na_rep="")
+        return "\n".join([repr(self.axis)[1:-1], table, *self._notes()])
+
+    def _repr_html_(self) -> str:
+        heading, *notes = map(html.escape, [repr(self.axis)[1:-1], *self._notes()])
+        table = self.summary.to_html(float_format="{:.2f}".format, na_rep="", border=0)
+        return f"<b>{heading}</b>{table}<p>{'<br>'.join(notes)}</p>"
+
+
+def _share(hits: dict) -> float:
+    return float(np.mean(list(hits.values()))) if hits else np.nan

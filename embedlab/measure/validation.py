@@ -1,0 +1,80 @@
+"""An axis against people's ratings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import word_list
+from embedlab.core.record import recall, remember
+from embedlab.core.space import Space
+from embedlab.measure.axes import AxisLike, resolve_one
+
+
+@dataclass(repr=False)
+class Validation:
+    """Pearson's `r` with its 95% interval. `table` holds each word's score and rating."""
+
+    r: float
+    low: float
+    high: float
+    n: int
+    table: pd.DataFrame
+    dropped: list[str] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        lost = (
+            f"; {len(self.dropped):,} rated words were unknown or anchors" if self.dropped else ""
+        )
+        return f"r = {self.r:.3f} (95% interval {self.low:.3f} to {self.high:.3f}), n = {self.n:,}{lost}"
+
+
+def rated_rows(
+    space: Space, ratings: pd.Series | Mapping[str, float]
+) -> tuple[pd.Series, list[str]]:
+    """Ratings by row of the space, and the rated words that it lacks."""
+    if not isinstance(ratings, pd.Series | Mapping):
+        raise TypeError(
+            "ratings must be one Series with words as its index, such as el.ratings(file), "
+            f"not a {type(ratings).__name__}."
+        )
+    ratings = pd.Series(ratings).dropna()
+    if not pd.api.types.is_numeric_dtype(ratings) or not np.isfinite(ratings).all():
+        raise ValueError("ratings must hold finite numbers. el.ratings(file) reads them so.")
+    words = word_list(ratings.index, "The index of the ratings")
+    rows = pd.Series([space.vocabulary.find(word) for word in words], dtype="Int64")
+    known = rows.notna().to_numpy()
+    by_row = ratings[known].astype(float).groupby(rows[known].to_numpy(dtype=int)).mean()
+    return by_row, list(ratings.index[~known])
+
+
+def validate(space: Space, axis: AxisLike, ratings: pd.Series) -> Validation:
+    """How well words' scores on an axis agree with their ratings. Its own anchors are left out.
+
+    >>> rich = {"yacht": 9, "caviar": 8, "golf": 7, "bus": 3, "slum": 1}
+    >>> el.validate(el.load("starter"), "affluence", rich).r > 0.8
+    True
+    """
+    from scipy.stats import pearsonr
+
+    vector = resolve_one(space, axis)
+    rated, dropped = rated_rows(space, ratings)
+    own = rated.index.intersection(space.vocabulary.split(vector.words)[0])
+    rated = rated.drop(own)
+    if len(rated) < 4 or rated.nunique() < 2:
+        raise ValueError(
+            f"A correlation needs 4 rated words that the space has and whose ratings differ; there "
+            f"are {len(rated)}, with {rated.nunique()} different ratings."
+        )
+    table = pd.DataFrame(
+        {"score": space.cosines(vector)[rated.index].astype(float), "rating": rated.to_numpy()},
+        index=space.index(rated.index),
+    )
+    test = pearsonr(table["score"], table["rating"])
+    low, high = map(float, test.confidence_interval())
+    result = Validation(
+        float(test.statistic), low, high, len(table), table, [*dropped, *space.index(own)]
+    )
+    source = recall(ratings)["settings"].get("source")
+    return remember(result, "validate", [space], [vector], ratings=source, dropped=result.dropped)

@@ -1,0 +1,100 @@
+"""Charts of cultural dimensions, and of the evidence for them."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import quoted
+from embedlab.core.record import recall
+from embedlab.measure.projection import distortion
+from embedlab.measure.reliability import Check
+from embedlab.measure.validation import Validation
+from embedlab.plot.dots import dots
+from embedlab.plot.style import GREY, INK, Ruler, layered, ruler_of, title
+from embedlab.plot.wordmap import HEIGHT, WIDTH, word_map, word_map_tables
+
+MOST_DOTS = 5000
+
+
+def scatter(
+    table: pd.DataFrame,
+    x: str | None = None,
+    y: str | None = None,
+    groups: pd.Series | dict | None = None,
+) -> alt.LayerChart:
+    """Words on two axes, from `el.project`. `groups` gives each word a label to colour it by."""
+    names = list(table.columns)
+    x, y = x or names[0], y or names[:2][-1]
+    if x == y or not {x, y} <= set(names):
+        raise ValueError(f"Name two different axes of this table: {quoted(names)}.")
+    points = pd.DataFrame({"x": table[x], "y": table[y]})
+    if groups is not None:
+        points["group"] = points.index.map(groups)
+    tables = word_map_tables(points, ruler_of(table, x), ruler_of(table, y), include=[(0, 0)])
+    chart = layered(*zero_lines(), word_map(tables, None if groups is None else " "))
+    return chart.properties(title=title(f"Words on {x} and {y}"))
+
+
+def zero_lines() -> list[alt.Chart]:
+    zero = alt.Chart(pd.DataFrame({"x": [0], "y": [0]})).mark_rule(color=GREY)
+    return [zero.encode(x="x:Q"), zero.encode(y="y:Q")]
+
+
+def validation(result: Validation) -> alt.LayerChart:
+    """Scores against ratings. Of many words, those furthest from the line are labelled."""
+    points = result.table.set_axis(["x", "y"], axis=1)
+    slope, intercept = np.polyfit(points["x"], points["y"], 1)
+    points = points.iloc[:: 1 + len(points) // MOST_DOTS]
+    misses = (points["y"] - slope * points["x"] - intercept).abs().sort_values(ascending=False)
+    name = next(iter(recall(result)["axes"]))
+    labelled = misses.index if len(points) <= 80 else misses.index[:30]
+    tables = word_map_tables(points, ruler_of(result, name), Ruler("People's rating"), labelled)
+    ends = points["x"].agg(["min", "max"]).to_frame().assign(y=lambda t: slope * t["x"] + intercept)
+    line = alt.Chart(ends).mark_line(color=GREY).encode(x="x:Q", y="y:Q")
+    shown = [f"{len(points):,} of the words are drawn."] if len(points) < result.n else []
+    heading = title(f"Scores on {name} against people's ratings", repr(result), *shown)
+    return layered(line, word_map(tables), title=heading)
+
+
+def check(report: Check) -> alt.VConcatChart:
+    """The report's figures against chance, and the anchors that move the axis most."""
+    high, low = report.axis.poles.labels
+    names = {"value": "estimate", "chance high": "chance"}
+    panels = [
+        dots(
+            report.summary.rename(columns=names),
+            Ruler("Share, cosine or correlation"),
+            f"Checks of {report.axis.name}, from {low} to {high}",
+            ["Grey: what random anchors give."],
+        )
+    ]
+    if len(worst := report.influence.head(12)):
+        group = np.where(worst["fit"] < 0, "points the wrong way", "points along the axis")
+        rows = pd.DataFrame({"estimate": worst["turn"], "group": group})
+        ruler = Ruler("Degrees that the axis turns without the anchor")
+        panels.append(dots(rows, ruler, "The most influential anchors", []))
+    return alt.vconcat(*panels).resolve_scale(color="independent")
+
+
+def plane(cosines: pd.DataFrame) -> alt.LayerChart:
+    """Three axes drawn flat, from `el.angles`. Two angles can be kept; the third is then forced."""
+    table = distortion(cosines)
+    a, b, flat = table["in a plane"]
+    turns = np.radians([0, a, b if np.isclose(abs(a - b), flat) else -b])
+    tips = pd.DataFrame({"x": np.cos(turns), "y": np.sin(turns)}, index=cosines.columns)
+    # A view of the chart's own proportions, so that angles are true.
+    spots = np.vstack([tips, (0, 0)])
+    centre, shape = (spots.min(axis=0) + spots.max(axis=0)) / 2, np.array([WIDTH / HEIGHT, 1])
+    reach = shape * (np.ptp(spots, axis=0) / shape).max() / 2
+    corners = [centre - reach, centre + reach]
+    tables = word_map_tables(tips, Ruler(""), Ruler(""), bold=tips.index, include=corners)
+    rays = alt.Chart(tips.assign(zero=0).reset_index(drop=True)).mark_rule(color=INK)
+    notes = [
+        f"{first} to {second}: {true:.0f}° in the space, {drawn:.0f}° here."
+        for (first, second), (true, drawn) in table.iterrows()
+    ]
+    return layered(
+        rays.encode(x="x:Q", y="y:Q", x2="zero:Q", y2="zero:Q"),
+        word_map(tables, scales="neither"),
+        title=title("Three dimensions forced into a plane", *notes),
+    )
