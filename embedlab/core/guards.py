@@ -10,18 +10,22 @@ class DroppedWordsWarning(UserWarning):
     """Some words were left out of a result."""
 
 
-class UnknownWordError(KeyError):
+class MissingWordsError(ValueError):
+    """A space lacks the words that an analysis cannot do without."""
+
+
+class UnknownWordError(KeyError, MissingWordsError):
     """A space lacks a word. `suggestions` holds near spellings that it has."""
 
-    def __init__(self, word: str, suggestions: Sequence[str] = ()) -> None:
-        super().__init__(word, suggestions)
-        self.word, self.suggestions = word, list(suggestions)
+    def __init__(self, word: str, suggestions: Sequence[str] = (), place: str = "space") -> None:
+        super().__init__(word, suggestions, place)
+        self.word, self.suggestions, self._place = word, list(suggestions), place
 
     def __str__(self) -> str:
         advice = f"Did you mean {quoted(self.suggestions)}?"
         if not self.suggestions:
             advice = "Nor is any word spelt like it."
-        return f"{self.word!r} is not in this space. {advice}"
+        return f"{self.word!r} is not in this {self._place}. {advice}"
 
 
 def quoted(words: Iterable[object], most: int = 10) -> str:

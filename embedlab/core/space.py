@@ -4,6 +4,8 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -91,9 +93,9 @@ class Space:
 
     @cached_property
     def checksum(self) -> str:
-        """SHA-256 of the words and the matrix."""
-        digest = hashlib.sha256(json.dumps(self.vocabulary.words).encode())
-        digest.update(np.ascontiguousarray(self._matrix).data)
+        """SHA-256 of the matrix and the words."""
+        digest = hashlib.sha256(np.ascontiguousarray(self._matrix).data)
+        digest.update(json.dumps(self.vocabulary.words).encode())
         return digest.hexdigest()
 
     @property
@@ -175,6 +177,12 @@ class Space:
         # Else "Bush" would find "bush" in a subset that happens to hold no capitals.
         space.vocabulary.cased = self.vocabulary.cased
         return space
+
+    def save(self, folder: str | PathLike) -> None:
+        """Write a folder that `el.load` opens. It replaces a saved space, and nothing else."""
+        from embedlab.core.store import save
+
+        save(self, Path(folder).expanduser())
 
     def to_gensim(self) -> Any:
         """A copy, as gensim KeyedVectors."""

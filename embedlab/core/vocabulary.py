@@ -5,7 +5,13 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 
-from embedlab.core.guards import UnknownWordError, quoted, warn_dropped, word_list
+from embedlab.core.guards import (
+    MissingWordsError,
+    UnknownWordError,
+    quoted,
+    warn_dropped,
+    word_list,
+)
 
 # difflib takes about a second for this many words, and the first words are the common ones.
 SUGGESTION_POOL = 400_000
@@ -62,7 +68,9 @@ class Vocabulary:
         if not rows and not missing:
             raise ValueError("The list of words is empty.")
         if not rows:
-            raise ValueError(f"None of these words is in this space: {self.describe(missing)}.")
+            raise MissingWordsError(
+                f"None of these words is in this space: {self.describe(missing)}."
+            )
         self.warn_missing(missing)
         return rows, missing
 

@@ -1,25 +1,67 @@
 """One way in for every model."""
 
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
-from embedlab.core.guards import whole_number
+from embedlab.core import store
+from embedlab.core.guards import quoted, warn_dropped, whole_number
 from embedlab.core.space import Space
+from embedlab.data.catalog import locate
 from embedlab.data.objects import from_object
 from embedlab.data.starter import starter
+from embedlab.data.vectors.convert import converted
+from embedlab.data.vectors.source import Source
+
+REPORTED = {
+    "dropped": "Left out, as their vectors are zero or not numbers",
+    "duplicates": "Listed more than once, so only the first vector is kept",
+    "garbled": "Not valid UTF-8, so spelt with \N{REPLACEMENT CHARACTER}",
+}
 
 
 def load(source: Any, limit: int | None = None) -> Space:
-    """A Space from "starter", gensim KeyedVectors or a whatlies EmbeddingSet.
+    """A Space from a catalog name, a file, a saved space, gensim or whatlies.
 
-    `limit` keeps the first words only, which in most models are the most frequent.
+    Files may be word2vec, GloVe, fastText, CSV or gensim saves, compressed or in a zip. Reading one
+    never runs code from it. `limit` keeps the first words, in most models the most frequent.
 
     >>> el.load("starter", limit=5000)
     <Space 'starter': 5,000 words, 300 dimensions>
     """
-    if isinstance(source, str):
-        if source != "starter":
-            raise ValueError(f"There is no model named {source!r}. Try 'starter'.")
-        space = starter()
+    rows = None if limit is None else slice(whole_number(limit, "limit"))
+    if isinstance(source, Space):
+        space = source
+    elif isinstance(source, str | PathLike):
+        space = _from_name_or_path(source)
     else:
-        space = source if isinstance(source, Space) else from_object(source)
-    return space if limit is None else space._take(slice(whole_number(limit, "limit")))
+        space = _reported(from_object(source))
+    return space if rows is None else space._take(rows)
+
+
+def _from_name_or_path(source: str | PathLike) -> Space:
+    path = Path(source).expanduser()
+    if any(parent.is_file() for parent in path.parents):
+        return _reported(converted(Source.find(path)))
+    entry, file = locate(source, "vectors")
+    if file is None:
+        return starter()
+    if store.is_store(file):
+        return store.open_store(file)
+    return credited(_reported(converted(Source.find(file))), entry)
+
+
+def credited(space: Space, entry: dict[str, Any]) -> Space:
+    """A freshly opened space, with what its catalog entry says of it."""
+    facts = ("name", "about", "source", "licence", "citation", "by_frequency")
+    space._info |= {key: entry[key] for key in facts if key in entry}
+    return space
+
+
+def _reported(space: Space) -> Space:
+    info = space.info
+    if notes := [
+        f"{cause}: {quoted(info[key])}." for key, cause in REPORTED.items() if info.get(key)
+    ]:
+        warn_dropped(f"{' '.join(notes)} space.info lists them all.")
+    return space

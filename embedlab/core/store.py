@@ -1,0 +1,152 @@
+"""A space on disk: a folder with a JSON manifest, a word list and a raw matrix. No pickle.
+
+A save writes files under new names and then replaces the manifest in one step. So a reader sees
+the old space or the new one, a crash loses nothing, and no mapped file is ever overwritten, which
+Windows forbids.
+"""
+
+import contextlib
+import hashlib
+import json
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+
+from embedlab.core.linalg import blocks
+from embedlab.core.space import Space, fingerprint
+
+FORMAT = 1
+MANIFEST, LOCK = "embedlab-space.json", "embedlab-space.lock"
+_DATA_FILE = re.compile(r"(vectors|words|manifest)-[0-9a-f]{16}\.(bin|json)")
+
+
+def is_store(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file()
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+        version = manifest["format"]
+    except (ValueError, KeyError, TypeError):
+        raise ValueError(
+            f"The saved space {folder} is damaged: {MANIFEST} is unreadable."
+        ) from None
+    if version != FORMAT:
+        raise ValueError(f"{folder} has format {version}, from a later embedlab. Please upgrade.")
+    return manifest
+
+
+def open_store(folder: Path) -> Space:
+    while True:
+        manifest = read_manifest(folder)
+        try:
+            return _open(folder, manifest)
+        except (OSError, ValueError, KeyError) as error:
+            # Another kernel may have saved a new version between the two reads.
+            if read_manifest(folder) == manifest:
+                raise ValueError(f"The saved space {folder} is damaged: {error}") from None
+
+
+def _open(folder: Path, manifest: dict[str, Any]) -> Space:
+    version, shape, dtype = manifest["version"], tuple(manifest["shape"]), manifest["dtype"]
+    if not re.fullmatch("[0-9a-f]{16}", version) or dtype not in ("<f4", "<f8"):
+        raise ValueError("its manifest names no data files")
+    listed = json.loads((folder / f"words-{version}.json").read_bytes())
+    if len(listed["words"]) != shape[0]:
+        raise ValueError(f"it has {len(listed['words'])} words for {shape[0]} rows")
+    matrix = np.memmap(folder / f"vectors-{version}.bin", dtype, "r", shape=shape)
+    counts = listed["counts"] and np.array(listed["counts"])
+    space = Space._from_checked(
+        listed["words"], matrix, manifest["frame"], manifest["info"], counts
+    )
+    space.checksum, space.vocabulary.cased = manifest["checksum"], manifest["cased"]
+    return space
+
+
+class Writer:
+    """Takes rows a block at a time. Nothing shows in the store until `commit`."""
+
+    def __init__(self, folder: Path, version: str, file: IO[bytes]) -> None:
+        self._folder, self._version, self._file = folder, version, file
+        self._digest = hashlib.sha256()
+
+    def append(self, rows: np.ndarray) -> None:
+        self._dtype, self._width = rows.dtype.newbyteorder("<").str, rows.shape[1]
+        data = np.ascontiguousarray(rows, self._dtype).tobytes()
+        self._file.write(data)
+        self._digest.update(data)
+
+    def commit(
+        self, words: list[str], counts: list[int] | None, info: dict[str, Any], **details: Any
+    ) -> None:
+        """`details` go in the manifest. They may give `frame` and `cased`."""
+        _flush(self._file)
+        self._digest.update(json.dumps(words).encode())
+        shape = (len(words), self._width)
+        manifest = {
+            "format": FORMAT,
+            "version": self._version,
+            "shape": shape,
+            "dtype": self._dtype,
+            "checksum": self._digest.hexdigest(),
+            "frame": fingerprint(np.memmap(self._file.name, self._dtype, "r", shape=shape)),
+            "cased": any(word != word.lower() for word in words),
+            "info": info,
+        }
+        self._write("words", {"words": words, "counts": counts})
+        self._write("manifest", manifest | details).replace(self._folder / MANIFEST)
+
+    def _write(self, kind: str, content: dict[str, Any]) -> Path:
+        path = self._folder / f"{kind}-{self._version}.json"
+        with path.open("wb") as file:
+            file.write(json.dumps(content).encode())
+            _flush(file)
+        return path
+
+
+def _flush(file: IO[bytes]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+@contextlib.contextmanager
+def writing(folder: Path) -> Iterator[Writer]:
+    """Holds the store's lock, and afterwards removes whatever its manifest does not name."""
+    from filelock import FileLock
+
+    if folder.exists():
+        # Hidden files such as .DS_Store are the system's.
+        names = [path.name for path in folder.glob("[!.]*")] if folder.is_dir() else ["a file"]
+        if MANIFEST in names:
+            read_manifest(folder)
+        elif any(name != LOCK and not _DATA_FILE.fullmatch(name) for name in names):
+            raise FileExistsError(f"{folder} exists and is not a saved space. Choose a new folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / LOCK):
+        version = secrets.token_hex(8)
+        try:
+            with (folder / f"vectors-{version}.bin").open("wb") as file:
+                yield Writer(folder, version, file)
+        finally:
+            current = read_manifest(folder)["version"] if is_store(folder) else "none"
+            for path in folder.iterdir():
+                if _DATA_FILE.fullmatch(path.name) and current not in path.name:
+                    # On Windows a file that is still mapped stays until the next save.
+                    with contextlib.suppress(OSError):
+                        path.unlink()
+
+
+def save(space: Space, folder: Path) -> None:
+    with writing(folder) as writer:
+        for block in blocks(len(space)):
+            writer.append(space.vectors[block])
+        counts = None if space.counts is None else space.counts.tolist()
+        writer.commit(
+            space.words, counts, space.info, frame=space.frame, cased=space.vocabulary.cased
+        )

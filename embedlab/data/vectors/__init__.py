@@ -1,0 +1,1 @@
+"""Readers of vector files. Each gives blocks of words and rows."""

@@ -1,0 +1,101 @@
+"""A vector file becomes a store in the cache once, and again only when it changes."""
+
+import glob
+import hashlib
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from embedlab.core import store
+from embedlab.core.progress import progress
+from embedlab.core.space import Space, usable_rows
+from embedlab.data.catalog import home
+from embedlab.data.tables import EXCEL
+from embedlab.data.unpack import without_compression_suffix
+from embedlab.data.vectors import fasttext, pickles, word2vec
+from embedlab.data.vectors.delimited import read_table
+from embedlab.data.vectors.source import Block, Source
+
+
+def converted(source: Source) -> Space:
+    where = f"{source.path.resolve()}/{source.member}".encode(errors="surrogateescape")
+    folder = home() / f"spaces-{store.FORMAT}" / hashlib.sha256(where).hexdigest()[:16]
+    origin = _state(source.path)
+    if (space := _cached(folder, origin)) is None:
+        with store.writing(folder) as writer:
+            # Another kernel may have converted it while this one waited for the lock.
+            if _cached(folder, origin) is None:
+                _convert(source, writer, origin)
+        space = store.open_store(folder)
+    return space
+
+
+def _state(path: Path) -> list[list]:
+    stem = glob.escape(path.name.removesuffix("-w.npy"))
+    files = [path, *path.parent.glob(f"{stem}.*.np[yz]"), *path.parent.glob(f"{stem}-vocab.pkl")]
+    stats = {file.name: file.stat() for file in sorted(files)}
+    return [[name, s.st_size, s.st_mtime_ns, s.st_ctime_ns] for name, s in stats.items()]
+
+
+def _cached(folder: Path, origin: list[list]) -> Space | None:
+    try:
+        return store.open_store(folder) if store.read_manifest(folder)["origin"] == origin else None
+    except FileNotFoundError:
+        return None
+    except ValueError:
+        (folder / store.MANIFEST).unlink(missing_ok=True)
+        return None
+
+
+def _reader(source: Source) -> Callable[[Source], Iterator[Block]]:
+    with source.open() as stream:
+        start = stream.read(word2vec.LONGEST_LINE).removeprefix(word2vec.BOM)
+    if not start.strip():
+        raise source.error("The file is empty.")
+    if start.startswith(fasttext.MAGIC):
+        return fasttext.read_fasttext
+    if start.startswith(b"\x93NUMPY"):
+        return pickles.read_histwords
+    if pickles.PICKLE_START.match(start):
+        return pickles.read_gensim
+    if without_compression_suffix(source.name).lower().endswith((".csv", *EXCEL)):
+        return read_table
+    first, _, rest = start.lstrip().partition(b"\n")
+    if word2vec.HEADER.fullmatch(first):
+        # What follows the first word is printable in a text file, and any bytes in a binary one.
+        numbers = re.split(rb"[ \t]", rest.lstrip(), maxsplit=1)[-1].partition(b"\n")[0]
+        text = not rest.strip() or re.fullmatch(rb"[ -~\t]{3,}\r?", numbers[:200])
+        return word2vec.read_text if text else word2vec.read_binary
+    fields = first.split()
+    spaced = len(fields) > 2 and word2vec.is_number(fields[-1]) and word2vec.is_number(fields[-2])
+    tabbed = source.name.lower().endswith(".tsv") or first.count(b"\t") > 1
+    return word2vec.read_text if spaced and not tabbed else read_table
+
+
+def _convert(source: Source, writer: store.Writer, origin: list[list]) -> None:
+    """The first of a word's vectors is kept. Rows that are zero or not numbers are left out."""
+    kept: dict[str, None] = {}
+    counts: list[int] = []
+    info: dict[str, Any] = {"name": source.name, "dropped": [], "duplicates": []}
+    with progress(f"Converting {source.name}", "words") as bar:
+        for block in _reader(source)(source):
+            rows = np.asarray(block.rows, dtype=np.float32)
+            keep = usable_rows(rows)
+            for position, word in enumerate(block.words):
+                if not keep[position]:
+                    info["dropped"].append(word)
+                elif word in kept:
+                    keep[position] = False
+                    info["duplicates"].append(word)
+                else:
+                    kept[word] = None
+            writer.append(rows[keep])
+            counts += np.array(block.counts)[keep].tolist() if block.counts else []
+            bar.update(len(keep))
+    if not kept:
+        raise source.error("Every vector is zero or not a number.")
+    info["garbled"] = [word for word in kept if "\N{REPLACEMENT CHARACTER}" in word]
+    writer.commit(list(kept), counts or None, info, origin=origin)
