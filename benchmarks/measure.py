@@ -6,6 +6,9 @@ import statistics
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+
+import psutil
 
 
 def seconds(job, repeats=1):
@@ -39,3 +42,20 @@ def at_most(measure, value, target, unit="×"):
 def _row(measure, value, target, unit, met):
     figure = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
     return f"| {measure} | {figure}{unit} | {target} | {'yes' if met else 'NO'} |"
+
+
+def noted(measure, value, unit=""):
+    return f"| {measure} | {value:.3g}{unit} | | |"
+
+
+def peak_gigabytes(job):
+    """The most memory that this process holds during the job, not counting mapped files."""
+    process, peak = psutil.Process(), 0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(job)
+        while not running.done():
+            memory = process.memory_info()
+            peak = max(peak, memory.rss - memory.shared)
+            time.sleep(0.01)
+        running.result()
+    return peak / 1e9

@@ -18,6 +18,9 @@ from embedlab.data.catalog import DataUnavailableError, catalog, on_hand
 from embedlab.data.load import load
 from embedlab.data.ratings import ratings
 from embedlab.data.wordlists import anchors, words
+from embedlab.learn.ensemble import resample
+from embedlab.learn.recipes import PPMI, Word2Vec, recipe
+from embedlab.learn.train import rank_recipes, train
 from embedlab.measure.association import weat
 from embedlab.measure.axes import axis
 from embedlab.measure.intervals import angle_intervals, project_intervals
@@ -34,17 +37,20 @@ from embedlab.measure.quality import analogy_test, similarity_test
 from embedlab.measure.reliability import check, random_axes
 from embedlab.measure.senses import centroid, debias, neighbours_without
 from embedlab.measure.validation import validate
+from embedlab.text.read import read_corpus
 
 if TYPE_CHECKING:
     from embedlab import explore, plot
 
 __all__ = [
+    "PPMI",
     "Anchors",
     "DataUnavailableError",
     "DroppedWordsWarning",
     "Space",
     "UnknownWordError",
     "Vector",
+    "Word2Vec",
     "analogy_test",
     "anchors",
     "angle_intervals",
@@ -67,12 +73,17 @@ __all__ = [
     "project",
     "project_intervals",
     "random_axes",
+    "rank_recipes",
     "ratings",
+    "read_corpus",
+    "recipe",
     "regress",
     "reject",
+    "resample",
     "setup",
     "similarity_test",
     "suggest_anchors",
+    "train",
     "validate",
     "weat",
     "words",

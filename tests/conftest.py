@@ -58,3 +58,8 @@ def survey_on_hand(home, real_data):
     catalog.add("kozlowski/survey", real_data / "studies/survey_means_weighted.csv")
     for name in ("affluence", "gender", "race"):
         catalog.add(f"kozlowski/{name}", real_data / f"studies/{name}_pairs.csv")
+
+
+@pytest.fixture(scope="session")
+def sotu():
+    return el.read_corpus("sotu")

@@ -38,7 +38,9 @@ def execute(path: Path, parameters: Mapping[str, Any] | None = None) -> nbformat
         resources={"metadata": {"path": path.parent}},
     ).execute()
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            # Without its kernel a widget shows an error, where its picture could stand.
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+        for output in list(cell.get("outputs", [])):
+            # Without its kernel a widget shows an error. An explorer has a picture to stand in,
+            # and a progress bar needs none.
+            if output.get("data", {}).pop(WIDGET_VIEW, None) and "image/png" not in output.data:
+                cell.outputs.remove(output)
     return notebook

@@ -10,7 +10,7 @@ import altair as alt
 import ipywidgets as widgets
 import pandas as pd
 
-from embedlab.core.guards import DroppedWordsWarning, UnknownWordError
+from embedlab.core.guards import DroppedWordsWarning
 from embedlab.explore.chart import LiveChart
 
 
@@ -73,7 +73,7 @@ class Explorer(widgets.VBox):
             with self.paused(), warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", DroppedWordsWarning)
                 view = self.compute()
-        except (UnknownWordError, ValueError) as error:
+        except ValueError as error:
             if self._view is None:
                 raise
             self._say(f"{error} The last good view is still shown.")

@@ -7,7 +7,7 @@ from os import PathLike
 import numpy as np
 
 from embedlab.core.anchors import Anchors
-from embedlab.core.guards import quoted
+from embedlab.core.guards import MissingWordsError, quoted
 from embedlab.core.linalg import NEGLIGIBLE, one_thread, unit
 from embedlab.core.space import Space
 from embedlab.data.wordlists import anchors as read_anchors
@@ -74,7 +74,7 @@ class Anchoring:
         for side, pole in enumerate(("positive", "negative")):
             if not (self.rows[:, side] != ABSENT).any():
                 part = "complete pair" if self.method in PAIRED_METHODS else f"{pole} word"
-                raise EmptyPoleError(
+                raise MissingWordsError(
                     f"This space has no {part} of {self.anchors.name!r}. It lacks "
                     f"{self.space.vocabulary.describe(self.missing)}."
                 )
@@ -138,10 +138,6 @@ class Anchoring:
             raise ValueError("This space has too few words to draw random anchors from.")
         rows[present] = generator.choice(len(self.space), present.sum(), replace=False)
         return rows
-
-
-class EmptyPoleError(ValueError):
-    """The space lacks a whole pole of an axis."""
 
 
 def _direction(vector: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from embedlab.core.guards import quoted, word_list
+from embedlab.core.guards import MissingWordsError, quoted, word_list
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 
@@ -49,7 +49,7 @@ def weat(
         rows[name], missing = space.vocabulary.split(words)
         dropped += missing
         if not rows[name]:
-            raise ValueError(f"This space has no word of the list {name}: {quoted(words)}.")
+            raise MissingWordsError(f"This space has no word of the list {name}: {quoted(words)}.")
     if both := set(rows["X"]) & set(rows["Y"]):
         raise ValueError(f"These words are in both target lists: {quoted(space.index(both))}.")
     space.vocabulary.warn_missing(dropped)

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.anchors import Anchors
-from embedlab.core.guards import quoted, whole_number
+from embedlab.core.guards import MissingWordsError, quoted, whole_number
 from embedlab.core.linalg import unit
 from embedlab.core.record import remember
 from embedlab.core.space import Space
-from embedlab.measure.anchoring import ABSENT, METHODS, PAIRED_METHODS, Anchoring, EmptyPoleError
+from embedlab.measure.anchoring import ABSENT, METHODS, PAIRED_METHODS, Anchoring
 from embedlab.measure.axes import Axis, AxisLike, anchored, axis, resolve_one
 
 FOLDS = 10
@@ -141,7 +141,7 @@ class Check:
         anchors, fits = self._anchoring.anchors, {}
         for method in METHODS:
             if anchors.paired or method not in PAIRED_METHODS:
-                with contextlib.suppress(EmptyPoleError):
+                with contextlib.suppress(MissingWordsError):
                     fits[method] = Anchoring(self._space, anchors, method).fit()[0]
         matrix = pd.DataFrame(fits)
         return matrix.T @ matrix

@@ -1,0 +1,100 @@
+"""Counting words' contexts, and reducing their PPMI by a converged SVD."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from embedlab.core.linalg import NEGLIGIBLE, blocks, one_thread, row_lengths
+from embedlab.learn.recipes import PPMI
+from embedlab.text.corpus import BATCH_TOKENS, Corpus
+
+
+def renumbering(kept: np.ndarray, words: int) -> np.ndarray:
+    """A token's position among the kept words, or -1. The gap between documents is -1 too."""
+    positions = np.full(words + 1, -1, dtype=np.int32)
+    positions[kept] = np.arange(len(kept))
+    return positions
+
+
+def followers(corpus: Corpus, positions: np.ndarray, window: int, bar: Any = None) -> Any:
+    """How often each word has each other word within `window` places after it, in one document."""
+    size = int(positions.max()) + 1
+
+    def pairs() -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
+        for ids, _ in corpus.batches(gap=window):
+            rows = positions[ids]
+            for block in blocks(len(rows) - window, BATCH_TOKENS):
+                for step in range(1, window + 1):
+                    yield rows[block], rows[block.start + step : block.stop + step], 1.0
+            if bar is not None:
+                bar.update(int((ids >= 0).sum()))
+
+    return count_pairs(pairs(), size)
+
+
+def count_pairs(pairs: Iterable[tuple[np.ndarray, np.ndarray, Any]], size: int) -> Any:
+    """A sparse matrix from batches of (rows, columns, weights), where -1 marks no word."""
+    from scipy.sparse import coo_array, csr_array
+
+    # Merging only sums of like size keeps the time near linear in the tokens.
+    sums = [csr_array((size, size))]
+    for rows, columns, weights in pairs:
+        both = (rows >= 0) & (columns >= 0)
+        values = np.broadcast_to(weights, both.shape)[both].astype(float)
+        sums.append(coo_array((values, (rows[both], columns[both])), shape=(size, size)).tocsr())
+        while len(sums) > 1 and 2 * sums[-1].nnz >= sums[-2].nnz:
+            sums.append(sums.pop() + sums.pop())
+    return sum(sums[1:], sums[0])
+
+
+def reduce(following: Any, recipe: PPMI) -> np.ndarray:
+    """Vectors from the counts of `followers`. A word that the SVD does not reach is all zeros."""
+    from scipy import sparse
+
+    counts = sparse.hstack([following.T, following]) if recipe.sides else following + following.T
+    counts = counts.tocsr()
+    matrix = counts.tocoo(copy=True)
+    expected = counts.sum(axis=1)[matrix.row] * (counts.sum(axis=0) / counts.sum())[matrix.col]
+    matrix.data = np.maximum(np.log(matrix.data / expected), 0).astype(np.float32)
+    matrix.eliminate_zeros()
+    if not matrix.nnz:
+        raise ValueError("No two words of this corpus occur together more often than by chance.")
+    with one_thread():
+        left, sizes = _leading(matrix.tocsr(), recipe)
+    order = np.argsort(-sizes, kind="stable")[: recipe.dimensions]
+    left, sizes = left[:, order], sizes[order]
+    signs = np.where(np.einsum("ij,ij,ij->j", left, left, left) < 0, -1, 1)
+    weights = np.where(sizes > NEGLIGIBLE * sizes[0], sizes**recipe.power, 0)
+    vectors = (left * signs * weights).astype(np.float32)
+    lengths = row_lengths(vectors)
+    vectors[lengths < NEGLIGIBLE * lengths.max()] = 0
+    return vectors
+
+
+def _leading(matrix: Any, recipe: PPMI) -> tuple[np.ndarray, np.ndarray]:
+    """Left singular vectors and singular values, at least as many as the recipe's dimensions."""
+    from scipy.sparse.linalg import LinearOperator, eigsh
+
+    size = matrix.shape[0]
+    if size <= 4 * recipe.dimensions + 50:
+        squares, left = np.linalg.eigh((matrix.astype(float) @ matrix.T).toarray())
+        return left, np.sqrt(np.maximum(squares, 0))
+    # Lanczos runs to convergence. A randomised SVD is faster, but changes findings.
+    start = np.random.default_rng(recipe.seed).normal(size=size).astype(np.float32)
+    if not recipe.sides:
+        values, left = eigsh(matrix, recipe.dimensions, v0=start)
+        return left, np.abs(values)
+    transposed = matrix.T.tocsr()
+    square = LinearOperator((size, size), lambda v: matrix @ (transposed @ v), dtype=np.float32)
+    squares, left = eigsh(square, recipe.dimensions, v0=start)
+    return left, np.sqrt(np.maximum(squares, 0))
+
+
+def fit_ppmi(
+    corpus: Corpus, recipe: PPMI, kept: np.ndarray, counts: np.ndarray, bar: Any
+) -> np.ndarray:
+    bar.total = int(counts.sum())
+    following = followers(corpus, renumbering(kept, len(counts)), recipe.window, bar)
+    bar.set_description("Reducing by SVD", refresh=False)
+    return reduce(following, recipe)

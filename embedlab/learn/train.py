@@ -1,0 +1,85 @@
+"""A corpus and a recipe give a space."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.progress import progress
+from embedlab.core.space import Space, usable_rows
+from embedlab.learn.ppmi import fit_ppmi
+from embedlab.learn.recipes import PPMI, Recipe, as_recipe
+from embedlab.learn.word2vec import fit_word2vec
+from embedlab.measure.quality import analogy_test
+from embedlab.text.corpus import Corpus, as_corpus
+
+
+def train(corpus: Corpus, recipe: Recipe | str) -> Space:
+    """Train a model. Its `info` records the recipe and the corpus, and `counts` its words' counts."""
+    return fit(as_corpus(corpus), as_recipe(recipe))
+
+
+def fit(corpus: Corpus, recipe: Recipe, quiet: bool = False) -> Space:
+    counts = corpus.tally()
+    kept = frequent(counts, recipe)
+    with progress("Training", "words", quiet=quiet) as bar:
+        if isinstance(recipe, PPMI):
+            vectors = fit_ppmi(corpus, recipe, kept, counts, bar)
+        else:
+            vectors = fit_word2vec(corpus, recipe, kept, counts, bar)
+    words = [corpus.storage.words[number] for number in kept]
+    return trained_space(words, vectors, counts[kept], recipe, corpus.describe())
+
+
+def frequent(counts: np.ndarray, recipe: Recipe) -> np.ndarray:
+    """The positions of the words that reach the recipe's minimum count, commonest first."""
+    kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= recipe.min_count)]
+    if len(kept) < (recipe.dimensions if isinstance(recipe, PPMI) else 2):
+        raise ValueError(
+            f"Only {len(kept):,} words occur {recipe.min_count} times or more, too few for a model "
+            f"of {recipe.dimensions} dimensions. Add text, or lower min_count or dimensions."
+        )
+    return kept
+
+
+def trained_space(
+    words: list[str],
+    vectors: np.ndarray,
+    counts: np.ndarray,
+    recipe: Recipe,
+    corpus: dict[str, Any],
+) -> Space:
+    usable, index = usable_rows(vectors), np.array(words, dtype=object)
+    info = {
+        "name": f"{type(recipe).__name__} of {corpus['name']}",
+        "recipe": repr(recipe),
+        "corpus": corpus,
+        "dropped": index[~usable].tolist(),
+        "by_frequency": True,
+    }
+    return Space._from_checked(index[usable], vectors[usable], info=info, counts=counts[usable])
+
+
+def rank_recipes(corpus: Corpus, recipes: Iterable[Recipe | str]) -> pd.DataFrame:
+    """Train each recipe and rank them by the analogy test, best first.
+
+    All are tested on the words that all of them keep, so that each is asked the same questions.
+    """
+    corpus, recipes = as_corpus(corpus), [as_recipe(recipe) for recipe in recipes]
+    if not recipes:
+        raise ValueError("The list of recipes is empty.")
+    counts, rows = corpus.counts(), []
+    shared = counts.index[counts >= max(recipe.min_count for recipe in recipes)]
+    for recipe in progress("Ranking", "recipes", recipes, len(recipes)):
+        space = train(corpus, recipe)
+        total = analogy_test(space.subset(word for word in shared if word in space)).sum()
+        if not total["asked"]:
+            raise ValueError(
+                "This corpus lacks the words of every analogy, so it cannot rank recipes."
+            )
+        rows.append(
+            (recipe, int(total["correct"]), int(total["asked"]), total["correct"] / total["asked"])
+        )
+    table = pd.DataFrame(rows, columns=["recipe", "correct", "asked", "accuracy"])
+    return table.sort_values("accuracy", ascending=False, kind="stable", ignore_index=True)

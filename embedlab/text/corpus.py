@@ -1,0 +1,201 @@
+"""Documents with their metadata."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import quoted, whole_number
+from embedlab.core.vocabulary import Vocabulary
+from embedlab.text import inspection, phrases
+from embedlab.text.storage import Storage
+
+BATCH_TOKENS = 250_000
+
+
+class Corpus:
+    """Iterating gives each document's tokens. `meta` has a row per document; add columns freely.
+
+    Filters and splits share the tokens, and keep the documents' numbers as the index of `meta`.
+    `skipped` lists what the reader left out, and why.
+    """
+
+    def __init__(
+        self, storage: Storage, meta: pd.DataFrame, info: dict[str, Any], skipped: pd.DataFrame
+    ) -> None:
+        self.storage, self.meta, self.info, self.skipped = storage, meta, info, skipped
+
+    def __len__(self) -> int:
+        return len(self.meta)
+
+    def __iter__(self) -> Iterator[list[str]]:
+        words = np.array(self.storage.words, dtype=object)
+        return (words[ids].tolist() for ids in self.ids())
+
+    def __repr__(self) -> str:
+        reasons = self.skipped["reason"].value_counts().head(5)
+        skipped = "; ".join(f"{n:,} × {reason}" for reason, n in reasons.items())
+        return (
+            f"<Corpus {self.info['name']!r}: {len(self):,} documents, {self.lengths.sum():,} words"
+            f"{f'. Skipped: {skipped}' if skipped else ''}>"
+        )
+
+    @property
+    def numbers(self) -> np.ndarray:
+        if self.meta.index.name != "document":
+            raise ValueError("The index of corpus.meta must stay: it numbers the documents.")
+        return self.meta.index.to_numpy()
+
+    @property
+    def lengths(self) -> pd.Series:
+        """Each document's number of tokens."""
+        return pd.Series(self.storage.sizes[self.numbers, 0], self.meta.index, name="words")
+
+    def text(self, document: int) -> str:
+        """The text of the document with this number in `meta`."""
+        if document not in self.meta.index:
+            raise KeyError(f"This corpus has no document numbered {document!r}.")
+        return next(self.storage.texts([document]))
+
+    def ids(self) -> Iterator[np.ndarray]:
+        return self.storage.ids((number, 0, size) for number, size in self.lengths.items())
+
+    def stretches(self, longest: int) -> np.ndarray:
+        """Rows of (document, start, stop) that cut the documents into pieces."""
+        sizes = self.lengths.to_numpy()
+        pieces = -(-sizes // longest)
+        owner = np.repeat(np.arange(len(self)), pieces)
+        starts = (np.arange(len(owner)) - (np.cumsum(pieces) - pieces)[owner]) * longest
+        return np.column_stack(
+            [self.numbers[owner], starts, np.minimum(starts + longest, sizes[owner])]
+        )
+
+    def batches(self, gap: int = 0) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Whole documents end to end, each after `gap` tokens of -1, and each token's document
+        as a position in `meta`."""
+        filler, parts, first, size = np.full(gap, -1, np.int32), [], 0, 0
+        for position, ids in enumerate(self.ids(), start=1):
+            parts.append(np.concatenate([filler, ids]))
+            size += len(parts[-1])
+            if size >= BATCH_TOKENS or position == len(self):
+                parts[-1] = np.concatenate([parts[-1], filler])
+                owners = np.repeat(
+                    np.arange(first, position, dtype=np.int32), list(map(len, parts))
+                )
+                yield np.concatenate(parts), owners
+                parts, first, size = [], position, 0
+
+    def tally(self) -> np.ndarray:
+        """The count of each of `storage.words`."""
+        counts = np.zeros(len(self.storage.words), dtype=np.int64)
+        for ids, _ in self.batches():
+            np.add.at(counts, ids, 1)
+        return counts
+
+    def counts(self) -> pd.Series:
+        """How often each word occurs, commonest first."""
+        counts = pd.Series(self.tally(), pd.Index(self.storage.words, name="word"), name="count")
+        return counts[counts > 0].sort_values(ascending=False, kind="stable")
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.storage.words)
+
+    def describe(self) -> dict[str, Any]:
+        """What a model records of its training text. The checksum is of the tokens, in order."""
+        digest = hashlib.sha256(json.dumps(self.storage.words).encode())
+        for ids, _ in self.batches(gap=1):
+            digest.update(ids.data)
+        size = {"documents": len(self), "words": int(self.lengths.sum())}
+        return self.info | size | {"checksum": digest.hexdigest()}
+
+    def take(self, positions: Any) -> "Corpus":
+        """The documents at these positions, which may repeat."""
+        return Corpus(self.storage, self.meta.iloc[positions], self.info, self.skipped)
+
+    def bare(self) -> "Corpus":
+        """Without its metadata, to send to a worker."""
+        return Corpus(self.storage, self.meta[[]], self.info, self.skipped[:0])
+
+    def filter(self, keep: str | Iterable[bool]) -> "Corpus":
+        """The documents that meet a pandas query such as "year >= 1900", or a True/False each."""
+        if isinstance(keep, str):
+            try:
+                keep = self.meta.eval(keep, level=1)
+            except pd.errors.UndefinedVariableError as error:
+                raise ValueError(
+                    f"In this filter, {error}. Columns: {quoted(self.meta, 30)}."
+                ) from None
+        mask = self.column(keep)
+        if not pd.api.types.is_bool_dtype(mask):
+            raise ValueError("A filter must give True or False for each document.")
+        return self.take(np.flatnonzero(mask.fillna(False)))
+
+    def split(self, by: str | Iterable) -> dict[Any, "Corpus"]:
+        """A corpus for each value of a column, in order. Documents without a value are in none."""
+        codes, values = pd.factorize(self.column(by), sort=True)
+        groups = pd.Series(codes).groupby(codes).indices
+        return {value: self.take(groups[code]) for code, value in enumerate(values.tolist())}
+
+    def column(self, by: str | Iterable) -> pd.Series:
+        """A column of `meta` by its name, or the user's own value for each document."""
+        if isinstance(by, str):
+            if by not in self.meta:
+                raise ValueError(
+                    f"corpus.meta has no column {by!r}. It has {quoted(self.meta, 30)}."
+                )
+            return self.meta[by]
+        if isinstance(by, pd.Series) and self.meta.index.isin(by.index).all():
+            return by if by.index.equals(self.meta.index) else by.reindex(self.meta.index)
+        values = pd.Series(by if hasattr(by, "__len__") else list(by))
+        if len(values) != len(self):
+            raise ValueError(f"There are {len(values):,} values for {len(self):,} documents.")
+        return values.set_axis(self.meta.index)
+
+    def units(self, unit: str | None) -> np.ndarray:
+        """A code for each document's group, the documents themselves by default."""
+        if unit is None:
+            return np.arange(len(self))
+        codes, _ = pd.factorize(self.column(unit))
+        if blank := int((codes < 0).sum()):
+            raise ValueError(
+                f"{blank:,} documents have no {unit!r}. Filter them out, or give them one."
+            )
+        return codes
+
+    def audit(self, words: Iterable[str] = (), min_words: int = 20) -> "inspection.Audit":
+        """What to know before training: flawed documents, and how thinly your words occur."""
+        return inspection.Audit(self, words, min_words)
+
+    def clean(self, min_words: int = 20) -> "Corpus":
+        """Without the documents that are shorter than this, or repeat an earlier one's tokens."""
+        flaws = inspection.flaws(self, whole_number(min_words, "min_words"))
+        return self.filter(~flaws[["empty", "short", "duplicate"]].any(axis=1))
+
+    def contexts(self, word: str, n: int = 10, window: int = 8, seed: int = 0) -> pd.DataFrame:
+        """Keyword-in-context lines: n of the word's uses, drawn at random, in corpus order."""
+        return inspection.contexts(self, word, n, window, seed)
+
+    def with_phrases(
+        self, own: Iterable[str] | None = None, min_count: int = 5, threshold: float = 10
+    ) -> "Corpus":
+        """Join phrases into tokens such as weight_gain: those in `own`, or else those gensim finds."""
+        join = phrases.detected(self, min_count, threshold) if own is None else phrases.listed(own)
+        storage = Storage(zip(self.storage.texts(self.numbers), map(join, self), strict=True))
+        storage.renumber(self.numbers)
+        found = {"min_count": min_count, "threshold": threshold} if own is None else "listed"
+        return Corpus(storage, self.meta.copy(), self.info | {"phrases": found}, self.skipped)
+
+
+def as_corpus(value: Any) -> Corpus:
+    if not isinstance(value, Corpus):
+        raise TypeError(
+            f"Expected a corpus, not a {type(value).__name__}. Use el.read_corpus first."
+        )
+    if not value.lengths.sum():
+        raise ValueError("This corpus has no words. Did a filter remove every document?")
+    return value

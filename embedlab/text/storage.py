@@ -1,0 +1,60 @@
+"""A corpus's tokens and texts in temporary files, so that memory follows only its vocabulary."""
+
+import shutil
+import tempfile
+import weakref
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from embedlab.core.guards import word_list
+
+
+def temporary_folder(owner: object) -> Path:
+    """A folder that goes when its owner does."""
+    folder = Path(tempfile.mkdtemp(prefix="embedlab-"))
+    weakref.finalize(owner, shutil.rmtree, folder, ignore_errors=True)
+    return folder
+
+
+class Storage:
+    """Documents by number: each one's text, and its tokens as positions in `words`."""
+
+    def __init__(self, documents: Iterable[tuple[str, Iterable[str]]]) -> None:
+        self._folder = temporary_folder(self)
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        ends = array("q", [0, 0])
+        with (
+            (self._folder / "tokens").open("wb") as tokens,
+            (self._folder / "texts").open("wb") as texts,
+        ):
+            for text, words in documents:
+                tokens.write(np.fromiter(map(numbers.__getitem__, words), np.int32).data)
+                texts.write(text.encode(errors="replace"))
+                ends.extend((tokens.tell() // 4, texts.tell()))
+        self.words = word_list(numbers, "A tokenizer's result")
+        bounds = np.array(ends).reshape(-1, 2)
+        self.starts, self.sizes = bounds[:-1], np.diff(bounds, axis=0)
+
+    def renumber(self, numbers: np.ndarray) -> None:
+        """Give the documents these numbers, in place of 0, 1, 2…"""
+        order = np.zeros(numbers.max(initial=-1) + 1, dtype=int)
+        order[numbers] = np.arange(len(numbers))
+        self.starts, self.sizes = self.starts[order], self.sizes[order]
+
+    def ids(self, stretches: Iterable[tuple[int, int, int]]) -> Iterator[np.ndarray]:
+        """The tokens of each (document, start, stop)."""
+        with (self._folder / "tokens").open("rb") as file:
+            for document, start, stop in stretches:
+                file.seek(4 * (int(self.starts[document, 0]) + start))
+                yield np.frombuffer(file.read(4 * (stop - start)), np.int32)
+
+    def texts(self, documents: Iterable[int]) -> Iterator[str]:
+        with (self._folder / "texts").open("rb") as file:
+            for document in documents:
+                file.seek(self.starts[document, 1])
+                yield file.read(self.sizes[document, 1]).decode()

@@ -1,0 +1,120 @@
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from scipy.stats import t
+
+import embedlab as el
+from tests import planted
+from tests.helpers import ROOT
+
+
+def resample(corpus, scheme="bootstrap", n=10, recipe=planted.RECIPE, **options):
+    with ThreadPoolExecutor(1) as executor:
+        return el.resample(corpus, recipe, scheme, n, executor=executor, **options)
+
+
+@pytest.fixture(scope="module")
+def corpus():
+    return planted.corpus(500, author=np.arange(500) // 25)
+
+
+@pytest.mark.parametrize(
+    ("scheme", "factor"), [("bootstrap", 1), ("subsets", 3), ("partition", 5**-0.5)]
+)
+def test_each_schemes_interval_equals_its_formula(corpus, scheme, factor):
+    runs = resample(corpus, scheme, n=5)
+    values = np.array([planted.leans(space)["target"] for space in runs])
+    whole = planted.leans(el.train(corpus, planted.RECIPE))["target"]
+    reach = t.ppf(0.975, 4) * values.std(ddof=1) * factor
+    row = runs.estimate(planted.leans).loc["target"]
+    assert list(row.index) == ["estimate", "low", "high", "bias", "same_sign", "runs"]
+    expected = [whole, whole - reach, whole + reach, values.mean() - whole, True, 5]
+    np.testing.assert_allclose(row.astype(float), expected, atol=1e-9)
+    assert row["low"] > 0
+
+
+def test_the_papers_own_intervals():
+    runs = resample(planted.corpus(2000), "partition", n=20)
+    values = np.array([planted.leans(space)["target"] for space in runs])
+    assert sum(space.info["corpus"]["documents"] for space in runs) == 2000
+    ordered = np.sort(np.sqrt(100) * (values - values.mean()))
+    theirs = runs.estimate(planted.leans, 0.9, "kozlowski").loc["target", ["low", "high"]]
+    np.testing.assert_allclose(
+        theirs.astype(float), values.mean() - ordered[[18, 1]] / np.sqrt(2000)
+    )
+    gilroys = runs.estimate(planted.leans, 0.9, "percentile").loc["target", ["low", "high"]]
+    np.testing.assert_allclose(gilroys.astype(float), np.percentile(values, [5, 95]))
+
+
+def test_a_word_that_some_runs_lack_lowers_runs_and_is_never_zero():
+    runs = resample(el.read_corpus([*planted.texts(100), "a1 rare a2 rare a3 rare a0"]), n=20)
+    present = [space for space in runs if "rare" in space]
+    assert 0 < len(present) < 20
+    for analysis in (
+        lambda space: el.project(space, ["rare"], [planted.ANCHORS]),
+        lambda space: el.cosine(space["rare"], el.axis(space, planted.ANCHORS)),
+    ):
+        row = runs.estimate(analysis).iloc[0]
+        assert row["runs"] == len(present)
+        assert row["estimate"] + row["bias"] == pytest.approx(
+            np.mean([analysis(s) for s in present])
+        )
+
+
+def test_a_unit_is_drawn_whole(corpus):
+    for space in resample(corpus.take(np.arange(490)), "subsets", unit="author"):
+        assert space.info["corpus"]["documents"] in (440, 450)
+
+
+def test_too_little_text_is_refused(corpus, sotu):
+    with pytest.raises(ValueError, match="parts are too small"):
+        resample(sotu, "partition", n=20)
+    with pytest.raises(ValueError, match="at least 10 documents"):
+        resample(corpus.take([0, 1, 2]))
+
+
+def test_a_folder_of_other_runs_or_files_is_refused(corpus, tmp_path):
+    resample(corpus, n=2, folder=tmp_path / "runs")
+    with pytest.raises(ValueError, match="another corpus"):
+        resample(planted.corpus(500, seed=1), n=2, folder=tmp_path / "runs")
+    with pytest.raises(ValueError, match="another recipe"):
+        resample(corpus, n=2, recipe=replace(planted.RECIPE, window=2), folder=tmp_path / "runs")
+    with pytest.raises(FileExistsError):
+        resample(corpus, n=2, folder=tmp_path)
+
+
+def test_a_killed_script_resumes_with_the_same_result(tmp_path):
+    folder, recipe = tmp_path / "runs", el.Word2Vec(dimensions=10, epochs=20)
+    code = (
+        "import embedlab as el; from tests import planted; "
+        f"el.resample(planted.corpus(), el.{recipe!r}, n=12, folder={str(folder)!r})"
+    )
+    script = subprocess.Popen([sys.executable, "-c", code], cwd=ROOT)
+    while len(finished := list(folder.glob("*/embedlab-space.json"))) < 2:
+        assert script.poll() is None
+        time.sleep(0.02)
+    for process in [*psutil.Process(script.pid).children(recursive=True), script]:
+        process.kill()
+    script.wait()
+    saved = [path.read_bytes() for path in finished]
+
+    resumed = el.resample(planted.corpus(), recipe, n=12, folder=folder)
+    assert [path.read_bytes() for path in finished] == saved
+    expected = resample(planted.corpus(), n=12, recipe=recipe).estimate(planted.leans)
+    pd.testing.assert_frame_equal(resumed.estimate(planted.leans), expected)
+
+
+def test_a_dask_cluster_gives_the_same_runs(corpus):
+    from distributed import Client
+
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with Client(n_workers=2, **options) as client:
+        runs = el.resample(corpus, planted.RECIPE, n=4, executor=client.get_executor())
+    assert [space.checksum for space in runs] == [space.checksum for space in resample(corpus, n=4)]
