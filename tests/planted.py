@@ -1,12 +1,16 @@
 """Generated corpora whose truth is known."""
 
+import zipfile
+
 import numpy as np
 import pandas as pd
+from scipy.stats import ortho_group
 
 import embedlab as el
 
 ANCHORS = el.Anchors([f"a{n}" for n in range(4)], [f"b{n}" for n in range(4)], name="ab")
 RECIPE = el.PPMI(dimensions=6, window=3, min_count=3)
+CLASS_AXES = ["affluence", "education", "cultivation", "status", "morality", "employment", "gender"]
 
 
 def texts(documents, seed=0, lean=0.8, length=60):
@@ -30,3 +34,36 @@ def corpus(documents=300, seed=0, lean=0.8, **meta):
 
 def leans(space):
     return el.project(space, ["target", "neutral"], [ANCHORS])["ab"]
+
+
+def write_century(path, turn, words=6000, width=50):
+    """A zip in HistWords' layout. Education turns toward affluence by `turn` degrees in all.
+
+    Each decade has coordinates of its own, and lacks some words, as rows of zeros.
+    """
+    generator = np.random.default_rng(0)
+    lists = [el.anchors(name) for name in CLASS_AXES]
+    vocabulary = [word for anchors in lists for pair in anchors.pairs for word in pair]
+    vocabulary = list(
+        dict.fromkeys([*vocabulary, "money", "power", *(f"w{n}" for n in range(words))])
+    )
+    row, base = (
+        {word: n for n, word in enumerate(vocabulary)},
+        generator.normal(size=(len(vocabulary), width)),
+    )
+    with zipfile.ZipFile(path, "w") as archive:
+        for step, year in enumerate(range(1900, 2000, 10)):
+            directions, angle = np.eye(width)[:7].copy(), np.radians(turn * step / 9)
+            directions[1] = np.cos(angle) * directions[1] + np.sin(angle) * directions[0]
+            vectors = base + generator.normal(0, 0.1, base.shape)
+            for anchors, direction in zip(lists, directions, strict=True):
+                for high, low in anchors.pairs:
+                    vectors[row[low]] = vectors[row[high]] - 8 * direction
+            vectors[row["w0"], 0] += step
+            vectors[len(vocabulary) - 100 + 10 * step :] = 0
+            with archive.open(f"sgns/{year}-w.npy", "w") as file:
+                np.save(file, vectors @ ortho_group.rvs(width, random_state=year))
+            # As Python 2 wrote a list of strings.
+            listed = "".join(f"S'{word}'\np{n + 1}\na" for n, word in enumerate(vocabulary))
+            archive.writestr(f"sgns/{year}-vocab.pkl", f"(lp0\n{listed}.")
+    return path

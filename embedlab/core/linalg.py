@@ -18,6 +18,14 @@ def unit(vectors: np.ndarray) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
+def resized(vectors: np.ndarray, width: int) -> np.ndarray:
+    """Padded with zeros, or cut, to this many dimensions. Dot products with vectors of that width
+    are as if the narrower had been padded."""
+    if vectors.shape[-1] >= width:
+        return vectors[..., :width]
+    return np.pad(vectors, [(0, 0)] * (vectors.ndim - 1) + [(0, width - vectors.shape[-1])])
+
+
 def blocks(length: int, size: int = 8192) -> Iterator[slice]:
     """Slices that cover a matrix, so that no step needs a second copy of it."""
     return (slice(start, min(start + size, length)) for start in range(0, length, size))

@@ -140,7 +140,7 @@ class Space:
 
     def cosines(self, query: str | Vector) -> np.ndarray:
         """The cosine of every word with the query, in the order of `words`."""
-        towards = direction(self.vector(query)).astype(self._matrix.dtype)
+        towards = direction(self.vector(query), self._matrix.shape[1]).astype(self._matrix.dtype)
         return np.clip(self._matrix @ towards / self.lengths, -1, 1)
 
     def units(self, rows: Any) -> np.ndarray:
@@ -168,12 +168,14 @@ class Space:
         by_frequency = self._info.get("by_frequency", False) and rows == sorted(rows)
         return self._take(rows, dropped=missing, by_frequency=by_frequency)
 
-    def _take(self, rows: Any, matrix: np.ndarray | None = None, **info: Any) -> "Space":
+    def _take(
+        self, rows: Any, matrix: np.ndarray | None = None, frame: str = "", **info: Any
+    ) -> "Space":
         """These rows (a slice or their numbers) of this matrix, or of a changed copy of it."""
         words = np.array(self.vocabulary.words, dtype=object)[rows]
         counts = None if self._counts is None else self._counts[rows]
         matrix = (self._matrix if matrix is None else matrix)[rows]
-        space = Space._from_checked(words, matrix, self.frame, self._info | info, counts)
+        space = Space._from_checked(words, matrix, frame or self.frame, self._info | info, counts)
         # Else "Bush" would find "bush" in a subset that happens to hold no capitals.
         space.vocabulary.cased = self.vocabulary.cased
         return space

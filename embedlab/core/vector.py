@@ -1,14 +1,14 @@
 """A vector that knows its name, its words and its coordinate system."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from embedlab.core.linalg import NEGLIGIBLE, unit
+from embedlab.core.linalg import NEGLIGIBLE, resized, unit
 
 
 class Vector:
@@ -89,6 +89,7 @@ class Vector:
     def __matmul__(self, other: Any) -> Any:
         if isinstance(other, Vector):
             shared_frame(self, other)
+            other = resized(other._values, len(self))
         return self._values @ np.asarray(other)
 
     def __rmatmul__(self, other: Any) -> Any:
@@ -102,7 +103,8 @@ class Vector:
 
     def _plus(self, other: "Vector", sign: int, name: str) -> "Vector":
         frame = shared_frame(self, other)
-        values = self._values + sign * other._values
+        width = max(len(self), len(other))
+        values = resized(self._values, width) + sign * resized(other._values, width)
         # What is left of a + b - a - b is rounding, and must not pass for a direction.
         if np.linalg.norm(values) < 1e-12 * np.linalg.norm(self._values):
             values = np.zeros_like(values)
@@ -135,17 +137,23 @@ def shared_frame(*vectors: Vector) -> str | None:
     if len(frames) > 1:
         raise ValueError(
             f"{names} come from different spaces. Each model has its own coordinates, so "
-            "arithmetic and cosines across two models mean nothing."
+            "arithmetic and cosines across two models mean nothing. Align them first: b = el.align(b, to=a)."
         )
-    if len(widths := {len(vector) for vector in vectors}) > 1:
+    # Within a frame widths may differ: a space aligned to a narrower one keeps its own.
+    bare = any(vector.frame is None for vector in vectors)
+    if len(widths := {len(vector) for vector in vectors}) > 1 and bare:
         raise ValueError(f"{names} have different numbers of dimensions: {sorted(widths)}.")
     return next(iter(frames), None)
 
 
-def direction(vector: Vector) -> np.ndarray:
+def direction(vector: Vector, width: int | None = None) -> np.ndarray:
     if not np.asarray(vector).any():
         raise ValueError(f"{vector.name!r} is all zeros, so it has no direction.")
-    return unit(np.asarray(vector))
+    return resized(unit(np.asarray(vector)), width or len(vector))
+
+
+def directions(vectors: Sequence[Vector], width: int | None = None) -> np.ndarray:
+    return np.array([direction(vector, width or max(map(len, vectors))) for vector in vectors])
 
 
 def cosine(a: Vector | ArrayLike, b: Vector | ArrayLike) -> float:
@@ -156,7 +164,7 @@ def cosine(a: Vector | ArrayLike, b: Vector | ArrayLike) -> float:
     """
     a, b = as_vector(a), as_vector(b)
     shared_frame(a, b)
-    return float(np.clip(direction(a) @ direction(b), -1, 1))
+    return float(np.clip(direction(a) @ direction(b, len(a)), -1, 1))
 
 
 def vector_list(away: Any) -> list[Vector]:
@@ -169,9 +177,9 @@ def vector_list(away: Any) -> list[Vector]:
     return [as_vector(items)] if isinstance(items[0], Real) else [as_vector(v) for v in items]
 
 
-def basis(vectors: list[Vector]) -> np.ndarray:
+def basis(vectors: list[Vector], width: int) -> np.ndarray:
     """Orthonormal rows that span the vectors, which may overlap or repeat."""
-    _, sizes, rows = np.linalg.svd([direction(vector) for vector in vectors], full_matrices=False)
+    _, sizes, rows = np.linalg.svd(directions(vectors, width), full_matrices=False)
     return rows[sizes > NEGLIGIBLE * sizes[0]]
 
 
@@ -185,7 +193,8 @@ def reject(v: Vector, away: Vector | Iterable[Vector]) -> Vector:
     """
     v, others = as_vector(v), vector_list(away)
     frame = shared_frame(v, *others)
-    rows, values = basis(others), np.asarray(v)
+    width = max(map(len, [v, *others]))
+    rows, values = basis(others, width), resized(np.asarray(v), width)
     rest = values - rows.T @ (rows @ values)
     names = _term(others[0]) if len(others) == 1 else f"[{', '.join(o.name for o in others)}]"
     if np.linalg.norm(rest) <= NEGLIGIBLE * np.linalg.norm(values):

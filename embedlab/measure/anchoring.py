@@ -1,6 +1,8 @@
-"""The anchors that a space has, and the four ways to fit a direction to them."""
+"""The anchors that a space has, and the ways to fit a direction to them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from os import PathLike
 
@@ -16,6 +18,9 @@ METHODS = ("pairs", "means", "pca", "svm")
 PAIRED_METHODS = ("pairs", "pca")
 MOST_ANCHORS = 20_000
 ABSENT = -1
+
+THIN = 5
+_REFUSE_THIN = ContextVar("refuse_thin", default=False)
 
 AnchorsLike = Anchors | str | PathLike
 
@@ -40,8 +45,10 @@ class Anchoring:
     def __init__(self, space: Space, anchors: AnchorsLike, method: str | None = None) -> None:
         self.space, self.anchors = space, (anchors := as_anchors(anchors))
         self.method = method or ("pairs" if anchors.paired else "means")
-        if self.method not in METHODS:
-            raise ValueError(f"There is no method {method!r}. Choose from {quoted(METHODS)}.")
+        if self.method not in (*METHODS, "sum"):
+            raise ValueError(
+                f"There is no method {method!r}. Choose from {quoted(METHODS)} or 'sum'."
+            )
         if self.method in PAIRED_METHODS and not anchors.paired:
             raise ValueError(
                 f"The method {method!r} needs pairs, but {anchors.name!r} is two lists. "
@@ -78,6 +85,10 @@ class Anchoring:
                     f"This space has no {part} of {self.anchors.name!r}. It lacks "
                     f"{self.space.vocabulary.describe(self.missing)}."
                 )
+        if _REFUSE_THIN.get() and too_thin(self.anchors, self.fewest()):
+            raise MissingWordsError(
+                f"Only {self.fewest()} anchors a pole of {self.anchors.name!r} survive."
+            )
         high, low = (self.space.units(self.pairs[:, side]) for side in (0, 1))
         if (same := np.linalg.norm(high - low, axis=1) < NEGLIGIBLE).any():
             pair = "/".join(self.space.index(self.pairs[same][0]))
@@ -106,6 +117,9 @@ class Anchoring:
         intercept = 0.0
         if self.method == "means":
             towards = _direction(high.mean(axis=0)) - _direction(low.mean(axis=0))
+        elif self.method == "sum":
+            # With poles of one size, scores are sums of cosines with one less those with the other.
+            towards = high.mean(axis=0) - low.mean(axis=0)
         elif self.method == "pairs":
             towards = unit(high - low).mean(axis=0)
         elif self.method == "pca":
@@ -131,13 +145,37 @@ class Anchoring:
         """How many anchors the smaller pole has."""
         return int((self.rows != ABSENT).sum(axis=0).min())
 
-    def random(self, generator: np.random.Generator) -> np.ndarray:
+    def random(self, generator: np.random.Generator, among: int | None = None) -> np.ndarray:
         """Anchors of this number and kind, made of words drawn at random."""
         present, rows = self.rows != ABSENT, self.rows.copy()
-        if present.sum() > len(self.space):
+        if present.sum() > (among := among or len(self.space)):
             raise ValueError("This space has too few words to draw random anchors from.")
-        rows[present] = generator.choice(len(self.space), present.sum(), replace=False)
+        rows[present] = generator.choice(among, present.sum(), replace=False)
         return rows
+
+
+@contextmanager
+def refusing_thin_axes(refuse: bool = True) -> Iterator[None]:
+    """Across periods, an axis that has lost most of its anchors is no longer the same axis."""
+    token = _REFUSE_THIN.set(refuse)
+    try:
+        yield
+    finally:
+        _REFUSE_THIN.reset(token)
+
+
+def too_thin(anchors: Anchors, survivors: int) -> bool:
+    listed = min(len(set(anchors.positive)), len(set(anchors.negative)))
+    return survivors < min(THIN, listed / 2)
+
+
+def surviving(space: Space, anchors: Anchors, method: str | None) -> int:
+    """How many pairs the space has, or words of the smaller pole."""
+    try:
+        with refusing_thin_axes(False):
+            return Anchoring(space, anchors, method).fewest()
+    except MissingWordsError:
+        return 0
 
 
 def _direction(vector: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from embedlab.core.guards import quoted
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector
-from embedlab.measure.anchoring import Anchoring, AnchorsLike, warn_of_losses
+from embedlab.measure.anchoring import Anchoring, AnchorsLike, as_anchors, warn_of_losses
 
 AxisLike = AnchorsLike | Vector
 Axes = AxisLike | Iterable[AxisLike] | Mapping[str, AxisLike]
@@ -61,7 +61,8 @@ def axis_like(model: Axis, anchors: Anchors) -> Axis:
 def axis(space: Space, anchors: AnchorsLike, method: str | None = None) -> Axis:
     """The direction from the negative anchors to the positive ones.
 
-    `method` is "pairs" (the default for pairs), "means" (for two lists), "pca" or "svm".
+    `method` is "pairs" (the default for pairs), "means" (for two lists), "pca" or "svm"; or "sum",
+    which learned scales use.
 
     >>> el.axis(el.load("starter"), "affluence")
     <Axis 'affluence' from poor (−) to rich (+), by pairs: 56 of 56 anchor words>
@@ -94,13 +95,32 @@ def resolve(space: Space, axes: Axes, words: Iterable[str] = ()) -> list[Vector]
         raise ValueError("The list of axes is empty.")
     warn_of_losses(space, built, words)
 
-    seen: dict[str, Vector] = {}
-    for vector in vectors:
-        name, number = vector.name, 1
+    return list(map(Vector.named, vectors, _distinct(vector.name for vector in vectors)))
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    seen: dict[str, None] = {}
+    for wanted in names:
+        name, number = wanted, 1
         while name in seen:
-            name = f"{vector.name} ({(number := number + 1)})"
-        seen[name] = vector.named(name)
-    return list(seen.values())
+            name = f"{wanted} ({(number := number + 1)})"
+        seen[name] = None
+    return list(seen)
+
+
+def definitions(axes: Axes) -> dict[str, tuple[Anchors, str | None]]:
+    """Each axis's anchors and method by its name, to build it afresh in another space."""
+    names, found = [], list[tuple[Anchors, str | None]]()
+    for name, value in axis_list(axes):
+        if isinstance(value, Vector):
+            found.append((anchored(value).anchors, anchored(value).method))
+            names.append(name or value.name)
+        else:
+            found.append((as_anchors(value), None))
+            names.append(name or found[-1][0].name)
+    if not names:
+        raise ValueError("The list of axes is empty.")
+    return dict(zip(_distinct(names), found, strict=True))
 
 
 def resolve_one(space: Space, value: AxisLike, words: Iterable[str] = ()) -> Vector:

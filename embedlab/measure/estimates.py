@@ -39,7 +39,7 @@ def as_numbers(result: Any) -> pd.Series:
         raise TypeError(f"An analysis must return only numbers: {error}") from None
 
 
-def attempt(analysis: Analysis, space: Space) -> Any:
+def attempt(analysis: Callable[[Any], Any], space: Any) -> Any:
     """The result, or None where this space lacks the words for it. Missing words are not warned of."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DroppedWordsWarning)
@@ -99,22 +99,22 @@ class Ensemble:
             raise ValueError("Kozlowski et al.'s interval needs scheme='partition'.")
         probability(level)
         result = analysis(self.space)
-        whole = as_numbers(result)
-        values = side_by_side((attempt(analysis, space) for space in self), whole.index)
+        full = as_numbers(result)
+        values = side_by_side((attempt(analysis, space) for space in self), full.index)
         runs = values.count(axis=1)
         if interval == "t":
-            low, high = t_interval(whole, self.error(values), runs.clip(lower=2) - 1, level)
+            low, high = t_interval(full, self.error(values), runs.clip(lower=2) - 1, level)
         elif interval == "percentile":
             low, high = (values.quantile(q, axis=1) for q in ((1 - level) / 2, (1 + level) / 2))
         else:
             low, high = self._subsampling_interval(values, level)
-        agree = values.mul(whole, axis=0).gt(0).sum(axis=1)
+        agree = values.mul(full, axis=0).gt(0).sum(axis=1)
         table = pd.DataFrame(
             {
-                "estimate": whole,
+                "estimate": full,
                 "low": low,
                 "high": high,
-                "bias": values.mean(axis=1) - whole,
+                "bias": values.mean(axis=1) - full,
                 "same_sign": (agree == runs) & (runs > 1),
                 "runs": runs,
             }
@@ -144,3 +144,7 @@ class Ensemble:
         over = f"corpora ({len(self)} {self.scheme} runs)"
         record["settings"] |= {"over": over, "resampling seed": self._seed, **settings}
         return attach(table, record)
+
+
+def whole(model: Space | Ensemble) -> Space:
+    return model.space if isinstance(model, Ensemble) else model

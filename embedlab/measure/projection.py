@@ -9,12 +9,8 @@ from embedlab.core.guards import quoted, whole_number, word_list
 from embedlab.core.linalg import NEGLIGIBLE, blocks, top, unit
 from embedlab.core.record import remember
 from embedlab.core.space import Space
-from embedlab.core.vector import Vector, direction
+from embedlab.core.vector import Vector, directions
 from embedlab.measure.axes import Axes, AxisLike, anchored, resolve, resolve_one
-
-
-def directions(vectors: Iterable[Vector]) -> np.ndarray:
-    return np.array([direction(vector) for vector in vectors])
 
 
 def scores_of(space: Space, words: list[str], towards: np.ndarray) -> np.ndarray:
@@ -39,7 +35,7 @@ def project(space: Space, words: Iterable[str], axes: Axes) -> pd.DataFrame:
     words = word_list(words)
     vectors = resolve(space, axes, words)
     table = pd.DataFrame(
-        scores_of(space, words, directions(vectors)),
+        scores_of(space, words, directions(vectors, space.vectors.shape[1])),
         index=pd.Index(words, name="word"),
         columns=[vector.name for vector in vectors],
     )

@@ -38,7 +38,7 @@ def random_axes(space: Space, like: AxisLike, n: int = RANDOM_DRAWS, seed: int =
     model, generator = anchored(resolve_one(space, like)), np.random.default_rng(seed)
     drawn = []
     for number in range(whole_number(n, "n")):
-        rows = model.random(generator)
+        rows = model.random(generator, len(space))
         high, low = (list(space.index(side[side != ABSENT])) for side in rows.T)
         anchors = Anchors(high, low, paired=ABSENT not in rows, name=f"random {number + 1}")
         drawn.append(Axis(Anchoring(space, anchors, model.method)))
@@ -139,7 +139,7 @@ class Check:
     def agreement(self) -> pd.DataFrame:
         """Cosines between the axes that the methods give."""
         anchors, fits = self._anchoring.anchors, {}
-        for method in METHODS:
+        for method in dict.fromkeys([*METHODS, self.axis.method]):
             if anchors.paired or method not in PAIRED_METHODS:
                 with contextlib.suppress(MissingWordsError):
                     fits[method] = Anchoring(self._space, anchors, method).fit()[0]

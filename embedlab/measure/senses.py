@@ -50,7 +50,9 @@ def debias(space: Space, away: Vector | Iterable[Vector], keep: Iterable[str] = 
     (Gonen & Goldberg 2019). A word of which nothing is left is dropped, with a warning.
     """
     vectors = [space.vector(vector) for vector in vector_list(away)]
-    rows = basis(vectors)
+    if max(map(len, vectors)) > space.vectors.shape[1]:
+        raise ValueError("These vectors are from a wider space. Build them from this one's words.")
+    rows = basis(vectors, space.vectors.shape[1])
     kept, missing = space.vocabulary.split(keep)
     matrix = np.empty_like(space.vectors, subok=False)
     for block in blocks(len(space)):

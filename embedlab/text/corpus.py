@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from embedlab.core.guards import quoted, whole_number
+from embedlab.core.guards import quoted, warn_dropped, whole_number
 from embedlab.core.vocabulary import Vocabulary
 from embedlab.text import inspection, phrases
 from embedlab.text.storage import Storage
@@ -155,6 +155,16 @@ class Corpus:
         if len(values) != len(self):
             raise ValueError(f"There are {len(values):,} values for {len(self):,} documents.")
         return values.set_axis(self.meta.index)
+
+    def groups(self, by: str | int) -> pd.Series:
+        """Each document's group: a column of `meta`, or its period of so many years."""
+        if isinstance(by, str):
+            labels = self.column(by)
+        else:
+            labels = (self.column("year") // whole_number(by, "by") * by).rename("period")
+        if blank := int(labels.isna().sum()):
+            warn_dropped(f"{blank:,} documents have no {labels.name}, and are left out.")
+        return labels
 
     def units(self, unit: str | None) -> np.ndarray:
         """A code for each document's group, the documents themselves by default."""

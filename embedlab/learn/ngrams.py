@@ -1,0 +1,114 @@
+"""PPMI by decade from Google Books Ngram files, versions 2 and 3."""
+
+import re
+import tempfile
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+
+from embedlab.core.guards import quoted, warn_dropped
+from embedlab.core.linalg import blocks
+from embedlab.core.progress import progress
+from embedlab.core.space import Space
+from embedlab.data.vectors.source import Source
+from embedlab.learn.ppmi import count_pairs, reduce, renumbering
+from embedlab.learn.recipes import PPMI
+from embedlab.learn.train import frequent, trained_space
+from embedlab.text.tokens import tokenize
+
+LONGEST = 5
+# Lines such as "burnt_NOUN" and "_NOUN_" repeat the counts of the untagged lines.
+_TAGGED = re.compile(
+    r"_(?:NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\.|ROOT|START|END)_?(?: |$)"
+)
+
+
+def _decades(file: Path) -> Iterator[tuple[str, Counter[int]]]:
+    """Each untagged line's n-gram, and its matches by decade."""
+    source = Source.find(file)
+    with source.open() as stream:
+        for number, raw in enumerate(iter(lambda: stream.readline(1_000_000), b""), start=1):
+            ngram, *fields = raw.decode("utf-8-sig", "replace").rstrip().split("\t")
+            if (not ngram and not fields) or _TAGGED.search(ngram):
+                continue
+            matches: Counter[int] = Counter()
+            try:
+                # Version 3 has a field for each year, and version 2 a line.
+                for year, times, _ in (
+                    [f.split(",") for f in fields] if "," in fields[0] else [fields]
+                ):
+                    matches[int(year) // 10 * 10] += int(times)
+            except (ValueError, IndexError):
+                cause = (
+                    "This is neither HistWords nor a whole line of Google Ngrams (version 2 or 3)."
+                )
+                raise source.error(cause, number) from None
+            yield ngram, matches
+
+
+def train_on_ngrams(files: list[Path], recipe: PPMI, name: str) -> dict[int, Space]:
+    """An n-gram counts as a document that occurs `matches` times."""
+    with tempfile.TemporaryDirectory(prefix="embedlab-", ignore_cleanup_errors=True) as folder:
+        words = _spool(files, Path(folder))
+        spaces, thin = {}, {}
+        for path in progress("Training", "decades", sorted(Path(folder).iterdir())):
+            try:
+                spaces[int(path.name)] = _train(path, words, recipe, f"{name}, {path.name}s")
+            except ValueError as error:
+                thin[int(path.name)] = error
+    if not spaces:
+        raise next(iter(thin.values()), ValueError(f"{name} holds no untagged n-grams."))
+    if thin:
+        warn_dropped(f"These decades have too little text, and are left out: {quoted(thin, 30)}.")
+    return spaces
+
+
+def _spool(files: list[Path], folder: Path) -> list[str]:
+    """Sort the n-grams into a file for each decade, so that one is counted at a time."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    waiting: dict[int, array] = defaultdict(lambda: array("q"))
+
+    def flush(decade: int) -> None:
+        with (folder / str(decade)).open("ab") as spool:
+            waiting.pop(decade).tofile(spool)
+
+    last, ids = None, []
+    for file in progress("Reading", "files", files):
+        for ngram, matches in _decades(file):
+            if ngram != last:
+                last, ids = ngram, [numbers[token] for token in tokenize(ngram)[:LONGEST]]
+                ids += [-1] * (LONGEST - len(ids))
+            for decade, times in matches.items():
+                waiting[decade].extend([*ids, times])
+                if len(waiting[decade]) > 300_000:
+                    flush(decade)
+    for decade in list(waiting):
+        flush(decade)
+    return list(numbers)
+
+
+def _train(path: Path, words: list[str], recipe: PPMI, name: str) -> Space:
+    lines = np.memmap(path, np.int64, "r").reshape(-1, LONGEST + 1)
+    # The last place collects the padding, which is -1.
+    counts = np.zeros(len(words) + 1, dtype=np.int64)
+    for block in blocks(len(lines), 250_000):
+        np.add.at(counts, lines[block, :-1], lines[block, -1:])
+    kept = frequent(counts[:-1], recipe)
+    positions = renumbering(kept, len(words))
+    pairs = (
+        (positions[lines[block, first]], positions[lines[block, second]], lines[block, -1])
+        for block in blocks(len(lines), 250_000)
+        for first in range(LONGEST)
+        for second in range(first + 1, min(LONGEST, first + recipe.window + 1))
+    )
+    vectors = reduce(count_pairs(pairs, len(kept)), recipe)
+    corpus = {
+        "name": name,
+        "words": int(counts[:-1].sum()),
+        "citation": "Michel et al. (2011), Google Books Ngrams",
+    }
+    return trained_space([words[number] for number in kept], vectors, counts[kept], recipe, corpus)

@@ -1,0 +1,115 @@
+"""Timelines from HistWords, from Google Ngrams and from a dated corpus."""
+
+import re
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from embedlab.core import store
+from embedlab.core.space import Space
+from embedlab.data.catalog import locate
+from embedlab.data.load import credited
+from embedlab.data.unpack import is_clutter
+from embedlab.data.vectors.convert import converted
+from embedlab.data.vectors.source import Source, zip_members
+from embedlab.learn.ensemble import resample
+from embedlab.learn.jobs import train_all
+from embedlab.learn.ngrams import train_on_ngrams
+from embedlab.learn.recipes import PPMI, Recipe, as_recipe
+from embedlab.measure.timeline import Timeline
+from embedlab.text.corpus import Corpus, as_corpus
+from embedlab.text.storage import temporary_folder
+
+NGRAM_RECIPE = PPMI(dimensions=300, window=4, min_count=25)
+MOST_PERIODS = 500
+
+
+def load_timeline(source: str | PathLike, recipe: PPMI = NGRAM_RECIPE) -> Timeline:
+    """Decades from a catalog name, a HistWords zip or folder, or Google Ngram files.
+
+    Ngrams are counted and trained on with `recipe`. HistWords' zero rows are missing words.
+    """
+    entry, path = locate(source, "timeline")
+    assert path
+    if path.is_dir():
+        names = (
+            p for p in sorted(path.rglob("*")) if not is_clutter(p.relative_to(path).as_posix())
+        )
+        sources = [Source(file) for file in names if file.is_file()]
+    else:
+        sources = (
+            [Source(path, name) for name in zip_members(path)]
+            if path.suffix.lower() == ".zip"
+            else [Source(path)]
+        )
+    if matrices := [s for s in sources if re.fullmatch(r"\d+-w\.npy", s.name)]:
+        decades = {int(s.name.split("-")[0]): s for s in matrices}
+        if len(decades) < len(matrices):
+            raise ValueError(f"{path.name} holds several sets of decades. Give the folder of one.")
+        return Timeline({year: partial(_decade, s, entry, year) for year, s in decades.items()})
+    if not isinstance(recipe, PPMI):
+        raise TypeError("Ngrams are weighted by their counts, which takes an el.PPMI recipe.")
+    return Timeline(
+        train_on_ngrams([s.path / (s.member or "") for s in sources], recipe, path.name)
+    )
+
+
+def _decade(source: Source, entry: dict[str, Any], year: int) -> Space:
+    return credited(
+        converted(source), entry | {"name": f"{entry.get('name', 'HistWords')} {year}s"}
+    )
+
+
+def train_timeline(
+    corpus: Corpus,
+    recipe: Recipe | str,
+    by: str | int = 10,
+    runs: int = 0,
+    unit: str | None = None,
+    seed: int = 0,
+) -> Timeline:
+    """A model for each period: `by` is a number of years, or a column of `corpus.meta`.
+
+    With `runs`, each period is an ensemble of so many bootstraps, and its results get intervals.
+    """
+    parts = as_corpus(corpus).split(corpus.groups(by))
+    if not 2 <= len(parts) <= MOST_PERIODS:
+        raise ValueError(
+            f"It takes 2 to {MOST_PERIODS} periods, and by={by!r} gives {len(parts):,}."
+        )
+    if runs:
+        return Timeline(
+            {p: resample(part, recipe, n=runs, seed=seed, unit=unit) for p, part in parts.items()}
+        )
+    return train_groups([parts], as_recipe(recipe))[0]
+
+
+def train_groups(splits: list[dict[Any, Corpus]], recipe: Recipe) -> list[Timeline]:
+    """A timeline for each split of a corpus, all trained at once."""
+    models = _Models()
+    folders = [
+        {label: models.folder / f"{n}-{m}" for m, label in enumerate(split)}
+        for n, split in enumerate(splits)
+    ]
+    train_all(
+        {
+            where[label]: (split[label], recipe)
+            for where, split in zip(folders, splits, strict=True)
+            for label in split
+        }
+    )
+    return [
+        Timeline({label: partial(models.open, path) for label, path in where.items()})
+        for where in folders
+    ]
+
+
+class _Models:
+    """Keeps a temporary folder of stores for as long as a timeline can open them."""
+
+    def __init__(self) -> None:
+        self.folder = temporary_folder(self)
+
+    def open(self, path: Path) -> Space:
+        return store.open_store(path)

@@ -1,0 +1,76 @@
+"""Turning one space onto another, without letting the turn flatter the fit."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from embedlab.core.guards import MissingWordsError
+from embedlab.core.linalg import blocks, resized
+from embedlab.core.space import Space
+from embedlab.measure.shared import Shared
+
+# With fewer words than this to a dimension, a rotation can make even unrelated spaces look alike.
+WORDS_PER_DIMENSION = 20
+FOLDS = 10
+FEWEST_WORDS = 30
+MOST_FLATTERY = 0.1
+
+
+def products(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """aᵀb in float64, without a float64 copy of either."""
+    return sum((a[block].astype(float).T @ b[block] for block in blocks(len(a))), np.zeros(1))
+
+
+def rotation(cross: np.ndarray) -> np.ndarray:
+    """Orthogonal Procrustes from aᵀb. The narrower space counts as padded with zeros."""
+    size = max(cross.shape)
+    left, _, right = np.linalg.svd(resized(resized(cross, size).T, size).T)
+    return (left @ right)[: len(cross)]
+
+
+def _agreement(a: np.ndarray, b: np.ndarray, turn: np.ndarray) -> np.ndarray:
+    turn = turn[:, : b.shape[1]]
+    return np.concatenate([((a[block] @ turn) * b[block]).sum(axis=1) for block in blocks(len(a))])
+
+
+def agreement(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Each unit row's cosine across the spaces after alignment. Where words are few, each is
+    turned by a rotation that was fitted without it."""
+    widths = a.shape[1], b.shape[1]
+    needed = max(FEWEST_WORDS, -(-min(widths) * FOLDS // (FOLDS - 1)) + 1)
+    if len(a) < needed:
+        raise MissingWordsError(
+            f"{len(a):,} shared words are too few to compare spaces of {min(widths)} dimensions; "
+            f"it takes at least {needed}. el.contrast needs no alignment."
+        )
+    cross = products(a, b)
+    if len(a) >= WORDS_PER_DIMENSION * max(widths):
+        return _agreement(a, b, rotation(cross))
+    cosines = np.empty(len(a))
+    for held in (slice(fold, None, FOLDS) for fold in range(FOLDS)):
+        cosines[held] = _agreement(a[held], b[held], rotation(cross - products(a[held], b[held])))
+    return cosines
+
+
+def align(space: Space, to: Space, on: Iterable[str] | None = None) -> Space:
+    """`space` turned into the coordinates of `to`, so that their vectors can be mixed.
+
+    Its own cosines do not change. The turn is fitted on all shared words, or on those in `on`. If
+    it is wider than `to` it keeps its width, and the vectors of `to` count as padded with zeros.
+    """
+    shared = Shared(space, to)
+    a, b = shared.units
+    if on is not None:
+        positions, missing = shared.positions(on)
+        shared.warn_missing(missing)
+        a, b = (matrix[np.unique(positions[positions >= 0])] for matrix in (a, b))
+    honest, turn = agreement(a, b).mean(), rotation(products(a, b))
+    if (fitted := _agreement(a, b, turn).mean()) > honest + MOST_FLATTERY:
+        raise MissingWordsError(
+            f"{len(a):,} words are too few to align these spaces: fitted words would agree at "
+            f"{fitted:.2f}, and others at only {honest:.2f}. Use more words or fewer dimensions, or "
+            "el.compare and el.contrast, which allow for this."
+        )
+    name = f"{space.info.get('name', 'space')} aligned to {to.info.get('name', 'another')}"
+    matrix = np.asarray(space.vectors @ turn.astype(space.vectors.dtype))
+    return space._take(slice(None), matrix, to.frame, name=name)

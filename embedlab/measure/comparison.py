@@ -1,0 +1,161 @@
+"""How far each word differs between two spaces (Gilroy; Hamilton et al. 2016)."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import whole_number, word_list
+from embedlab.core.linalg import blocks, top, unit
+from embedlab.core.record import remember
+from embedlab.core.space import Space
+from embedlab.measure.alignment import agreement, products
+from embedlab.measure.shared import Shared
+
+MEASURES = ("query_rank", "drift", "shift")
+SHIFT_NEIGHBOURS = 25
+FEWEST_PEERS, PEERS = 50, 500
+BLOCK_COSINES = 16_000_000
+
+
+class Comparison(Shared):
+    """The three measures, for shared words by their positions."""
+
+    @cached_property
+    def drift(self) -> np.ndarray:
+        return np.clip(1 - agreement(*self.units), 0, 2)
+
+    @cached_property
+    def query_rank(self) -> np.ndarray:
+        # A word's sums over all other words follow from d × d products, less its cosine of 1 with
+        # itself, so no word × word matrix is needed.
+        (a, b), others = self.units, len(self) - 1
+        moments = products(a, a), products(b, b), products(a, b)
+        totals = a.sum(axis=0, dtype=float), b.sum(axis=0, dtype=float)
+        result = np.empty(len(self))
+        for block in blocks(len(self)):
+            x, y = a[block].astype(float), b[block].astype(float)
+            sum_x, sum_y = x @ totals[0] - 1, y @ totals[1] - 1
+            xx, yy, xy = (
+                ((u @ moment) * v).sum(axis=1) - 1
+                for u, moment, v in zip((x, y, x), moments, (x, y, y), strict=True)
+            )
+            spread = (xx - sum_x**2 / others) * (yy - sum_y**2 / others)
+            result[block] = (xy - sum_x * sum_y / others) / np.sqrt(
+                np.where(spread > 0, spread, np.nan)
+            )
+        return np.clip(result, -1, 1)
+
+    def shift(self, positions: np.ndarray) -> np.ndarray:
+        result = np.empty(len(positions))
+        for block in blocks(len(positions), max(1, BLOCK_COSINES // len(self))):
+            own = positions[block]
+            both = [matrix[own] @ matrix.T for matrix in self.units]
+            for cosines in both:
+                cosines[np.arange(len(own)), own] = -np.inf
+            union = np.sort(np.hstack([_highest(cosines, SHIFT_NEIGHBOURS) for cosines in both]))
+            once = np.diff(union, prepend=-1) > 0
+            x, y = (unit(np.take_along_axis(cosines, union, axis=1) * once) for cosines in both)
+            result[block] = 1 - (x * y).sum(axis=1)
+        return np.clip(result, 0, 2)
+
+    def measure(self, name: str, positions: np.ndarray) -> np.ndarray:
+        return self.shift(positions) if name == "shift" else getattr(self, name)[positions]
+
+    def peers(self, position: int) -> np.ndarray:
+        """The words nearest to this one in frequency. Where that is unknown, a spread of all."""
+        if (frequency := self.log_frequency) is None:
+            return np.setdiff1d(np.arange(0, len(self), max(1, len(self) // PEERS)), position)
+        # By rank, so that as many are rarer as commoner.
+        rank = np.argsort(np.argsort(frequency, kind="stable"))
+        return top(
+            -np.abs(rank - rank[position]), min(PEERS, max(FEWEST_PEERS, len(self) // 10)) + 1
+        )[1:]
+
+    def percentile(self, name: str, position: int) -> float:
+        own, *others = self.measure(name, np.append(position, self.peers(position)))
+        gaps = (own - np.array(others)) * (-1 if name == "query_rank" else 1)
+        return 100 * float(np.mean((gaps > 1e-6) + 0.5 * (np.abs(gaps) <= 1e-6)))
+
+    def neighbours(self, word: str, k: int) -> pd.DataFrame:
+        position = self.position(word)
+        both = [matrix @ matrix[position] for matrix in self.units]
+        for cosines in both:
+            cosines[position] = -np.inf
+        in_a, in_b = (top(cosines, min(whole_number(k, "k"), len(self) - 1)) for cosines in both)
+        rows = np.array(list(dict.fromkeys([*in_a, *in_b])))
+        table = pd.DataFrame(
+            {"a": both[0][rows], "b": both[1][rows]},
+            self.spaces[0].index(self.rows[rows, 0]),
+            dtype=float,
+        )
+        table["change"] = np.where(
+            np.isin(rows, in_b), np.where(np.isin(rows, in_a), "kept", "gained"), "lost"
+        )
+        return table
+
+
+def _highest(scores: np.ndarray, k: int, depth: int = 32) -> np.ndarray:
+    """The columns of each row's k highest scores, in no order."""
+    rows, size = scores.shape
+    width = size // depth
+    if width <= k:
+        return np.argpartition(scores, -k, axis=1)[:, -k:]
+    # The k highest lie in the k groups with the highest maxima, and maxima are far quicker to find.
+    maxima = scores[:, : width * depth].reshape(rows, depth, width).max(axis=1)
+    groups = np.argpartition(maxima, -k, axis=1)[:, -k:]
+    columns = (groups[:, :, None] + width * np.arange(depth)).reshape(rows, -1)
+    columns = np.hstack([columns, np.tile(np.arange(width * depth, size), (rows, 1))])
+    best = np.argpartition(np.take_along_axis(scores, columns, axis=1), -k, axis=1)[:, -k:]
+    return np.take_along_axis(columns, best, axis=1)
+
+
+def _by_word(
+    pair: Comparison, words: Iterable[str] | None, name: str, values: Callable
+) -> pd.DataFrame:
+    _ = pair.drift  # Refuses first where the shared words are too few.
+    words = pair.words() if words is None else word_list(words)
+    positions, missing = pair.positions(words)
+    pair.warn_missing(missing)
+    table = pd.DataFrame(np.nan, pd.Index(words, name="word"), list(MEASURES))
+    known = positions >= 0
+    table.loc[known] = np.column_stack([values(measure, positions[known]) for measure in MEASURES])
+    return remember(table, name, pair.spaces, shared_words=len(pair), dropped=missing)
+
+
+def compare(a: Space, b: Space, words: Iterable[str] | None = None) -> pd.DataFrame:
+    """Three measures of difference for each word that both spaces have. They need not be aligned.
+
+    `query_rank` correlates the word's cosines with all other words (1 is no change). `drift` is
+    1 − cosine after alignment, and `shift` the change among its nearest neighbours (0 is none).
+    `words` only picks rows, and saves time.
+
+    >>> space = el.load("starter", limit=8000)
+    >>> el.compare(space, space, ["community"]).round(3).iloc[0].tolist()
+    [1.0, 0.0, 0.0]
+    """
+    pair = Comparison(a, b)
+    return _by_word(pair, words, "compare", pair.measure)
+
+
+def change_percentiles(a: Space, b: Space, words: Iterable[str]) -> pd.DataFrame:
+    """For each measure, the percentage of words of like frequency that changed less.
+
+    Rare words always seem to change more, so this is the fair yardstick. Where neither space knows
+    its frequencies, the yardstick is all words.
+    """
+    pair = Comparison(a, b)
+    return _by_word(
+        pair,
+        word_list(words),
+        "change_percentiles",
+        lambda name, positions: [pair.percentile(name, position) for position in positions],
+    )
+
+
+def compare_neighbours(a: Space, b: Space, word: str, k: int = 10) -> pd.DataFrame:
+    """The k nearest shared words in each space: their cosines, and whether b kept, lost or gained them."""
+    return remember(
+        Comparison(a, b).neighbours(word, k), "compare_neighbours", [a, b], word=word, k=k
+    )

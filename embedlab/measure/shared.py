@@ -1,0 +1,92 @@
+"""The words that two spaces have in common."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from embedlab.core.guards import MissingWordsError, quoted, warn_dropped, word_list
+from embedlab.core.linalg import row_lengths
+from embedlab.core.space import Space
+
+
+class Shared:
+    """`rows` has a line for each shared word: its row in a, and its row in b."""
+
+    def __init__(self, a: Space, b: Space) -> None:
+        for space in (a, b):
+            if not isinstance(space, Space):
+                raise TypeError(
+                    f"Expected a space, not a {type(space).__name__}. For runs, use runs.space."
+                )
+        self.spaces = a, b
+        # Where only one has capitals, "london" finds "London", unless "london" is there too.
+        fold = a.vocabulary.cased != b.vocabulary.cased
+        first, second = (_rows_by_key(space, fold) for space in (a, b))
+        lines = sorted((row, second[key]) for key, row in first.items() if key in second)
+        self.rows = np.array(lines, dtype=int).reshape(-1, 2)
+        if not lines:
+            raise MissingWordsError("These two spaces have no word in common.")
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def _positions(self) -> list[dict[int, int]]:
+        return [dict(zip(side.tolist(), range(len(self)), strict=True)) for side in self.rows.T]
+
+    def find(self, word: str) -> int | None:
+        """A word's line, by its spelling in either space."""
+        for space, positions in zip(self.spaces, self._positions, strict=True):
+            if (row := space.vocabulary.find(word)) is not None and row in positions:
+                return positions[row]
+        return None
+
+    def position(self, word: str) -> int:
+        if (found := self.find(word)) is None:
+            for space in self.spaces:
+                space.vocabulary.row(word)
+            raise MissingWordsError(f"{word!r} is not among the words that both spaces have.")
+        return found
+
+    def positions(self, words: Iterable[str]) -> tuple[np.ndarray, list[str]]:
+        """Each word's line, or -1; and the words that are not shared."""
+        words = word_list(words)
+        found = np.array([-1 if (n := self.find(word)) is None else n for word in words], dtype=int)
+        return found, [word for word, n in zip(words, found, strict=True) if n < 0]
+
+    def words(self, side: int = 0, positions: np.ndarray | slice = slice(None)) -> list[str]:
+        return list(self.spaces[side].index(self.rows[positions, side]))
+
+    def warn_missing(self, missing: list[str]) -> None:
+        if missing:
+            warn_dropped(f"Not in both spaces, so left out: {quoted(dict.fromkeys(missing))}.")
+
+    @cached_property
+    def units(self) -> list[np.ndarray]:
+        """Both spaces' shared rows at length one."""
+        matrices = [
+            space.vectors[side] for space, side in zip(self.spaces, self.rows.T, strict=True)
+        ]
+        matrices = [np.asarray(matrix, dtype=np.float32) for matrix in matrices]
+        return [np.divide(m, row_lengths(m)[:, None], out=m) for m in matrices]
+
+    @cached_property
+    def log_frequency(self) -> np.ndarray | None:
+        """By the smaller corpus where counts are known, since its vectors are the noisier."""
+
+        def size(side: int) -> float:
+            counts = self.spaces[side].counts
+            return np.inf if counts is None else counts.sum()
+
+        for side in sorted((0, 1), key=size):
+            if (frequency := self.spaces[side].log_frequency) is not None:
+                return frequency[self.rows[:, side]]
+        return None
+
+
+def _rows_by_key(space: Space, fold: bool) -> dict[str, int]:
+    rows = {word: row for row, word in enumerate(space)}
+    if fold and space.vocabulary.cased:
+        return {word.lower(): row for word, row in reversed(rows.items())} | rows
+    return rows
