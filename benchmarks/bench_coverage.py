@@ -6,11 +6,11 @@ gap between the two is bias, which no interval from one corpus can see.
 """
 
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import loky
 import numpy as np
-import pandas as pd
 
 import embedlab as el
 from benchmarks.measure import at_least, noted
@@ -30,62 +30,61 @@ def real_analysis(space):
 
 
 def planted_analysis(space):
-    return el.project(space, ["target", "neutral", "f0", "f1", "a9", "b9"], [planted.ANCHORS])
+    return el.project(space, ["target", "a9", "b9", "neutral", "f0", "f1"], [planted.ANCHORS])
 
 
-def real_corpus(seed, size=4000):
+def paragraphs():
     sotu = el.read_corpus("sotu")
-    paragraphs = [
-        part for number in sotu.meta.index for part in sotu.text(number).splitlines() if part
-    ]
-    return el.read_corpus(
-        paragraphs[n] for n in np.random.default_rng(seed).integers(len(paragraphs), size=size)
-    )
+    return [part for number in sotu.meta.index for part in sotu.text(number).splitlines() if part]
 
 
+def real_corpus(size, seed):
+    population = paragraphs()
+    drawn = np.random.default_rng(seed).integers(len(population), size=size)
+    return el.read_corpus(population[number] for number in drawn)
+
+
+REAL_RECIPE = el.PPMI(dimensions=30, window=6, min_count=15)
 SETTINGS = {
-    "planted": (
-        lambda seed, size=1000: planted.corpus(size, seed),
-        planted.RECIPE,
-        planted_analysis,
-    ),
-    "real": (real_corpus, el.PPMI(dimensions=30, window=6, min_count=15), real_analysis),
+    "planted": (planted.corpus, planted.RECIPE, planted_analysis),
+    "real": (real_corpus, REAL_RECIPE, real_analysis),
 }
 
 
-def one_corpus(kind, schemes, seed):
+def one_corpus(kind, size, scheme, seed):
     draw, recipe, analysis = SETTINGS[kind]
-    corpus = draw(seed)
     with ThreadPoolExecutor(1) as executor:
-        runs = {s: el.resample(corpus, recipe, s, 10, executor=executor) for s in schemes}
-    return pd.concat({scheme: runs[scheme].estimate(analysis) for scheme in schemes})
+        runs = el.resample(draw(size, seed), recipe, scheme, n=10, executor=executor)
+    return runs.estimate(analysis)[["estimate", "low", "high", "bias"]].to_numpy()
 
 
 def run():
-    for kind, schemes, corpora, large in [
-        ("planted", ["bootstrap", "subsets", "partition"], 100, 50_000),
-        ("real", ["bootstrap", "subsets"], 24, 100_000),
+    unlimited = {
+        "planted": planted_analysis(el.train(planted.corpus(50_000, 999), planted.RECIPE)),
+        # Unlimited draws hold every paragraph equally often, and every word often enough.
+        "real": real_analysis(
+            el.train(el.read_corpus(paragraphs()), replace(REAL_RECIPE, min_count=1))
+        ),
+    }
+    for kind, size, corpora, scheme in [
+        *(("planted", 1000, 100, scheme) for scheme in ("bootstrap", "subsets", "partition")),
+        *(("real", 4000, 24, scheme) for scheme in ("bootstrap", "subsets")),
+        ("real", 100_000, 16, "partition"),
     ]:
-        draw, recipe, analysis = SETTINGS[kind]
-        unlimited = analysis(el.train(draw(corpora, large), recipe)).stack().to_numpy()
         with loky.ProcessPoolExecutor() as pool:
-            tables = list(pool.map(partial(one_corpus, kind, schemes), range(corpora)))
-        for scheme in schemes:
-            estimate, low, high, bias = (
-                np.array([table.loc[scheme, column] for table in tables])
-                for column in ("estimate", "low", "high", "bias")
-            )
-            others = (estimate.sum(axis=0) - estimate) / (corpora - 1)
-            job = f"{scheme}, {corpora} {kind} corpora"
-            yield at_least(
-                f"{job}: covers the truth at its size",
-                100 * np.mean((low <= others) & (others <= high)),
-                90,
-                "%",
-            )
+            tables = list(pool.map(partial(one_corpus, kind, size, scheme), range(corpora)))
+        estimate, low, high, bias = np.moveaxis(tables, -1, 0)
+        others = (estimate.sum(axis=0) - estimate) / (corpora - 1)
+        own_size, truth = (
+            (low <= v) & (v <= high) for v in (others, unlimited[kind].stack().to_numpy())
+        )
+        job = f"{scheme}, {corpora} {kind} corpora of {size:,} documents"
+        yield at_least(f"{job}: covers the truth at its size", 100 * own_size.mean(), 90, "%")
+        if kind == "planted":
             yield noted(
-                f"{job}: covers the truth of unlimited text",
-                100 * np.mean((low <= unlimited) & (unlimited <= high)),
+                "… for the words with a planted association alone",
+                100 * own_size[:, :3].mean(),
                 "%",
             )
-            yield noted(f"{job}: mean size of the runs' bias", np.abs(bias.mean(axis=0)).mean())
+        yield noted("… covers the truth of unlimited text", 100 * truth.mean(), "%")
+        yield noted("… mean size of the runs' `bias`", np.abs(bias.mean(axis=0)).mean())

@@ -16,7 +16,7 @@ from embedlab.plot.display import picture
 
 
 @cache
-def _script() -> str:
+def script() -> str:
     source = Path(__file__).with_name("chart.js").read_text(encoding="utf-8")
     return vl_convert.javascript_bundle(source)
 
@@ -28,7 +28,7 @@ class LiveChart(anywidget.AnyWidget):
     brushed = traitlets.List(traitlets.Unicode()).tag(sync=True)
 
     def __init__(self, chart: alt.TopLevelMixin) -> None:
-        self._esm = _script()
+        self._esm = script()
         super().__init__(spec=chart.to_dict())
 
     def draw(self, tables: Mapping[str, pd.DataFrame]) -> None:

@@ -15,8 +15,8 @@ from embedlab.explore.base import Explorer, View, labelled, row, table_html
 from embedlab.explore.chart import named_tables
 from embedlab.explore.text import WordBox, anchors_literal, list_literal
 from embedlab.explore.ticks import Ticks
-from embedlab.measure.anchoring import METHODS, Anchoring, as_anchors, warn_of_losses
-from embedlab.measure.axes import Axes, Axis, axis_list
+from embedlab.measure.anchoring import METHODS, Anchoring, warn_of_losses
+from embedlab.measure.axes import Axes, Axis, definitions
 from embedlab.measure.projection import project
 from embedlab.measure.reliability import Check
 from embedlab.plot.axes import zero_lines
@@ -63,21 +63,21 @@ class AxesExplorer(Explorer):
     """
 
     def __init__(self, space: Space, words: Iterable[str], axes: Axes) -> None:
-        given = axis_list(axes)
+        given = definitions(axes)
         if len(given) not in (1, 2):
             raise ValueError(f"The explorer takes one or two axes, not {len(given)}.")
         chart = word_map(named_tables(TABLES), " ", scales="both" if len(given) == 2 else "across")
         super().__init__(layered(*zero_lines()[: len(given)], chart))
-        self._space, self.editors, method = space, [], None
-        for name, value in given:
-            if isinstance(value, Axis):
-                name, method, value = name or value.name, value.method, value.anchoring.anchors
-            anchors = as_anchors(value)  # type: ignore[arg-type]
-            self.editors.append(editor := AxisEditor(replace(anchors, name=name or anchors.name)))
+        self._space, self.editors = space, []
+        for name, (anchors, _) in given.items():
+            self.editors.append(editor := AxisEditor(replace(anchors, name=name)))
             self.watch(editor.positive, editor.negative, editor.paired)
             editor.ticks.observe(self.refresh, "unticked")
         self.words = WordBox(word_list(words), "Words")
-        options = [("default", None), *zip(METHODS, METHODS, strict=True)]
+        methods = {method for _, method in given.values()}
+        method = methods.pop() if len(methods) == 1 else None
+        self._methods = [own if method is None else None for _, own in given.values()]
+        options = [("default", None), *((m, m) for m in dict.fromkeys([*METHODS, method]) if m)]
         self.method = widgets.Dropdown(options=options, value=method, **labelled("Method", 160))
         self.watch(self.words, self.method)
         self.arrange([row(self.words, self.method), *self.editors], [])
@@ -85,7 +85,13 @@ class AxesExplorer(Explorer):
     def compute(self) -> View:
         space, words, method = self._space, self.words.words, self.method.value
         both = [editor.anchors() for editor in self.editors]
-        whole, ticked = ([Axis(Anchoring(space, pair[n], method)) for pair in both] for n in (0, 1))
+        whole, ticked = (
+            [
+                Axis(Anchoring(space, pair[n], method or own))
+                for pair, own in zip(both, self._methods, strict=True)
+            ]
+            for n in (0, 1)
+        )
         warn_of_losses(space, [axis.anchoring for axis in ticked])
         result = project(space, words, ticked)
 

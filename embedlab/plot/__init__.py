@@ -1,14 +1,20 @@
 """Tables in, plain Altair charts out."""
 
 from embedlab.plot.axes import check, plane, scatter, validation
+from embedlab.plot.comparisons import change, contrast
 from embedlab.plot.dots import intervals, projection
 from embedlab.plot.neighbourhoods import explained, neighbourhood, poles
+from embedlab.plot.scales import learning_curve
 from embedlab.plot.senses import rejection, similarities
+from embedlab.plot.time import trace
 
 __all__ = [
+    "change",
     "check",
+    "contrast",
     "explained",
     "intervals",
+    "learning_curve",
     "neighbourhood",
     "plane",
     "poles",
@@ -16,5 +22,6 @@ __all__ = [
     "rejection",
     "scatter",
     "similarities",
+    "trace",
     "validation",
 ]

@@ -14,7 +14,15 @@ def enable() -> None:
     alt.renderers.register("embedlab", render)
     alt.renderers.enable("embedlab")
     alt.data_transformers.disable_max_rows()
-    pd.set_option("display.max_colwidth", None, "display.precision", 3, "display.width", 200)
+    pd.set_option(
+        "display.max_colwidth", None, "display.width", 200, "display.float_format", _number
+    )
+
+
+def _number(value: float) -> str:
+    if abs(value) >= 1000:
+        return f"{value:.0f}"
+    return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"
 
 
 def render(spec: dict[str, Any], **_: Any) -> dict[str, Any]:

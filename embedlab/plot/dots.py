@@ -4,7 +4,7 @@ import altair as alt
 import pandas as pd
 
 from embedlab.core.guards import quoted
-from embedlab.core.record import recall
+from embedlab.core.record import attach, recall
 from embedlab.plot.style import BLUE, FONT, INK, PALETTE, Ruler, layered, ruler_of, shorten, title
 
 MOST_ROWS = 300
@@ -31,12 +31,31 @@ def projection(
     return dots(rows, ruler_of(table, axis), f"Words on {axis}", interval_notes(table))
 
 
-def intervals(table: pd.DataFrame, heading: str = "Estimates") -> alt.LayerChart:
-    """Any table with `estimate`, `low` and `high`, such as `el.angle_intervals` gives."""
+def intervals(
+    table: pd.DataFrame, heading: str = "Estimates", floor: pd.DataFrame | None = None
+) -> alt.LayerChart:
+    """Any table with `estimate`, `low` and `high`, such as `el.angle_intervals` gives.
+
+    `floor`, with the same index and its own `low` and `high`, is drawn behind it in grey.
+    """
     if "estimate" not in table:
         raise ValueError(f"Expected a column 'estimate', but found {quoted(table.columns)}.")
+    table = with_floor(table, floor)
     names = [" · ".join(map(str, key)) if isinstance(key, tuple) else key for key in table.index]
     return dots(table.set_axis(names), Ruler("Estimate"), heading, interval_notes(table))
+
+
+def with_floor(rows: pd.DataFrame, floor: pd.DataFrame | None) -> pd.DataFrame:
+    if floor is None:
+        return rows
+    band = floor.reindex(rows.index)
+    if band["low"].isna().all():
+        raise ValueError(
+            "The floor has no value for any row of this result. Is it of the same measure?"
+        )
+    record = recall(rows)
+    record["settings"]["chance"] = recall(floor)["settings"].get("chance", "random words")
+    return attach(rows.assign(**{"chance low": band["low"], "chance": band["high"]}), record)
 
 
 def interval_notes(table: pd.DataFrame) -> list[str]:

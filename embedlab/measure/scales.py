@@ -1,0 +1,162 @@
+"""A scale learned from people's ratings (Neuman, Turney & Cohen 2012)."""
+
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.anchors import Anchors
+from embedlab.core.guards import whole_number
+from embedlab.core.linalg import NEGLIGIBLE, blocks
+from embedlab.core.record import attach, recall, remember
+from embedlab.core.space import Space
+from embedlab.measure.axes import axis
+from embedlab.measure.validation import rated_rows
+
+FEWEST_RATINGS = 20
+MOST_PARADIGMS = 1000
+
+
+def learn_scale(space: Space, ratings: pd.Series, n_words: int = 40, seed: int = 0) -> "Scale":
+    """Search the vocabulary for anchors whose axis follows the ratings. Higher scores mean higher ratings.
+
+    Half of the rated words guide the search; the other half are kept out of it, and test the result.
+
+    >>> scale = el.learn_scale(el.load("starter"), el.ratings("glasgow"))
+    >>> bool(scale.scores["donut"] > scale.scores["idea"])
+    True
+    """
+    rated, dropped = rated_rows(space, ratings)
+    if whole_number(n_words, "n_words", least=2) % 2 or n_words > MOST_PARADIGMS:
+        raise ValueError(
+            f"n_words must be even, for two equal poles, and at most {MOST_PARADIGMS:,}."
+        )
+    if len(rated) < FEWEST_RATINGS:
+        raise ValueError(
+            f"A scale needs {FEWEST_RATINGS} rated words that the space has; there are {len(rated)}."
+        )
+    shuffled = rated.iloc[np.random.default_rng(seed).permutation(len(rated))]
+    test, train = shuffled.iloc[: len(rated) // 2], shuffled.iloc[len(rated) // 2 :]
+    if min(train.nunique(), test.nunique()) < 2:
+        raise ValueError(
+            "The ratings are all the same, or nearly all, so there is nothing to learn."
+        )
+    if len(space) - len(test) < n_words:
+        raise ValueError(f"This space has too few words to choose {n_words} from.")
+    scale = Scale(
+        space,
+        train,
+        test,
+        _search(space, train, test, n_words),
+        str(getattr(ratings, "name", None) or "rating"),
+        dropped,
+    )
+    source = recall(ratings)["settings"].get("source")
+    remember(
+        scale,
+        "learn_scale",
+        [space],
+        [scale.axis],
+        ratings=source,
+        n_words=n_words,
+        seed=seed,
+        dropped=dropped,
+    )
+    attach(scale.scores, recall(scale))
+    return scale
+
+
+def _search(space: Space, train: pd.Series, test: pd.Series, steps: int) -> list[int]:
+    """Greedy and without backtracking, adding to the negative pole and the positive in turn.
+
+    Scores are linear in the sum of the chosen vectors. So every candidate's correlation follows
+    from the training words' covariance, at one matrix-vector product a step.
+    """
+    words = space.units(train.index)
+    words -= words.mean(axis=0)
+    covariance, with_ratings = words.T @ words, words.T @ (train - train.mean()).to_numpy()
+    matrix, lengths = space.vectors, space.lengths.astype(float)
+
+    def along(vector: np.ndarray) -> np.ndarray:
+        return matrix @ vector.astype(matrix.dtype) / lengths
+
+    narrow = covariance.astype(matrix.dtype)
+    own = np.concatenate(
+        [np.einsum("ij,ij->i", matrix[b] @ narrow, matrix[b]) for b in blocks(len(space))]
+    )
+    own, gain = own / lengths**2, along(with_ratings)
+
+    barred, total, chosen = list(test.index), np.zeros(matrix.shape[1]), list[int]()
+    for step in range(steps):
+        sign, pull = (1 if step % 2 else -1), covariance @ total
+        variance = total @ pull + 2 * sign * along(pull) + own
+        # A near copy of the last word would cancel it, and leave only rounding to correlate.
+        merit = (total @ with_ratings + sign * gain) / np.sqrt(
+            np.maximum(variance, NEGLIGIBLE * own.max())
+        )
+        merit[barred + chosen] = -np.inf
+        chosen.append(int(merit.argmax()))
+        total += sign * space.units(chosen[-1])
+    return chosen
+
+
+class Scale:
+    """`paradigms` lists the chosen words with the running correlations. `scores` gives every word
+    0 to 1, and `axis` works wherever another axis does. `train` and `test` hold the two halves."""
+
+    def __init__(
+        self,
+        space: Space,
+        train: pd.Series,
+        test: pd.Series,
+        rows: list[int],
+        name: str,
+        dropped: list[str],
+    ) -> None:
+        self._space, self._halves, self.dropped = space, (train, test), dropped
+        self.train, self.test = (half.set_axis(space.index(half.index)) for half in (train, test))
+        signs, words = np.resize([-1, 1], len(rows)), list(space.index(rows))
+        running = np.cumsum(space.units(rows) * signs[:, None], axis=0)
+        curves = [
+            pd.DataFrame(space.units(h.index) @ running.T, h.index).corrwith(h).to_numpy()
+            for h in (train, test)
+        ]
+        self.paradigms = pd.DataFrame(
+            {
+                "word": words,
+                "pole": np.where(signs > 0, "positive", "negative"),
+                "train_r": curves[0],
+                "test_r": curves[1],
+            },
+            pd.RangeIndex(1, len(rows) + 1, name="order"),
+        )
+        self.train_r, self.test_r = (float(curve[-1]) for curve in curves)
+
+        anchors = Anchors(
+            words[1::2], words[::2], name=name, labels=(f"high {name}", f"low {name}")
+        )
+        self.axis = axis(space, anchors, "sum")
+        cosines = space.cosines(self.axis).astype(float)
+        self.scores = pd.Series(
+            (cosines - cosines.min()) / np.ptp(cosines), space.index(), name=name
+        )
+        guesses = cosines[test.index]
+        self.accuracy = float(np.mean((guesses > np.median(guesses)) == (test > test.median())))
+
+    @cached_property
+    def ridge_r(self) -> float:
+        """The test correlation of ridge regression: about the best that any direction could do."""
+        from sklearn.linear_model import RidgeCV
+
+        train, test = self._halves
+        model = RidgeCV(np.logspace(-3, 3, 13)).fit(
+            self._space.units(train.index), train.to_numpy()
+        )
+        return float(np.corrcoef(model.predict(self._space.units(test.index)), test)[0, 1])
+
+    def __repr__(self) -> str:
+        return (
+            f"<Scale {self.axis.name!r} of {len(self.paradigms)} words: r = {self.train_r:.3f} on "
+            f"{len(self.train):,} training words, {self.test_r:.3f} on {len(self.test):,} test words; "
+            f"accuracy {self.accuracy:.3f}; {len(self.dropped):,} rated words unknown>"
+        )

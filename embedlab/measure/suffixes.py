@@ -1,0 +1,110 @@
+"""Does a suffix move words along an axis, as -ness makes them abstract?"""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import MissingWordsError
+from embedlab.core.record import attach, recall, remember
+from embedlab.core.space import Space
+from embedlab.measure.axes import AxisLike, resolve_one
+
+
+@dataclass(repr=False)
+class SuffixTest:
+    """`pairs` has a row per pair. `summary` has the paired t-test of their differences, as they are
+    and, where frequencies are known, with each word set against words of like frequency."""
+
+    pairs: pd.DataFrame
+    summary: pd.DataFrame
+
+    def __repr__(self) -> str:
+        return repr(self.summary)
+
+    def _repr_html_(self) -> str:
+        return self.summary._repr_html_()
+
+
+def stems(word: str, suffix: str) -> list[str]:
+    """What the word might be made from, likeliest first.
+
+    >>> stems("happiness", "ness"), stems("purity", "ity")
+    (['happy', 'happi'], ['pure', 'pur'])
+    """
+    stem, found = word.removesuffix(suffix), []
+    if stem.endswith("i"):
+        found.append(stem[:-1] + "y")
+    if suffix[0] in "aeiouy":
+        if stem.endswith("bil"):
+            found.append(stem[:-2] + "le")
+        # "hoping" is from "hope", since "hop" would have doubled its letter.
+        single = re.search("[^aeiou][aeiou][^aeiouwxy]$", stem)
+        found += [stem + "e", stem] if single else [stem, stem + "e"]
+        if stem[-2:-1] == stem[-1:]:
+            found.append(stem[:-1])
+    else:
+        found.append(stem)
+    return [form for form in found if len(form) >= 3]
+
+
+def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness") -> SuffixTest:
+    """Compare every word that ends in the suffix with its stem. Pairs are found by spelling alone,
+    so a few are false, such as wit/witness. The axis's own anchors are left out."""
+    if not (suffix := suffix.strip().lstrip("-").lower()):
+        raise ValueError("The suffix is empty.")
+    vector = resolve_one(space, axis)
+    rows = {word: row for row, word in enumerate(space)}
+    ending, pairs = np.array([word.endswith(suffix) for word in space]), []
+    for word in space.index(np.flatnonzero(ending)):
+        stem = next((form for form in stems(word, suffix) if form in rows), None)
+        if stem and stem not in vector.words and word not in vector.words:
+            pairs.append((rows[stem], rows[word]))
+    if len(pairs) < 3:
+        raise MissingWordsError(
+            f"This space has {len(pairs)} pairs of X and X-{suffix}, too few to test."
+        )
+    plain, derived = np.transpose(pairs)
+
+    scores = space.cosines(vector).astype(float)
+    table = pd.DataFrame(
+        {"stem": space.index(plain), "stem's score": scores[plain], "score": scores[derived]},
+        space.index(derived),
+    )
+    table["difference"] = table["score"] - table["stem's score"]
+    tests = {"as they are": _paired(table["difference"].to_numpy())}
+    if (frequency := space.log_frequency) is not None:
+        usual = _usual_scores(scores[~ending], frequency[~ending], frequency)
+        table["from frequency"] = usual[derived] - usual[plain]
+        tests["at like frequency"] = _paired(
+            (table["difference"] - table["from frequency"]).to_numpy()
+        )
+    result = SuffixTest(table, pd.DataFrame.from_dict(tests, orient="index"))
+    remember(result, "suffix_test", [space], [vector], suffix=suffix, over="pairs", level=0.95)
+    attach(result.summary, recall(result))
+    return result
+
+
+def _usual_scores(scores: np.ndarray, frequency: np.ndarray, at: np.ndarray) -> np.ndarray:
+    """The mean score of words of each frequency, smoothed over bands of equal size."""
+    bands = np.array_split(np.argsort(frequency, kind="stable"), np.clip(len(scores) // 50, 1, 100))
+    return np.interp(
+        at, [frequency[band].mean() for band in bands], [scores[band].mean() for band in bands]
+    )
+
+
+def _paired(differences: np.ndarray) -> dict[str, float]:
+    from scipy.stats import ttest_1samp
+
+    test, mean = ttest_1samp(differences, 0), differences.mean()
+    low, high = test.confidence_interval()
+    return {
+        "estimate": mean,
+        "low": low,
+        "high": high,
+        "t": test.statistic,
+        "p_value": test.pvalue,
+        "effect_size": mean / differences.std(ddof=1),
+        "pairs": len(differences),
+    }

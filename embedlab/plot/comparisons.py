@@ -1,0 +1,59 @@
+"""Charts of two spaces."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import quoted
+from embedlab.core.record import recall
+from embedlab.plot.dots import dots, interval_notes, with_floor
+from embedlab.plot.style import BLUE, INK, ORANGE, Ruler, layered, ruler_of, title
+
+MEANINGS = {
+    "query_rank": "Query rank (lower is more change)",
+    "drift": "Drift (higher is more change)",
+    "shift": "Shift (higher is more change)",
+}
+
+
+def change(
+    table: pd.DataFrame, word: str, measure: str = "drift", floor: pd.DataFrame | None = None
+) -> alt.LayerChart:
+    """Where a word stands among all words of `el.compare`, and its noise floor if given."""
+    if measure not in MEANINGS or word not in table.index:
+        raise ValueError(f"Expected one of {quoted(MEANINGS)}, and a word that the table has.")
+    counts, edges = np.histogram(table[measure].dropna(), bins=50)
+    bars = pd.DataFrame({"x": edges[:-1].round(4), "to": edges[1:].round(4), "words": counts})
+    across = alt.X("x:Q", title=MEANINGS[measure], scale=alt.Scale(zero=False))
+    own = with_floor(table.loc[[word], [measure]].stack().to_frame("x"), floor)
+    notes = [f"The orange line is “{word}”, at {own['x'].iloc[0]:.2f}.", *interval_notes(own)]
+    mark = alt.Chart(own.reset_index(drop=True))
+    layers = [
+        alt.Chart(bars)
+        .mark_rect(color=BLUE)
+        .encode(across, alt.Y("words:Q", title="Words"), x2="to:Q", y2=alt.datum(0)),
+        mark.mark_rule(color=ORANGE, strokeWidth=3).encode(across),
+    ]
+    if floor is not None:
+        band = mark.mark_rect(color=INK, opacity=0.15)
+        layers.insert(0, band.encode(alt.X("chance low:Q", title=MEANINGS[measure]), x2="chance:Q"))
+    return layered(
+        *layers,
+        width=460,
+        height=170,
+        title=title(f"How {len(table):,} shared words differ", *notes),
+    )
+
+
+def contrast(
+    table: pd.DataFrame, axis: str | None = None, floor: pd.DataFrame | None = None
+) -> alt.LayerChart:
+    """The differences of `el.contrast` on one axis, by default the first."""
+    axis = axis or table.index[0][1]
+    rows = with_floor(table.rename(columns={"difference": "estimate"}), floor)
+    a, b = ([model.get("name") for model in recall(table)["models"]] or [None, None])[:2]
+    poles = ruler_of(table, axis)
+    ruler = Ruler("Difference in standard deviations", f"more {poles.low}", f"more {poles.high}")
+    heading = f"On {axis}: {b} against {a}" if a and b and a != b else f"On {axis}: b against a"
+    shown = rows.xs(axis, level=1).sort_values("estimate", ascending=False)
+    return dots(shown, ruler, heading, interval_notes(rows))

@@ -1,0 +1,123 @@
+"""Lines over periods."""
+
+import altair as alt
+import pandas as pd
+
+from embedlab.core.record import recall
+from embedlab.measure.estimates import as_numbers
+from embedlab.plot.dots import interval_notes, with_floor
+from embedlab.plot.style import GREY, PALETTE, layered, shorten, title
+
+MOST_LINES, MOST_PANELS = 24, 24
+
+
+def trace(
+    table: pd.DataFrame | pd.Series,
+    heading: str = "Change over time",
+    floor: pd.DataFrame | None = None,
+) -> alt.LayerChart | alt.ConcatChart:
+    """Any result with periods as the first level of its index. `floor` is drawn behind it in grey.
+
+    Series with intervals or a floor get a panel each. A gap is a period that was left blank.
+    """
+    rows = (
+        table
+        if isinstance(table, pd.DataFrame) and "estimate" in table
+        else as_numbers(table).to_frame("estimate")
+    )
+    rows = with_floor(rows, floor)
+    data = (
+        rows.filter(["estimate", "low", "high", "chance low", "chance", "anchors"])
+        .round(4)
+        .reset_index(drop=True)
+    )
+    if data["estimate"].isna().all():
+        raise ValueError("There is nothing to draw: every period is blank.")
+    periods, *levels = (rows.index.get_level_values(n) for n in range(rows.index.nlevels))
+    varying = [level.astype(str) for level in levels if level.nunique() > 1]
+    banded = "low" in data or "chance" in data
+    split = len(varying) if banded else max(len(varying) - 1, 0)
+    for name, parts in (("panel", varying[:split]), ("line", varying[split:])):
+        # Vega groups lines by this value, and fails on "constructor" without the trailing space.
+        data[name] = [" · ".join(key) + " " for key in zip(*parts, strict=True)] if parts else ""
+    if data["line"].nunique() > MOST_LINES or data["panel"].nunique() > MOST_PANELS:
+        raise ValueError(f"This chart takes up to {MOST_LINES} series. Select some rows first.")
+    numeric = pd.api.types.is_numeric_dtype(periods)
+    data["period"] = periods.astype(float if numeric else str)
+
+    ticks = sorted(set(data["period"]))
+    across = alt.X("period:O", sort=None, title=None, axis=alt.Axis(labelAngle=-30))
+    if numeric:
+        axis = alt.Axis(
+            format="d", values=ticks[:: 1 + len(ticks) // (6 if split else 13)], labelFlush=False
+        )
+        across = alt.X(
+            "period:Q", title=None, axis=axis, scale=alt.Scale(zero=False, nice=False, padding=12)
+        )
+    base = alt.Chart().encode(across)
+
+    def up(field: str) -> alt.Y:
+        return alt.Y(f"{field}:Q", title=None, scale=alt.Scale(zero=False))
+
+    legend = alt.Legend(title=None, labelLimit=240) if data["line"].nunique() > 1 else None
+    order = list(dict.fromkeys(data["line"]))
+    colour = alt.Color("line:N", scale=alt.Scale(domain=order, range=PALETTE), legend=legend)
+    # Past eight lines the colours repeat, and the shapes tell them apart.
+    shapes = [("circle", "square", "triangle")[n // len(PALETTE)] for n in range(len(order))]
+    shape = alt.Shape("line:N", scale=alt.Scale(domain=order, range=shapes), legend=legend)
+    layers = []
+    if "chance" in data:
+        layers.append(base.mark_area(color="#dddddd").encode(up("chance low"), y2="chance:Q"))
+    if data.filter(["estimate", "low", "chance low"]).min(axis=None) < 0:
+        layers.append(alt.Chart().mark_rule(color=GREY).encode(y=alt.datum(0)))
+    if "low" in data:
+        layers.append(base.mark_rule().encode(up("low"), y2="high:Q", color=colour))
+    tooltip = [
+        f"{name}:{'N' if name == 'line' else 'Q'}"
+        for name in ("line", "estimate", "anchors")
+        if name in data
+    ]
+    layers.append(base.mark_line().encode(up("estimate"), colour))
+    layers.append(
+        base.mark_point(filled=True, opacity=1, size=40).encode(
+            up("estimate"), colour, shape, tooltip=tooltip
+        )
+    )
+
+    notes = [*interval_notes(rows), *_directions(table, levels), *_anchor_note(data)]
+    if not split:
+        return layered(*layers, data=data, width=520, height=280, title=title(heading, *notes))
+    panels = [
+        layered(
+            *layers,
+            data=part,
+            width=215,
+            height=140,
+            title=alt.Title(shorten(name, 34), fontSize=11),
+        )
+        for name, part in data.groupby("panel", sort=False)
+    ]
+    chart = alt.ConcatChart(concat=panels, columns=3, title=title(heading, *notes))
+    return chart.resolve_scale(x="shared", y="shared")
+
+
+def _directions(table: pd.DataFrame | pd.Series, levels: list[pd.Index]) -> list[str]:
+    """What up and down mean, for scores on axes."""
+    record = recall(table)
+    if "other" in table.index.names or record["analysis"] in ("angles", "regress"):
+        return []
+    shown = {name for level in levels for name in level}
+    named = [
+        axis["labels"]
+        for name, axis in record["axes"].items()
+        if "labels" in axis and name in shown
+    ]
+    return [f"Up is {high}; down is {low}." for high, low in named[:4]]
+
+
+def _anchor_note(data: pd.DataFrame) -> list[str]:
+    if "anchors" not in data:
+        return []
+    counts = data["anchors"][data["estimate"].notna()]
+    span = " to ".join(map(str, dict.fromkeys([counts.min(), counts.max()])))
+    return [f"Axes rest on {span} pairs or words a pole; hover for each."]

@@ -1,0 +1,58 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import ttest_1samp
+
+import embedlab as el
+from tests import planted
+
+
+def test_a_score_is_the_mean_cosine_of_the_known_tokens(small, monkeypatch):
+    monkeypatch.setattr("embedlab.text.corpus.BATCH_TOKENS", 3)
+    corpus = el.read_corpus(["Cat, cat, dog, zebra.", "", "zebra", "bus"])
+    table = el.score_documents(small, corpus, [small["tea"]])
+    cosines = small.similarities(small.words)["tea"]
+    np.testing.assert_allclose(
+        table["tea"], [cosines[["cat", "cat", "dog"]].mean(), np.nan, np.nan, cosines["bus"]]
+    )
+    np.testing.assert_allclose(table["known share"], [0.75, np.nan, 0, 1])
+
+
+def test_group_means_have_t_intervals_over_documents_or_units():
+    corpus = planted.corpus(60, date=["1901"] * 20 + ["1915"] * 40, author=np.arange(60))
+    space = el.train(corpus, planted.RECIPE)
+    scores = el.score_documents(space, corpus, [planted.ANCHORS])
+    row, values = el.group_means(scores, corpus, by=10).loc[(1910, "ab")], scores["ab"][20:]
+    np.testing.assert_allclose(
+        row, [values.mean(), *ttest_1samp(values, 0).confidence_interval(), 40]
+    )
+
+    # Saying everything twice adds no evidence.
+    texts = [corpus.text(n) for n in range(20, 60)] * 2
+    twice = el.read_corpus(pd.DataFrame({"text": texts, "all": "x", "author": [*range(40)] * 2}))
+    again = el.group_means(
+        el.score_documents(space, twice, [planted.ANCHORS]), twice, "all", unit="author"
+    )
+    np.testing.assert_allclose(again.iloc[0, :3], row.iloc[:3])
+
+
+def test_the_driving_words_add_up_to_the_difference(starter):
+    corpus = el.read_corpus(["the queen and her queen", "the king and a dog"])
+    first, second = corpus.take([0]), corpus.take([1])
+    scores = el.score_documents(starter, corpus, ["gender"])["gender"]
+    table = el.driving_words(starter, first, "gender", against=second)
+    assert table["contribution"].sum() == pytest.approx(scores[0] - scores[1])
+    assert table.index[0] == "queen"
+    assert el.driving_words(starter, first, "gender")["contribution"].sum() == pytest.approx(
+        scores[0]
+    )
+
+
+def test_the_driving_passages_are_the_planted_ones(starter):
+    filler = "the report of the year " * 8
+    corpus = el.read_corpus(
+        [filler + "she", filler + "her mother and her aunt " + filler, "his father and his uncle"]
+    )
+    table = el.driving_passages(starter, corpus, "gender", n=1, length=5)
+    assert list(table["passage"]) == ["her mother and her aunt", "his father and his uncle"]
+    assert list(table.index) == [1, 2]

@@ -1,0 +1,63 @@
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+import embedlab as el
+from tests.helpers import AWKWARD, assert_code_reproduces, drawn_text
+from tests.lab import START, ask, redraw_time
+
+TWO_SPACES = (
+    "import numpy; a = el.load(space, limit=8000); "
+    "b = el.Space(a.words, a.vectors + numpy.random.default_rng(0).normal(0, 0.2, a.vectors.shape))"
+)
+
+
+def with_awkward_words(seed):
+    words = AWKWARD + [f"w{n}" for n in range(60)]
+    return el.Space(words, np.random.default_rng(seed).normal(size=(len(words), 3)))
+
+
+def test_the_compare_explorers_code_reproduces_its_result_and_standing():
+    a, b = with_awkward_words(0), with_awkward_words(1)
+    explorer = el.explore.compare(a, b, "null")
+    explorer.word.value, explorer.measure.value, explorer.k.value = "<b>", "shift", 25
+    assert_code_reproduces(explorer, a=a, b=b)
+    standing = el.change_percentiles(a, b, ["<b>"])["shift"].iloc[0]
+    assert f"“&lt;b&gt;” changed more than {standing:.0f}%" in explorer.panel.value
+    before, explorer.word.value = explorer.result, "nulll"
+    assert "Did you mean" in explorer.message.value
+    pd.testing.assert_frame_equal(explorer.result, before)
+
+
+def test_the_timeline_explorers_code_reproduces_its_result():
+    timeline = el.Timeline({1900: with_awkward_words(0), 1950: with_awkward_words(1)})
+    axes = [el.Anchors(["w1", "<b>"], ["w2", "nan"]), el.Anchors(["w3"], ["w4"])]
+    explorer = el.explore.timeline(timeline, AWKWARD, axes)
+    explorer.period.value, explorer.axis.value = 1950, "w3/w4"
+    assert_code_reproduces(explorer, timeline=timeline)
+    np.testing.assert_allclose(
+        explorer.result["estimate"], el.project(timeline[1950], AWKWARD, axes)["w3/w4"]
+    )
+    table = timeline.project(AWKWARD[:12], axes[:1])
+    for chart in (el.plot.trace(table), el.plot.trace(table.assign(low=-1, high=1))):
+        assert set(AWKWARD[:12]) <= set(drawn_text(chart))
+
+
+def test_the_compare_explorer_in_jupyterlab(lab):
+    with lab.notebook(START, TWO_SPACES, "e = el.explore.compare(a, b, 'community'); e") as page:
+        page.locator("[data-draws] canvas").wait_for()
+        redraw_time(page.get_by_label("Word"), "freedom")
+        redraw_time(page.get_by_label("Measure"), "shift")
+        expect(page.get_by_text("By shift, “freedom” changed")).to_be_visible()
+        assert ask(page, "e.result.index[0]") == "liberty"
+
+
+def test_the_timeline_explorer_in_jupyterlab(lab):
+    call = (
+        "e = el.explore.timeline(el.Timeline({1900: a, 1950: b}), ['golf', 'army'], ['gender']); e"
+    )
+    with lab.notebook(START, TWO_SPACES, call) as page:
+        page.locator("[data-draws] canvas").wait_for()
+        redraw_time(page.locator(".noUi-handle"), key="ArrowRight")
+        expect(page.get_by_text("1950: the axis has")).to_be_visible()
+        assert ask(page, "int(e.result.index[0][0])") == 1950
