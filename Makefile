@@ -3,10 +3,10 @@ FITS := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))
 PYTHON ?= $(shell for p in python3 python python3.13 python3.12 python3.11; do \
 	$$p -c '$(FITS)' 2>/dev/null && echo $$p && break; done)
 
-.PHONY: lab test lint notebooks benchmarks
+.PHONY: lab test lint notebooks benchmarks wheel-check release-check
 
 lab: .venv/.lab
-	$(BIN)/jupyter lab notebooks
+	$(BIN)/embedlab lab notebooks $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest
@@ -23,6 +23,13 @@ notebooks: .venv/.lab
 
 benchmarks: .venv/.dev .venv/older-numpy
 	$(BIN)/python -m benchmarks $(ONLY)
+
+wheel-check: .venv/.dev
+	$(BIN)/python -m scripts.release_check wheel
+
+# Too slow for CI. It checks what is committed, and needs python3.11 to python3.13 on the PATH.
+release-check: .venv/.dev
+	$(BIN)/python -m scripts.release_check
 
 # whatlies, a peer in the benchmarks, cannot find neighbours on NumPy 2.4.
 .venv/older-numpy: .venv/pyvenv.cfg

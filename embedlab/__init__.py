@@ -14,15 +14,23 @@ from embedlab.core.guards import DroppedWordsWarning, UnknownWordError
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, cosine, reject
 from embedlab.course.findings import findings
+from embedlab.course.methods import methods
 from embedlab.data.catalog import DataUnavailableError, catalog, on_hand
 from embedlab.data.load import load
 from embedlab.data.ratings import ratings
 from embedlab.data.wordlists import anchors, words
+from embedlab.learn.alacarte import alacarte
+from embedlab.learn.controls import shuffled
 from embedlab.learn.ensemble import resample
 from embedlab.learn.recipes import PPMI, Word2Vec, recipe
+from embedlab.learn.timelines import load_timeline, train_timeline
 from embedlab.learn.train import rank_recipes, train
+from embedlab.measure.alignment import align
 from embedlab.measure.association import weat
 from embedlab.measure.axes import axis
+from embedlab.measure.comparison import change_percentiles, compare, compare_neighbours
+from embedlab.measure.contrast import contrast
+from embedlab.measure.documents import driving_passages, driving_words, group_means, score_documents
 from embedlab.measure.intervals import angle_intervals, project_intervals
 from embedlab.measure.neighbourhood import neighbourhood
 from embedlab.measure.projection import (
@@ -35,7 +43,10 @@ from embedlab.measure.projection import (
 )
 from embedlab.measure.quality import analogy_test, similarity_test
 from embedlab.measure.reliability import check, random_axes
+from embedlab.measure.scales import learn_scale
 from embedlab.measure.senses import centroid, debias, neighbours_without
+from embedlab.measure.suffixes import suffix_test
+from embedlab.measure.timeline import Timeline
 from embedlab.measure.validation import validate
 from embedlab.text.read import read_corpus
 
@@ -48,9 +59,12 @@ __all__ = [
     "DataUnavailableError",
     "DroppedWordsWarning",
     "Space",
+    "Timeline",
     "UnknownWordError",
     "Vector",
     "Word2Vec",
+    "alacarte",
+    "align",
     "analogy_test",
     "anchors",
     "angle_intervals",
@@ -58,14 +72,24 @@ __all__ = [
     "axis",
     "catalog",
     "centroid",
+    "change_percentiles",
     "check",
+    "compare",
+    "compare_neighbours",
+    "contrast",
     "cosine",
     "debias",
     "distortion",
+    "driving_passages",
+    "driving_words",
     "explore",
     "extremes",
     "findings",
+    "group_means",
+    "learn_scale",
     "load",
+    "load_timeline",
+    "methods",
     "neighbourhood",
     "neighbours_without",
     "on_hand",
@@ -80,10 +104,14 @@ __all__ = [
     "regress",
     "reject",
     "resample",
+    "score_documents",
     "setup",
+    "shuffled",
     "similarity_test",
+    "suffix_test",
     "suggest_anchors",
     "train",
+    "train_timeline",
     "validate",
     "weat",
     "words",

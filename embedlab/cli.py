@@ -1,14 +1,28 @@
 """The `embedlab` command."""
 
 import argparse
+import ast
+import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 from embedlab.data import catalog
+from embedlab.data.manifests import manifests
+
+FOLDER = Path("embedlab-notebooks")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    options = _parser().parse_args(arguments)
+    parser = _parser()
+    options, others = parser.parse_known_args(arguments)
+    options.jupyter = others
+    if options.jupyter and options.run is not _lab:
+        parser.error(f"unrecognized arguments: {' '.join(options.jupyter)}")
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows pipe cannot take every character of a message.
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
         return options.run(options) or 0
     except (OSError, ValueError) as error:
@@ -22,6 +36,36 @@ def _parser() -> argparse.ArgumentParser:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
+    lab = commands.add_parser(
+        "lab",
+        help="copy the notebooks to a folder and open JupyterLab",
+        epilog="Other options, such as --port=9000, go to JupyterLab.",
+    )
+    lab.add_argument("--student", action="store_true", help="replace the solutions by scaffolds")
+    run = commands.add_parser("run", help="run a folder's notebooks and write them as HTML")
+    run.add_argument(
+        "--only", action="append", default=[], metavar="NOTEBOOK", help="such as 04; repeatable"
+    )
+    run.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        type=_setting,
+        metavar="NAME=VALUE",
+        help="override a parameter; repeatable",
+    )
+    for command, action in ((lab, _lab), (run, _run)):
+        command.add_argument(
+            "folder",
+            nargs="?",
+            type=Path,
+            default=FOLDER,
+            metavar="DIR",
+            help=f"by default {FOLDER}",
+        )
+        command.set_defaults(run=action)
+    commands.add_parser("doctor", help="check this installation").set_defaults(run=_doctor)
+
     data = commands.add_parser("data", help="list, download or add outside data")
     actions = data.add_subparsers(required=True, metavar="ACTION")
     actions.add_parser("list", help="show the catalog").set_defaults(run=_list_data)
@@ -33,6 +77,41 @@ def _parser() -> argparse.ArgumentParser:
     add.add_argument("file", metavar="FILE")
     add.set_defaults(run=lambda o: print(f"{o.name} is on hand: {catalog.add(o.name, o.file)}"))
     return parser
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
+    try:
+        parsed = ast.literal_eval(value)
+    except (ValueError, SyntaxError):
+        parsed = value
+    # Notebooks run in their own folder, but a path is typed from this one.
+    if isinstance(parsed, str) and parsed and parsed not in manifests() and os.path.exists(parsed):  # noqa: PTH110
+        parsed = str(Path(parsed).resolve())
+    return name.strip(), parsed
+
+
+# These import Jupyter's libraries, which the other commands should not wait for.
+def _lab(options: argparse.Namespace) -> int:
+    from embedlab.course.handout import hand_out, open_lab
+
+    for name in hand_out(options.folder, options.student):
+        print(f"Kept your own {name}. Rename it to get a fresh copy.")
+    return open_lab(options.folder, options.jupyter)
+
+
+def _run(options: argparse.Namespace) -> int:
+    from embedlab.course.publish import publish
+
+    return 0 if publish(options.folder, options.only, dict(options.set)) else 1
+
+
+def _doctor(_: argparse.Namespace) -> int:
+    from embedlab.course.doctor import examine
+
+    return 0 if examine() else 1
 
 
 def _list_data(_: argparse.Namespace) -> None:

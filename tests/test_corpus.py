@@ -240,7 +240,7 @@ def test_the_real_usenet_posts(real_data):
 def test_the_real_health_news(real_data):
     corpus = el.read_corpus(real_data / "corpora/fakehealth-content.tar.gz")
     assert len(corpus) == 2237 and (corpus.audit().documents > 0).all()
-    assert corpus.counts().filter(regex=r"\bobesity\b").sum() == 336
+    assert corpus.counts().filter(regex="(?:^|[^a-z])obesity(?:$|[^a-z])").sum() == 336
     assert corpus.clean().audit().documents[["empty", "short", "duplicate"]].sum() == 0
 
 

@@ -1,11 +1,15 @@
+import re
+
 import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from embedlab.course.execute import execute, tagged
+from tests import planted
 from tests.helpers import ROOT
 
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("0[1-9]*.ipynb"))
+SMALL = {"06": {"RUNS": 3}, "07": {"RUNS": 3}, "08": {"SHUFFLES": 3}}
 VEGA = "application/vnd.vega.v5+json"
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
@@ -22,7 +26,7 @@ def assert_clean(notebook):
 
 @each_notebook
 def test_a_notebook_runs_without_warnings(path):
-    assert_clean(execute(path))
+    assert_clean(execute(path, SMALL.get(path.name[:2])))
 
 
 @each_notebook
@@ -64,3 +68,33 @@ def test_the_class_notebook_with_the_survey(survey_on_hand):
 
 def test_the_saved_class_notebook_holds_none_of_the_surveys_rows():
     assert "hairdresser" not in (ROOT / "notebooks/03_class.ipynb").read_text(encoding="utf-8")
+
+
+def run_and_read(number, **parameters):
+    notebook = execute(NOTEBOOKS[number - 1], parameters)
+    assert_clean(notebook)
+    return "\n".join(o.get("text") or o.data.get("text/plain", "") for o in outputs(notebook))
+
+
+def test_the_corpus_notebook_on_health_news(real_data):
+    text = run_and_read(
+        6,
+        CORPUS=str(real_data / "corpora/fakehealth-content.tar.gz"),
+        RUNS=4,
+        WORDS=["obesity", "exercise", "breast", "prostate", "diet", "cancer"],
+        AXES={"gender": "gender", "health": "health"},
+    )
+    assert re.search(r"prostate +gender +-0\.\d+ +-0\.\d+ +-0\.\d+", text)
+
+
+def test_the_comparison_notebook_on_usenet_posts(real_data):
+    path = real_data / "corpora/20_newsgroups.tar.gz"
+    assert "It gains a third sense (identity)" in run_and_read(
+        7, CORPUS=str(path), RUNS=2, THIRD="identity"
+    )
+
+
+def test_the_time_notebook_recovers_a_generated_century(tmp_path):
+    text = run_and_read(8, HISTWORDS=str(planted.write_century(tmp_path / "century.zip", 45)))
+    for finding in ("Education moves toward", "The other angles", "Education's coefficient"):
+        assert re.search(f"{finding}.* holds", text)

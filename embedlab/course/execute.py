@@ -1,14 +1,23 @@
 """Run a notebook, with other parameters if asked, and keep outputs that need no kernel."""
 
-import ast
+import re
+import textwrap
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def read(path: Path) -> nbformat.NotebookNode:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise ValueError(f"{path.name} is not a notebook: {error}") from None
 
 
 def tagged(cell: nbformat.NotebookNode, tag: str) -> bool:
@@ -17,26 +26,41 @@ def tagged(cell: nbformat.NotebookNode, tag: str) -> bool:
 
 def parameter_names(notebook: nbformat.NotebookNode) -> set[str]:
     sources = (cell.source for cell in notebook.cells if tagged(cell, "parameters"))
-    nodes = (node for source in sources for node in ast.walk(ast.parse(source)))
-    return {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    return {name for source in sources for name in re.findall(r"^(\w+) *=", source, re.MULTILINE)}
+
+
+class CellError(ValueError):
+    """A notebook's cell failed."""
 
 
 def execute(path: Path, parameters: Mapping[str, Any] | None = None) -> nbformat.NotebookNode:
     """The executed notebook. The file is left as it is."""
-    notebook = nbformat.read(path, as_version=4)
+    notebook = read(path)
     if unknown := set(parameters or {}) - parameter_names(notebook):
         raise ValueError(f"{path.name} has no parameter named {', '.join(sorted(unknown))}.")
     for cell in notebook.cells:
         if tagged(cell, "parameters"):
             cell.source += "".join(f"\n{k} = {v!r}" for k, v in (parameters or {}).items())
-    NotebookClient(
+    started: list[int] = []
+    client = NotebookClient(
         notebook,
         kernel_name="python3",
         # Each explorer's state holds a copy of Vega, of 0.9 MB.
         store_widget_state=False,
         record_timing=False,
         resources={"metadata": {"path": path.parent}},
-    ).execute()
+        on_cell_execute=lambda cell, cell_index: started.append(cell_index),
+    )
+    try:
+        client.execute()
+    except (CellExecutionError, DeadKernelError) as error:
+        cause = "The kernel died, perhaps for lack of memory."
+        if isinstance(error, CellExecutionError):
+            cause = f"{error.ename}: {error.evalue}"
+        source = textwrap.indent(notebook.cells[started[-1]].source, "    ")
+        raise CellError(
+            f"{path.name} failed in cell {started[-1] + 1}:\n{source}\n{cause}"
+        ) from None
     for cell in notebook.cells:
         for output in list(cell.get("outputs", [])):
             # Without its kernel a widget shows an error. An explorer has a picture to stand in,

@@ -1,5 +1,7 @@
 """The table that closes each study."""
 
+import math
+
 import pandas as pd
 
 
@@ -14,7 +16,9 @@ def findings(*rows: tuple[str, object, object, bool]) -> pd.DataFrame:
         return f"{value:.2f}" if isinstance(value, float) else str(value)
 
     table = [
-        (finding, written(paper), written(ours), "holds" if holds else "does not hold")
+        (finding, written(paper), "", "cannot be tested here")
+        if isinstance(ours, float) and math.isnan(ours)
+        else (finding, written(paper), written(ours), "holds" if holds else "does not hold")
         for finding, paper, ours, holds in rows
     ]
     columns = ["finding", "paper", "this run", "verdict"]

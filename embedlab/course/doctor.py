@@ -1,0 +1,107 @@
+"""What is wrong with this installation, and how to mend it."""
+
+import importlib
+import os
+import platform
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+from embedlab.data import catalog
+from embedlab.data.load import load
+
+
+def _versions() -> str:
+    found = {"Python": platform.python_version(), "embedlab": metadata.version("embedlab")}
+    for wanted in map(Requirement, metadata.requires("embedlab") or []):
+        if wanted.marker is None:
+            found[wanted.name] = metadata.version(wanted.name)
+            if found[wanted.name] not in wanted.specifier:
+                raise RuntimeError(
+                    f"{wanted.name} is {found[wanted.name]}, but must be {wanted.specifier}"
+                )
+    # A library can be installed and still be built for another NumPy.
+    for module in ("gensim", "sklearn.cluster"):
+        importlib.import_module(module)
+    return ", ".join(f"{name} {version}" for name, version in found.items())
+
+
+def _cache() -> str:
+    home = catalog.home()
+    home.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=home).close()
+    used = sum(path.stat().st_size for path in home.rglob("*") if path.is_file())
+    if (free := shutil.disk_usage(home).free) < 2e8:
+        raise OSError(f"{home} has only {free / 1e6:.0f} MB free")
+    return f"{home} holds {used / 1e6:,.0f} MB, with {free / 1e9:,.0f} GB free"
+
+
+def _data() -> str:
+    fetched = catalog.catalog().query("status == 'on hand'").index
+    offline = "; EMBEDLAB_OFFLINE is set" if os.environ.get("EMBEDLAB_OFFLINE") else ""
+    return f"{load('starter')!r}; downloads on hand: {', '.join(fetched) or 'none'}{offline}"
+
+
+def _charts() -> str:
+    from embedlab import plot
+    from embedlab.plot.display import render
+
+    render(plot.similarities(load("starter").similarities(["cat", "dog"])).to_dict())
+    return "a chart compiles and draws"
+
+
+def _widgets() -> str:
+    from jupyter_core.paths import jupyter_path
+
+    from embedlab.explore.chart import script
+
+    script()
+    for extension in ("@jupyter-widgets/jupyterlab-manager", "anywidget"):
+        if not any((Path(folder) / extension).is_dir() for folder in jupyter_path("labextensions")):
+            raise RuntimeError(f"JupyterLab lacks the extension {extension}")
+    return "the explorers' script builds, and JupyterLab has their extensions"
+
+
+def _kernel() -> str:
+    from jupyter_client.kernelspec import get_kernel_spec
+
+    program = get_kernel_spec("python3").argv[0]
+    ours = (
+        re.fullmatch(r"python[\d.]*", program)
+        or Path(program).parent == Path(sys.executable).parent
+    )
+    if not ours:
+        raise RuntimeError(f"notebooks would run in another Python, {program}")
+    return "notebooks run in this Python"
+
+
+_PIP = f'"{sys.executable}" -m pip install'
+CHECKS: dict[str, tuple[Callable[[], str], str]] = {
+    "Versions": (_versions, "Install embedlab again, in a new virtual environment."),
+    "Cache": (_cache, "Set EMBEDLAB_HOME to a folder that you can write to and that has room."),
+    "Data": (_data, "The installation is incomplete. Install embedlab again."),
+    "Charts": (_charts, f"{_PIP} --force-reinstall --no-deps altair vl-convert-python"),
+    "Widgets": (
+        _widgets,
+        f"{_PIP} --force-reinstall --no-deps anywidget jupyterlab_widgets, then restart JupyterLab.",
+    ),
+    "Kernel": (_kernel, f'"{sys.executable}" -m ipykernel install --sys-prefix'),
+}
+
+
+def examine() -> bool:
+    """Print a line for each check, and say whether all passed."""
+    healthy = True
+    for name, (check, fix) in CHECKS.items():
+        try:
+            print(f"ok       {name}: {check()}")
+        except Exception as error:  # Whatever it is, the other checks should still run.
+            print(f"PROBLEM  {name}: {error}\n         Fix: {fix}")
+            healthy = False
+    return healthy

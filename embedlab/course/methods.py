@@ -1,0 +1,92 @@
+"""What a paper's methods section needs to say of a result."""
+
+import platform
+from collections.abc import Iterator
+from importlib.metadata import version
+from types import SimpleNamespace
+from typing import Any
+
+from embedlab.core.guards import quoted
+from embedlab.core.record import recall, remember
+from embedlab.core.space import Space
+
+LIBRARIES = ("embedlab", "numpy", "scipy", "pandas", "scikit-learn", "gensim")
+# By the name of an analysis, an axis's method or a recipe.
+SOURCES = {
+    "Kozlowski, Taddy & Evans (2019)": ("pairs", "regress"),
+    "Arseniev-Koehler & Foster (2022)": ("means", "svm"),
+    "Bolukbasi et al. (2016)": ("pca",),
+    "Neuman, Turney & Cohen (2012)": ("sum", "suffix_test"),
+    "Gilroy, Geography, Gemeinschaft, Identity": (
+        "neighbourhood",
+        "k-means",
+        "neighbours_without",
+        "compare",
+    ),
+    "Hamilton, Leskovec & Jurafsky (2016)": ("compare", "change_percentiles"),
+    "Boutyline & Johnston (2023)": ("check",),
+    "Caliskan, Bryson & Narayanan (2017)": ("weat",),
+    "Khodak et al. (2018); Rodriguez, Spirling & Stewart (2023)": ("à la carte",),
+    "Mikolov et al. (2013)": ("analogy_test", "Word2Vec"),
+}
+
+
+class Record(str):
+    """Text that a notebook shows without quotation marks."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def methods(result: Any) -> Record:
+    """A result's model and checksum, anchors used and dropped, settings, versions, and what to cite.
+
+    Pass a table or report as embedlab returned it, an axis, or a space.
+
+    >>> print(el.methods(el.project(el.load("starter"), ["golf"], ["affluence"])))
+    Analysis: project
+    ...
+    Axis 'affluence', by pairs, from poor to rich
+    ...
+    """
+    if isinstance(result, Space):
+        result = remember(SimpleNamespace(), "a model", [result])
+    record = recall(result)
+    if not record["analysis"]:
+        raise ValueError(
+            "This result has no record: it is a bare number, or was combined with others. Pass the "
+            "table that embedlab returned, or el.methods(space)."
+        )
+    lines = [f"Analysis: {record['analysis']}", *_settings(record["settings"])]
+    for model in record["models"]:
+        lines += [f"Model: {model.get('name', 'unnamed')}", *_settings(model, "name", "citation")]
+    for name, axis in record["axes"].items():
+        poles = ", from {1} to {0}".format(*axis["labels"]) if "labels" in axis else ""
+        lines.append(f"Axis {name!r}, by {axis['method']}{poles}" if poles else f"Vector {name!r}")
+        lines += _settings(axis, "method", "labels", "credit")
+    versions = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
+    lines += [f"Versions: Python {platform.python_version()}, {versions}", "Cite:"]
+    return Record("\n".join([*lines, *(f"  {work}" for work in dict.fromkeys(_works(record)))]))
+
+
+def _settings(values: dict[str, Any], *omit: str, indent: str = "  ") -> Iterator[str]:
+    for name, value in values.items():
+        if name in omit or value is None:
+            continue
+        if isinstance(value, dict):
+            yield from [f"{indent}{name}:", *_settings(value, "citation", indent=indent + "  ")]
+        else:
+            yield f"{indent}{name}: {(quoted(value, 200) or 'none') if isinstance(value, list) else value}"
+
+
+def _works(record: dict[str, Any]) -> Iterator[str]:
+    parts = [record["settings"], *record["models"], *record["axes"].values()]
+    parts += [part["corpus"] for part in parts if "corpus" in part]
+    used = {record["analysis"]}
+    for part in parts:
+        yield from filter(None, map(part.get, ("citation", "credit", "ratings")))
+        used |= {part.get("method"), part.get("recipe", "").partition("(")[0]}
+    yield from (work for work, names in SOURCES.items() if used.intersection(names))
+    yield f"embedlab {version('embedlab')}"

@@ -1,0 +1,120 @@
+"""Install embedlab as users do, in fresh environments, and use it there.
+
+python -m scripts.release_check [wheel] [git] [pythons] [binder]
+"""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+ROOT = Path(__file__).parent.parent
+MOST_GIGABYTES = 1.5
+
+
+class Environment:
+    """A new virtual environment, with an empty working folder and an empty cache."""
+
+    def __init__(self, folder: Path, python: str = sys.executable):
+        subprocess.run([python, "-m", "venv", folder / "env"], check=True)
+        self.programs = folder / "env" / ("Scripts" if os.name == "nt" else "bin")
+        self.folder = folder / "work"
+        self.folder.mkdir()
+        self.variables = os.environ | {
+            "PATH": f"{self.programs}{os.pathsep}{os.environ['PATH']}",
+            "EMBEDLAB_HOME": str(folder / "cache"),
+            "EMBEDLAB_OFFLINE": "1",
+            "PIP_QUIET": "1",
+        }
+
+    def start(self, program, *arguments):
+        found = shutil.which(program, path=self.variables["PATH"])
+        return psutil.Popen([found, *map(str, arguments)], cwd=self.folder, env=self.variables)
+
+    def run(self, *command):
+        if self.start(*command).wait():
+            sys.exit(f"Failed: {' '.join(map(str, command))}")
+
+    def try_it(self):
+        self.run("embedlab", "doctor")
+        self.run("embedlab", "run", "--only", "04")
+        assert len(list(self.folder.glob("embedlab-notebooks/*.ipynb"))) == 9
+        assert (self.folder / "embedlab-notebooks/html/04_community.html").exists()
+
+
+def python_of(version: str) -> str:
+    return shutil.which(f"python{version}") or sys.exit(f"python{version} is not on the PATH.")
+
+
+def wheel(folder: Path) -> None:
+    fresh = Environment(folder)
+    fresh.run("pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT)
+    fresh.run("pip", "install", "-c", ROOT / "binder/requirements.txt", *folder.glob("*.whl"))
+    fresh.try_it()
+
+
+def git(folder: Path) -> None:
+    """Without the pins, as pip installs it for anyone."""
+    fresh = Environment(folder)
+    fresh.run("pip", "install", f"git+{ROOT.resolve().as_uri()}")
+    fresh.try_it()
+
+
+def pythons(folder: Path) -> None:
+    """The tests, but for the notebooks, on each version that this one is not."""
+    for version in {"3.11", "3.12", "3.13"} - {"{}.{}".format(*sys.version_info)}:
+        (folder / version).mkdir()
+        fresh = Environment(folder / version, python_of(version))
+        fresh.run("git", "clone", "--quiet", ROOT, ".")
+        fresh.run("pip", "install", "-c", "binder/requirements.txt", "-e", ".[dev]")
+        fresh.run("pytest", "-q", "--ignore=tests/test_notebooks.py", "-k", "not jupyterlab")
+
+
+def binder(folder: Path) -> None:
+    """repo2docker's steps, with no downloads to be had; then each notebook on one core. Linux only."""
+    fresh = Environment(
+        folder, python_of((ROOT / "binder/runtime.txt").read_text().split("-")[1].strip())
+    )
+    fresh.run("git", "clone", "--quiet", ROOT, ".")
+    fresh.run("pip", "install", "-r", "binder/requirements.txt")
+    fresh.run("bash", "binder/postBuild")
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    print("| Notebook | Seconds | Peak GB | Within limits |\n|---|---|---|---|")
+    results = []
+    for number, notebook in enumerate(
+        sorted(fresh.folder.glob("notebooks/0[1-9]*.ipynb")), start=1
+    ):
+        start, peak = time.monotonic(), 0
+        process = fresh.start("embedlab", "run", "notebooks", "--only", notebook.name)
+        while process.poll() is None:
+            try:
+                family = [process, *process.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family) / 1e9)
+            except psutil.NoSuchProcess:
+                pass
+            time.sleep(0.1)
+        seconds = time.monotonic() - start
+        results.append(
+            not process.returncode
+            and peak < MOST_GIGABYTES
+            and seconds < (60 if number <= 5 else 300)
+        )
+        print(
+            f"| {notebook.stem} | {seconds:.0f} | {peak:.2f} | {'yes' if results[-1] else 'NO'} |",
+            flush=True,
+        )
+    if not all(results):
+        sys.exit("A notebook failed, or is over its limits.")
+
+
+if __name__ == "__main__":
+    steps = {step.__name__: step for step in (wheel, git, pythons, binder)}
+    for name in sys.argv[1:] or steps:
+        print(f"== {name}", flush=True)
+        with tempfile.TemporaryDirectory() as temporary:
+            steps[name](Path(temporary))

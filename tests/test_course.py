@@ -1,0 +1,161 @@
+import os
+import re
+import subprocess
+import sys
+import tomllib
+from urllib.error import HTTPError
+from urllib.request import ProxyHandler, build_opener
+
+import nbformat
+import pytest
+from packaging.requirements import Requirement
+
+import embedlab as el
+from embedlab.cli import main
+from embedlab.course.execute import tagged
+from embedlab.course.handout import hand_out
+from tests import planted
+from tests.helpers import ROOT
+from tests.lab import wait_for_server
+
+
+def test_a_changed_notebook_is_never_overwritten(tmp_path):
+    assert hand_out(tmp_path) == []
+    (tmp_path / "01_vectors.ipynb").write_text("my work")
+    (tmp_path / "02_obesity.ipynb").unlink()
+    assert hand_out(tmp_path) == hand_out(tmp_path, student=True) == ["01_vectors.ipynb"]
+    assert (tmp_path / "01_vectors.ipynb").read_text() == "my work"
+    assert (tmp_path / "02_obesity.ipynb").exists()
+    with pytest.raises(ValueError, match="own solved notebooks"):
+        hand_out(ROOT / "notebooks", student=True)
+
+
+def test_student_copies_have_scaffolds_and_checks_but_no_solutions(tmp_path):
+    hand_out(tmp_path, student=True)
+    hand_out(tmp_path)
+    for path in tmp_path.glob("0[1-9]*.ipynb"):
+        solved, blank = (nbformat.read(p, 4).cells for p in (ROOT / "notebooks" / path.name, path))
+        assert not any(cell.get("outputs") for cell in blank)
+        for number, cell in enumerate(solved):
+            if tagged(cell, "solution"):
+                assert "..." in blank[number].source and tagged(blank[number + 1], "check")
+                compile(blank[number].source, path.name, "exec")
+        text = "\n".join(cell.source for cell in blank)
+        assert re.search(r"About \d+ minutes", text) and "## For discussion" in text
+
+
+def test_lab_listens_on_loopback_and_wants_its_token(tmp_path):
+    environment = os.environ | {
+        f"JUPYTER_{n}_DIR": str(tmp_path / n) for n in ("RUNTIME", "CONFIG")
+    }
+    command = [
+        sys.executable,
+        "-c",
+        "from embedlab.cli import main; main()",
+        "lab",
+        "--no-browser",
+        "--port=0",
+    ]
+    server = subprocess.Popen(command, cwd=tmp_path, env=environment)
+    try:
+        found, opener = (
+            wait_for_server(server, tmp_path / "RUNTIME"),
+            build_opener(ProxyHandler({})),
+        )
+        assert found["hostname"] == "127.0.0.1"
+        with pytest.raises(HTTPError, match="403"):
+            opener.open(f"{found['url']}api/contents")
+        assert (
+            b"04_community"
+            in opener.open(f"{found['url']}api/contents?token={found['token']}").read()
+        )
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+def write_notebook(path, *sources):
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    cells[0].metadata.tags = ["parameters"]
+    nbformat.write(nbformat.v4.new_notebook(cells=cells), path)
+
+
+def test_run_overrides_parameters_and_names_the_failed_cell(tmp_path, capsys):
+    write_notebook(tmp_path / "a.ipynb", "N = 1\nWORD = 'x'", "print(WORD * N)")
+    write_notebook(tmp_path / "b.ipynb", "OTHER = 0", "1 / OTHER")
+    assert main(["run", str(tmp_path), "--set", "N=2", "--set", "WORD=<b>"]) == 1
+    assert re.search(
+        "b.ipynb failed in cell 2:\n +1 / OTHER\nZeroDivision", capsys.readouterr().err
+    )
+    assert "&lt;b&gt;&lt;b&gt;" in (tmp_path / "html/a.html").read_text(encoding="utf-8")
+    assert "b (failed)" in (tmp_path / "html/index.html").read_text(encoding="utf-8")
+    for wrong in (["--set", "M=2"], ["--only", "zz"]):
+        assert (
+            main(["run", str(tmp_path), *wrong]) == 1 and "No notebook" in capsys.readouterr().err
+        )
+
+
+def test_run_writes_pages_that_load_nothing(tmp_path):
+    assert main(["run", str(tmp_path), "--only", "00", "--only", "01_vectors"]) == 0
+    page = (tmp_path / "html/01_vectors.html").read_text(encoding="utf-8")
+    assert 'src="data:image/png' in page and not re.search(r'<script|<link|src="(?!data:)', page)
+    assert 'href="01_vectors.html"' in (tmp_path / "html/00_start.html").read_text(encoding="utf-8")
+
+
+def test_doctor_passes_and_names_the_fix_for_a_problem(tmp_path, monkeypatch, capsys):
+    assert main(["doctor"]) == 0
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("EMBEDLAB_HOME", str(tmp_path / "file"))
+    assert main(["doctor"]) == 1
+    assert re.search("PROBLEM +Cache.*\n +Fix: Set EMBEDLAB_HOME", capsys.readouterr().out)
+
+
+def test_the_pins_agree_with_pyproject():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    wanted = map(
+        Requirement, project["dependencies"] + project["optional-dependencies"]["whatlies"]
+    )
+    lines = (ROOT / "binder/requirements.txt").read_text().splitlines()
+    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
+    for requirement in wanted:
+        assert pins.pop(requirement.name) in requirement.specifier, requirement
+    assert not pins
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start"), [("svg", b"<svg"), ("png", b"\x89PNG"), ("pdf", b"%PDF")]
+)
+def test_charts_save_for_papers(starter, tmp_path, suffix, start):
+    el.plot.check(el.check(starter, "race")).save(tmp_path / f"figure.{suffix}")
+    assert (tmp_path / f"figure.{suffix}").read_bytes().startswith(start)
+
+
+def test_a_methods_record_says_what_a_result_rests_on(starter):
+    part = el.load(starter, limit=30_000)
+    record = el.methods(el.project_intervals(part, ["golf"], ["affluence"], seed=7).head(1))
+    for fact in (
+        part.checksum,
+        "seed: 7",
+        "by pairs",
+        "'rich'",
+        "Model-written",
+        "Kozlowski",
+        "Explosion",
+        "numpy 2",
+    ):
+        assert fact in record
+    assert re.search("dropped: .*'penurious'", record)
+    with pytest.raises(ValueError, match="no record"):
+        el.methods(0.3)
+
+
+def test_a_methods_record_of_runs_names_the_corpus_and_the_scheme():
+    corpus = planted.corpus()
+    record = el.methods(el.resample(corpus, planted.RECIPE, n=2, seed=3).estimate(planted.leans))
+    for fact in (
+        corpus.describe()["checksum"],
+        repr(planted.RECIPE),
+        "2 bootstrap runs",
+        "seed: 3",
+    ):
+        assert fact in record
