@@ -63,6 +63,11 @@ def test_a_lone_text_file_has_a_document_on_each_line(tmp_path):
     assert documents[:2] == [["one", "two"], ["three"]] and documents[2][-1] == "café"
 
 
+def test_a_text_that_looks_like_a_comment_is_kept(tmp_path):
+    (tmp_path / "a.csv").write_text("# Exported today\ntext\n# A heading\nOne, two\n")
+    assert list(el.read_corpus(tmp_path / "a.csv")) == [["a", "heading"], ["one", "two"]]
+
+
 def test_a_very_long_cell_loses_no_token(tmp_path):
     pd.DataFrame({"text": ["word, " * 400_000, "b"], "n": 1}).to_csv(
         tmp_path / "a.csv", index=False
@@ -76,13 +81,14 @@ def test_a_very_long_cell_loses_no_token(tmp_path):
         ("a.csv", "id,essay\n1,Hello\n", {}, "text= to one of 'id', 'essay'"),
         ("a.csv", "text,when\nHi,2020\n", {"date": "day"}, "date= to one of 'when'"),
         ("a.csv", "id,text\n1,Hello, world\n2,Bye\n", {}, "line 2.*more cells"),
+        ("a.tsv", 'id\ttext\n1\t"Open\n2\tLost\n3\tHe said "no" then\n', {}, "line 2.*quotation"),
         ("a.csv", "text,date\na,01/02/2020\n", {}, "dayfirst"),
         ("a.csv", "text,date\na,01/02/2020\nb,13/01/2020\nc,01/13/2020\n", {}, "mix both"),
         ("a.jsonl", '{"text": "a"}\n{"text"\n', {}, "line 2.*not valid JSON"),
         ("a.json", "[" * 100_000, {}, "nested too deeply"),
         ("a.txt", " \n", {}, "no text"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_unreadable_corpus_names_the_cause(tmp_path, name, content, options, cause):
     (tmp_path / name).write_text(content)

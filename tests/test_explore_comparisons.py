@@ -38,6 +38,12 @@ def test_the_timeline_explorers_code_reproduces_its_result():
     np.testing.assert_allclose(
         explorer.result["estimate"], el.project(timeline[1950], AWKWARD, axes)["w3/w4"]
     )
+    by_svm = el.axis(timeline[1900], axes[0], "svm")
+    explorer = el.explore.timeline(timeline, AWKWARD, [by_svm])
+    assert_code_reproduces(explorer, timeline=timeline)
+    np.testing.assert_allclose(
+        explorer.result["estimate"], el.project(timeline[1900], AWKWARD, by_svm).iloc[:, 0]
+    )
     table = timeline.project(AWKWARD[:12], axes[:1])
     for chart in (el.plot.trace(table), el.plot.trace(table.assign(low=-1, high=1))):
         assert set(AWKWARD[:12]) <= set(drawn_text(chart))

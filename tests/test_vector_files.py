@@ -175,9 +175,11 @@ def test_odd_tokens_duplicates_and_zero_rows_are_reported(tmp_path):
         (gzip.compress(text().encode())[:-20], "damaged or cut"),
         (pickle.dumps({"index_to_key": ["a"], "vectors": ROWS})[:-30], "damaged or cut"),
         (b"", "empty"),
+        (b"0.5\t1.5\t2.5\n-0.5\t1.0\t2.0\n", "no words"),
+        (b"a 1 2\rb 3 4\r", "CR alone"),
         (b"<html>\nNot found\n", "no vector file"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_broken_file_names_the_cause_and_leaves_nothing(tmp_path, home, content, cause):
     with pytest.raises(ValueError, match=cause):

@@ -48,6 +48,12 @@ def top(scores: np.ndarray, k: int) -> np.ndarray:
     return contenders[np.argsort(-scores[contenders], kind="stable")[:k]]
 
 
+def both_ends(scores: np.ndarray, n: int) -> np.ndarray:
+    """Positions of the n highest and the n lowest scores, each once, from highest to lowest."""
+    ends = np.union1d(top(scores, n), top(-scores, n))
+    return ends[np.argsort(-scores[ends], kind="stable")]
+
+
 def one_thread() -> AbstractContextManager:
     """BLAS and OpenMP threads fight over small matrices, and cost more than they save."""
     return _thread_pools("scipy.linalg" in sys.modules, "sklearn" in sys.modules).limit(limits=1)

@@ -192,6 +192,8 @@ class Space:
 
         model = KeyedVectors(self._matrix.shape[1])
         model.add_vectors(self.words, np.array(self._matrix, dtype=np.float32))
+        if self._counts is not None:
+            model.expandos["count"] = self._counts.copy()
         return self._stamp(model, model.vectors)
 
     def to_whatlies(self, words: Iterable[str]) -> Any:

@@ -5,8 +5,9 @@ import re
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
+from functools import partial
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
@@ -69,7 +70,7 @@ class Table:
                 "embedlab reads tables from .csv, .tsv and .xlsx files. Save it as one."
             )
         self.separator = None if suffix in EXCEL else self._find_separator()
-        head = list(islice(self._rows(), HEADER_WITHIN))
+        head = list(islice(filter(_is_data, self._rows()), HEADER_WITHIN))
         if not head:
             raise self.error("The file is empty.")
         self.header = self._find_header(head)
@@ -78,6 +79,10 @@ class Table:
         return ValueError(f"{self.path.name}{f', line {row.line}' if row else ''}: {cause}")
 
     def __iter__(self) -> Iterator[Row]:
+        return filter(_is_data, self.every_row())
+
+    def every_row(self) -> Iterator[Row]:
+        """With what looks like a comment or a ruled line too, as a text may."""
         start = self.header.line if self.header else 0
         return (row for row in self._rows() if row.line > start)
 
@@ -135,29 +140,32 @@ class Table:
         return ends.pop() if len(ends) == 1 and ends < set(SEPARATORS) else "\t"
 
     def _rows(self) -> Iterator[Row]:
-        rows = self._delimited(self.separator) if self.separator else self._sheet()
-        for row in rows:
-            comment = re.match(r"#(\s|#|$)|sep=|```\w*$", row.get(0)) and row.filled == 1
-            if row.cells and not comment and not re.fullmatch(r"[-=_*]{3,}", "".join(row.cells)):
-                yield row
+        return self._delimited(self.separator) if self.separator else self._sheet()
 
     def _delimited(self, separator: str) -> Iterator[Row]:
         csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+        read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+        line, lines = 1, list[str]()
+
+        def remembering(file: Iterable[str]) -> Iterator[str]:
+            # The blank last line makes a quotation that is left open span lines.
+            for text in chain(file, ["\n"]):
+                lines.append(text)
+                yield text
+
         with open_text(self.path) as file:
-            # The last line shows whether a quotation mark was left open and swallowed the rest.
-            reader = csv.reader(chain(file, ["\ufffe"]), delimiter=separator, skipinitialspace=True)
-            line = 1
             try:
-                for cells in reader:
-                    if cells == ["\ufffe"]:
-                        return
-                    if cells and cells[-1].endswith("\ufffe"):
-                        raise csv.Error('A quotation mark (") opens here and never closes')
+                for cells in read(remembering(file)):
+                    # A stray quotation mark would swallow the rows after it without a word.
+                    if len(lines) > 1:
+                        list(read(lines, strict=True))
                     if (row := _tidy(line, cells)).cells:
                         yield row
-                    line = reader.line_num + 1
+                    line += len(lines)
+                    lines.clear()
             except csv.Error as error:
-                raise self.error(f"{error}.", Row(line, [])) from None
+                cause = f'A quotation mark (") opens here and never closes properly ({error}).'
+                raise self.error(cause, Row(line, [])) from None
             except UnicodeError:
                 raise self.error(
                     "This is not text in one encoding. Save it as CSV UTF-8."
@@ -197,6 +205,11 @@ class Table:
                 )
             for title in titles:
                 yield from rows(title)
+
+
+def _is_data(row: Row) -> bool:
+    comment = row.filled == 1 and re.match(r"#(\s|#|$)|sep=|```\w*$", row.cells[0])
+    return not comment and not re.fullmatch(r"[-=_*]{3,}", "".join(row.cells))
 
 
 def _tidy(line: int, cells: list[str]) -> Row:

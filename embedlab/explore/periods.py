@@ -6,11 +6,13 @@ from functools import lru_cache
 import ipywidgets as widgets
 import pandas as pd
 
+from embedlab.core.anchors import Anchors
 from embedlab.core.guards import word_list
 from embedlab.explore.base import Explorer, View, labelled, row, table_html
 from embedlab.explore.chart import named_tables
 from embedlab.explore.text import WordBox, anchors_literal, list_literal
-from embedlab.measure.axes import Axes, definitions
+from embedlab.measure.axes import Axes, axis_list, definitions
+from embedlab.measure.estimates import Ensemble
 from embedlab.measure.timeline import Timeline
 from embedlab.plot.axes import zero_lines
 from embedlab.plot.style import Ruler, layered, ruler_of
@@ -24,12 +26,15 @@ class TimelineExplorer(Explorer):
         super().__init__(
             layered(zero_lines()[0], word_map(named_tables(TABLES), " ", scales="across"))
         )
-        self._timeline, self._anchors = timeline, {n: a for n, (a, _) in definitions(axes).items()}
+        given = zip(definitions(axes).items(), axis_list(axes), strict=True)
+        self._axes, self._sources = {}, {}
+        for (name, (anchors, method)), (_, value) in given:
+            self._axes[name], self._sources[name] = value, _axis_source(timeline, anchors, method)
         self._project = lru_cache(maxsize=8)(
-            lambda words, name: timeline.project(words, {name: self._anchors[name]})
+            lambda words, name: timeline.project(words, {name: self._axes[name]})
         )
         self.words = WordBox(word_list(words), "Words")
-        self.axis = widgets.Dropdown(options=list(self._anchors), **labelled("Axis", 190))
+        self.axis = widgets.Dropdown(options=list(self._axes), **labelled("Axis", 190))
         self.period = widgets.SelectionSlider(options=list(timeline), **labelled("Period", 420))
         self.watch(self.words, self.axis, self.period)
         self.arrange([row(self.words), row(self.axis, self.period)], [])
@@ -56,7 +61,7 @@ class TimelineExplorer(Explorer):
         if shown["estimate"].isna().all():
             heading += " With so few anchors, or none of these words, the period is blank."
         code = (
-            f"axes = {{{name!r}: {anchors_literal(self._anchors[name])}}}\n"
+            f"axes = {{{name!r}: {self._sources[name]}}}\n"
             f"result = timeline.project({list_literal(words)}, axes).loc[[{period!r}]]"
         )
         return View(
@@ -65,3 +70,12 @@ class TimelineExplorer(Explorer):
             tables,
             table_html(heading, shown.filter(["estimate", "low", "high"]).reset_index()),
         )
+
+
+def _axis_source(timeline: Timeline, anchors: Anchors, method: str | None) -> str:
+    """Anchors alone cannot name a method, so an axis with one is built in its best period."""
+    if method is None:
+        return anchors_literal(anchors)
+    best = list(timeline)[timeline.anchors([anchors]).iloc[:, 0].argmax()]
+    space = f"timeline[{best!r}]{'.space' if isinstance(timeline[best], Ensemble) else ''}"
+    return f"el.axis({space}, {anchors_literal(anchors)}, {method!r})"

@@ -91,7 +91,7 @@ class Controls:
             raise MissingWordsError("No shuffle has the words that this measure needs.")
         values = pd.concat(results, axis=1, sort=False)
         mean, n = values.mean(axis=1), values.count(axis=1)
-        low, high = t_interval(mean, values.std(axis=1) * np.sqrt(1 + 1 / n), n.clip(lower=2) - 1)
+        low, high = t_interval(mean, values.std(axis=1) * np.sqrt(1 + 1 / n), n - 1)
         table = pd.DataFrame({"chance": mean, "low": low, "high": high, "shuffles": n})
         return remember(table, "noise floor", chance=self._kind)
 

@@ -37,7 +37,8 @@ def resample(
     """Train on the whole corpus and on n resamples of it. Then call `.estimate(analysis)`.
 
     "bootstrap" draws documents with replacement, "subsets" takes 90% of them, and "partition" deals
-    them into n parts. `unit` names a column whose groups stay together, such as an author.
+    them into n parts, as the class paper does; its intervals run narrow.
+    `unit` names a column whose groups stay together, such as an author.
     With a `folder`, runs are kept, and the same call resumes or reopens them.
     """
     corpus, recipe = as_corpus(corpus), as_recipe(recipe)

@@ -27,9 +27,8 @@ _TAGGED = re.compile(
 )
 
 
-def _decades(file: Path) -> Iterator[tuple[str, Counter[int]]]:
+def _decades(source: Source) -> Iterator[tuple[str, Counter[int]]]:
     """Each untagged line's n-gram, and its matches by decade."""
-    source = Source.find(file)
     with source.open() as stream:
         for number, raw in enumerate(iter(lambda: stream.readline(1_000_000), b""), start=1):
             ngram, *fields = raw.decode("utf-8-sig", "replace").rstrip().split("\t")
@@ -50,7 +49,7 @@ def _decades(file: Path) -> Iterator[tuple[str, Counter[int]]]:
             yield ngram, matches
 
 
-def train_on_ngrams(files: list[Path], recipe: PPMI, name: str) -> dict[int, Space]:
+def train_on_ngrams(files: list[Source], recipe: PPMI, name: str) -> dict[int, Space]:
     """An n-gram counts as a document that occurs `matches` times."""
     with tempfile.TemporaryDirectory(prefix="embedlab-", ignore_cleanup_errors=True) as folder:
         words = _spool(files, Path(folder))
@@ -67,7 +66,7 @@ def train_on_ngrams(files: list[Path], recipe: PPMI, name: str) -> dict[int, Spa
     return spaces
 
 
-def _spool(files: list[Path], folder: Path) -> list[str]:
+def _spool(files: list[Source], folder: Path) -> list[str]:
     """Sort the n-grams into a file for each decade, so that one is counted at a time."""
     numbers: dict[str, int] = defaultdict(count().__next__)
     waiting: dict[int, array] = defaultdict(lambda: array("q"))

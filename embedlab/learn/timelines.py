@@ -32,17 +32,7 @@ def load_timeline(source: str | PathLike, recipe: PPMI = NGRAM_RECIPE) -> Timeli
     """
     entry, path = locate(source, "timeline")
     assert path
-    if path.is_dir():
-        names = (
-            p for p in sorted(path.rglob("*")) if not is_clutter(p.relative_to(path).as_posix())
-        )
-        sources = [Source(file) for file in names if file.is_file()]
-    else:
-        sources = (
-            [Source(path, name) for name in zip_members(path)]
-            if path.suffix.lower() == ".zip"
-            else [Source(path)]
-        )
+    sources = _files_in(path)
     if matrices := [s for s in sources if re.fullmatch(r"\d+-w\.npy", s.name)]:
         decades = {int(s.name.split("-")[0]): s for s in matrices}
         if len(decades) < len(matrices):
@@ -50,9 +40,16 @@ def load_timeline(source: str | PathLike, recipe: PPMI = NGRAM_RECIPE) -> Timeli
         return Timeline({year: partial(_decade, s, entry, year) for year, s in decades.items()})
     if not isinstance(recipe, PPMI):
         raise TypeError("Ngrams are weighted by their counts, which takes an el.PPMI recipe.")
-    return Timeline(
-        train_on_ngrams([s.path / (s.member or "") for s in sources], recipe, path.name)
-    )
+    return Timeline(train_on_ngrams(sources, recipe, path.name))
+
+
+def _files_in(path: Path) -> list[Source]:
+    if path.is_dir():
+        files = sorted(file for file in path.rglob("*") if file.is_file())
+        return [Source(file) for file in files if not is_clutter(file.relative_to(path).as_posix())]
+    if path.suffix.lower() == ".zip":
+        return [Source(path, name) for name in zip_members(path)]
+    return [Source(path)]
 
 
 def _decade(source: Source, entry: dict[str, Any], year: int) -> Space:
@@ -87,22 +84,16 @@ def train_timeline(
 
 def train_groups(splits: list[dict[Any, Corpus]], recipe: Recipe) -> list[Timeline]:
     """A timeline for each split of a corpus, all trained at once."""
-    models = _Models()
-    folders = [
-        {label: models.folder / f"{n}-{m}" for m, label in enumerate(split)}
-        for n, split in enumerate(splits)
-    ]
-    train_all(
-        {
-            where[label]: (split[label], recipe)
-            for where, split in zip(folders, splits, strict=True)
-            for label in split
-        }
-    )
-    return [
-        Timeline({label: partial(models.open, path) for label, path in where.items()})
-        for where in folders
-    ]
+    models, timelines = _Models(), []
+    jobs: dict[Path, tuple[Corpus, Recipe]] = {}
+    for split in splits:
+        periods = {}
+        for label, part in split.items():
+            folder = models.folder / str(len(jobs))
+            jobs[folder], periods[label] = (part, recipe), partial(models.open, folder)
+        timelines.append(Timeline(periods))
+    train_all(jobs)
+    return timelines
 
 
 class _Models:

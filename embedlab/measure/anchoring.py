@@ -36,6 +36,10 @@ def as_anchors(anchors: AnchorsLike) -> Anchors:
     )
 
 
+def default_method(anchors: Anchors) -> str:
+    return "pairs" if anchors.paired else "means"
+
+
 class Anchoring:
     """`rows` has a line for each anchor, a pair or a lone word: its positive and its negative row.
 
@@ -44,7 +48,7 @@ class Anchoring:
 
     def __init__(self, space: Space, anchors: AnchorsLike, method: str | None = None) -> None:
         self.space, self.anchors = space, (anchors := as_anchors(anchors))
-        self.method = method or ("pairs" if anchors.paired else "means")
+        self.method = method or default_method(anchors)
         if self.method not in (*METHODS, "sum"):
             raise ValueError(
                 f"There is no method {method!r}. Choose from {quoted(METHODS)} or 'sum'."

@@ -11,9 +11,11 @@ from embedlab.core.anchors import Anchors
 from embedlab.core.guards import MissingWordsError, probability, quoted, word_list
 from embedlab.core.record import remember
 from embedlab.core.space import Space
+from embedlab.core.vector import directions
 from embedlab.measure.anchoring import Anchoring
 from embedlab.measure.axes import Axes, Axis, definitions
-from embedlab.measure.estimates import Ensemble, attempt, side_by_side, whole
+from embedlab.measure.estimates import Ensemble, whole
+from embedlab.measure.projection import scores_of
 from embedlab.measure.shared import Shared
 from embedlab.measure.statistics import t_interval
 
@@ -37,13 +39,9 @@ def contrast(
     positions, missing = shared.positions(words)
     defined = definitions(axes)
     common = {name: _in_both(shared, anchors) for name, (anchors, _) in defined.items()}
-    typed = [
-        w
-        for anchors, _ in defined.values()
-        if not anchors.credit
-        for w in anchors.positive + anchors.negative
-    ]
-    shared.warn_missing(missing + shared.positions(typed)[1])
+    lacking = {n: shared.positions(x.positive + x.negative)[1] for n, (x, _) in defined.items()}
+    typed = [word for n, (x, _) in defined.items() if not x.credit for word in lacking[n]]
+    shared.warn_missing(missing + typed)
     index = pd.MultiIndex.from_product([words, list(defined)], names=["word", "axis"])
 
     def built(side: int, space: Space) -> list[Axis]:
@@ -54,35 +52,27 @@ def contrast(
 
     def standardised(side: int, space: Space) -> pd.Series:
         # A run may lack some of the shared words.
-        rows = np.array(
-            [-1 if (r := space.vocabulary.find(w)) is None else r for w in shared.words(side)]
-        )
-        scores = np.column_stack([space.cosines(axis)[rows] for axis in built(side, space)]).astype(
-            float
-        )
-        scores[rows < 0] = np.nan
+        scores = scores_of(space, shared.words(side), directions(built(side, space)))
         z = (scores - np.nanmean(scores, axis=0)) / np.nanstd(scores, axis=0, ddof=1)
         return pd.Series(np.where(positions[:, None] < 0, np.nan, z[positions]).ravel(), index)
 
     table = pd.DataFrame({name: standardised(n, shared.spaces[n]) for n, name in enumerate("ab")})
     table["difference"] = table["b"] - table["a"]
     settings = {}
-    if ensembles := [
-        (side, runs) for side, runs in enumerate((a, b)) if isinstance(runs, Ensemble)
-    ]:
-        values = [
-            side_by_side((attempt(partial(standardised, side), s) for s in runs), index)
-            for side, runs in ensembles
-        ]
-        error = np.sqrt(
-            sum(runs.error(v) ** 2 for (_, runs), v in zip(ensembles, values, strict=True))
-        )
-        count = np.min([v.count(axis=1) for v in values], axis=0)
-        table["low"], table["high"] = t_interval(
-            table["difference"], error, np.maximum(count, 2) - 1, probability(level)
-        )
-        table["runs"], settings = count, {"over": "corpora", "level": level}
+    if isinstance(a, Ensemble) or isinstance(b, Ensemble):
+        variance, counts = 0, []
+        for side, runs in enumerate((a, b)):
+            if isinstance(runs, Ensemble):
+                values = runs.values(partial(standardised, side), index)
+                variance += runs.error(values) ** 2
+                counts.append(values.count(axis=1))
+        count = np.min(counts, axis=0)
+        bounds = t_interval(table["difference"], np.sqrt(variance), count - 1, probability(level))
+        table = table.assign(low=bounds[0], high=bounds[1], runs=count)
+        settings = {"over": "corpora", "level": level}
     used = built(0, shared.spaces[0])
+    for axis in used:
+        axis.dropped = lacking[axis.name]
     table["anchors"] = [axis.anchoring.fewest() for axis in used] * len(words)
     return remember(table, "contrast", shared.spaces, used, dropped=missing, **settings)
 

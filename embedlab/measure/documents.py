@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import MissingWordsError, probability, whole_number
-from embedlab.core.linalg import top
+from embedlab.core.linalg import both_ends
 from embedlab.core.record import attach, recall, remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector
@@ -108,10 +108,7 @@ def driving_words(
         table["per 10,000 in the other"] = 1e4 * theirs
     table["contribution"] = (ours - theirs) * (cosines - theirs @ cosines)
     table = table[ours + theirs > 0]
-    ends = np.union1d(
-        *(top(sign * table["contribution"].to_numpy(), whole_number(n, "n")) for sign in (1, -1))
-    )
-    table = table.iloc[ends].sort_values("contribution", ascending=False)
+    table = table.iloc[both_ends(table["contribution"].to_numpy(), whole_number(n, "n"))]
     return remember(table, "driving_words", [space], [vector])
 
 
@@ -131,7 +128,7 @@ def driving_passages(
         # A document's last few tokens would win by chance.
         ample = 2 * known > np.minimum(length, corpus.lengths.to_numpy()[owners[starts]])
         means, starts = total[ample] / known[ample], starts[ample]
-        ends = np.union1d(top(means, whole_number(n, "n")), top(-means, n))
+        ends = both_ends(means, whole_number(n, "n"))
         best += zip(means[ends], owners[starts[ends]], places[starts[ends]], strict=True)
     if not best:
         raise MissingWordsError("This space knows too few of these documents' words.")

@@ -1,7 +1,7 @@
 """An analysis mapped over many spaces, and the interval that their spread gives."""
 
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -49,15 +49,6 @@ def attempt(analysis: Callable[[Any], Any], space: Any) -> Any:
             return None
 
 
-def side_by_side(results: Iterable[Any], index: pd.Index) -> pd.DataFrame:
-    """A column for each result, with NaN where it lacks a row."""
-    columns = [
-        np.full(len(index), np.nan) if r is None else as_numbers(r).reindex(index).to_numpy()
-        for r in results
-    ]
-    return pd.DataFrame(np.column_stack(columns), index)
-
-
 class Ensemble:
     """`space` is the whole corpus's model. Iterating gives the runs' models, one at a time."""
 
@@ -100,10 +91,10 @@ class Ensemble:
         probability(level)
         result = analysis(self.space)
         full = as_numbers(result)
-        values = side_by_side((attempt(analysis, space) for space in self), full.index)
+        values = self.values(analysis, full.index)
         runs = values.count(axis=1)
         if interval == "t":
-            low, high = t_interval(full, self.error(values), runs.clip(lower=2) - 1, level)
+            low, high = t_interval(full, self.error(values), runs - 1, level)
         elif interval == "percentile":
             low, high = (values.quantile(q, axis=1) for q in ((1 - level) / 2, (1 + level) / 2))
         else:
@@ -119,7 +110,15 @@ class Ensemble:
                 "runs": runs,
             }
         )
-        return self.recorded(table, result, level=level, interval=interval)
+        return self._recorded(table, result, level=level, interval=interval)
+
+    def values(self, analysis: Analysis, index: pd.Index) -> pd.DataFrame:
+        """A column for each run, with NaN where it lacks the words."""
+        table = np.full((len(index), len(self)), np.nan)
+        for number, space in enumerate(self):
+            if (result := attempt(analysis, space)) is not None:
+                table[:, number] = as_numbers(result).reindex(index)
+        return pd.DataFrame(table, index)
 
     def error(self, values: pd.DataFrame) -> pd.Series:
         """The standard error of the whole corpus's value, from a column for each run."""
@@ -136,7 +135,7 @@ class Ensemble:
         skip, rows = np.floor((1 - level) / 2 * runs + 1e-9).astype(int), np.arange(len(values))
         return mean - ordered[rows, runs - 1 - skip], mean - ordered[rows, skip]
 
-    def recorded(self, table: pd.DataFrame, result: Any, **settings: Any) -> pd.DataFrame:
+    def _recorded(self, table: pd.DataFrame, result: Any, **settings: Any) -> pd.DataFrame:
         """The table, remembering the analysis's own record and these runs."""
         record = recall(
             result if recall(result)["models"] else remember(table, "your own", [self.space])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted, whole_number, word_list
-from embedlab.core.linalg import NEGLIGIBLE, blocks, top, unit
+from embedlab.core.linalg import NEGLIGIBLE, blocks, both_ends, top, unit
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, directions
@@ -75,9 +75,9 @@ def extremes(
     rows = np.arange(len(space)) if words is None else space.vocabulary.split(words)[0]
     rows = np.setdiff1d(rows, space.vocabulary.split(vector.words)[0]).astype(int)
     scores = space.cosines(vector)[rows].astype(float)
-    ends = np.union1d(top(scores, whole_number(n, "n")), top(-scores, n))
+    ends = both_ends(scores, whole_number(n, "n"))
     table = pd.DataFrame({vector.name: scores[ends]}, index=space.index(rows[ends]))
-    return remember(table.sort_values(vector.name, ascending=False), "extremes", [space], [vector])
+    return remember(table, "extremes", [space], [vector])
 
 
 def suggest_anchors(space: Space, anchors: AxisLike, n: int = 10) -> pd.DataFrame:

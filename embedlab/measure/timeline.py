@@ -17,10 +17,16 @@ from embedlab.core.guards import (
     whole_number,
     word_list,
 )
-from embedlab.core.linalg import top
+from embedlab.core.linalg import both_ends, top
 from embedlab.core.record import attach, recall, remember
 from embedlab.core.space import Space
-from embedlab.measure.anchoring import Anchoring, refusing_thin_axes, surviving, too_thin
+from embedlab.measure.anchoring import (
+    Anchoring,
+    default_method,
+    refusing_thin_axes,
+    surviving,
+    too_thin,
+)
 from embedlab.measure.axes import Axes, Axis, definitions
 from embedlab.measure.comparison import Comparison
 from embedlab.measure.contrast import contrast
@@ -101,24 +107,20 @@ class Timeline(Mapping):
 
     def anchors(self, axes: Axes) -> pd.DataFrame:
         """How many pairs of each axis, or words of its smaller pole, each period has."""
-        defined = definitions(axes)
-        return (
-            self._plain()
-            .trace(lambda space: pd.Series({n: surviving(space, *d) for n, d in defined.items()}))
-            .unstack(sort=False)
-        )
+        defined, counts = definitions(axes), []
+        for period in self:
+            space = whole(self[period])
+            counts.append({name: surviving(space, *how) for name, how in defined.items()})
+        return pd.DataFrame(counts, pd.Index(list(self), name="period"))
 
     def project(self, words: Iterable[str], axes: Axes) -> pd.DataFrame:
         """`el.project` in every period: a row per period, word and axis, with its number of `anchors`."""
         words, defined = list(dict.fromkeys(word_list(words))), definitions(axes)
 
         def analysis(space: Space) -> pd.Series:
-            built = _usable(space, defined)
-            table = (
-                project(space, words, built)
-                if built
-                else pd.DataFrame(index=pd.Index(words, name="word"))
-            )
+            table = pd.DataFrame(index=pd.Index(words, name="word"))
+            if built := _usable(space, defined):
+                table = project(space, words, built)
             return table.reindex(columns=pd.Index(defined, name="axis")).stack()
 
         return self._with_anchors(analysis, axes, ["axis"])
@@ -148,14 +150,13 @@ class Timeline(Mapping):
         table["anchors"] = np.min([counts.loc[list(key)] for key in keys], axis=0)
         record = recall(traced)
         for name, (anchors, method) in definitions(axes).items():
-            lists = {
-                "positive": anchors.positive,
-                "negative": anchors.negative,
-                "credit": anchors.credit,
-            }
-            record["axes"][name] = lists | {
+            record["axes"][name] = {
+                "method": method or default_method(anchors),
                 "labels": anchors.labels,
-                "method": method or "the default method",
+                "credit": anchors.credit,
+                "positive, as listed": anchors.positive,
+                "negative, as listed": anchors.negative,
+                "surviving": {str(period): int(counts[period, name]) for period in self},
             }
         return attach(table, record)
 
@@ -193,16 +194,9 @@ class Timeline(Mapping):
             raise MissingWordsError(
                 f"The two periods share only {survivors} anchors a pole of {anchors.name!r}."
             )
-        table = table.droplevel("axis").sort_values("difference", ascending=False)
-        ends = table.iloc[
-            np.union1d(np.arange(len(table))[: whole_number(n, "n")], np.arange(len(table))[-n:])
-        ]
+        table = table.droplevel("axis")
+        ends = table.iloc[both_ends(table["difference"].to_numpy(), whole_number(n, "n"))]
         return ends.rename(columns={"a": min(self), "b": max(self)})
-
-    def _plain(self) -> "Timeline":
-        return Timeline(
-            {p: v.space if isinstance(v, Ensemble) else v for p, v in self._periods.items()}
-        )
 
 
 def _apply(analysis: Analysis, period: Period, with_runs: bool) -> Any:

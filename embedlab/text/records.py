@@ -90,7 +90,7 @@ def table_records(path: Path, columns: Columns) -> Iterator[dict[str, str]]:
     names = table.header.cells
     if len(repeated := {name for name in names if name and names.count(name) > 1}):
         raise table.error(f"Two columns are called {quoted(repeated)}.", table.header)
-    for row in table:
+    for row in table.every_row():
         if len(names) == 1:
             yield {names[0]: f"{table.separator or ''} ".join(row.cells)}
         elif len(row.cells) > len(names):

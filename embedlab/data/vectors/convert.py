@@ -4,6 +4,7 @@ import glob
 import hashlib
 import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +64,10 @@ def _reader(source: Source) -> Callable[[Source], Iterator[Block]]:
         return pickles.read_gensim
     if without_compression_suffix(source.name).lower().endswith((".csv", *EXCEL)):
         return read_table
+    if b"\r" in start.strip() and b"\n" not in start:
+        raise source.error(
+            "Its lines end in CR alone, as on old Macs. Save it with ordinary line ends."
+        )
     first, _, rest = start.lstrip().partition(b"\n")
     if word2vec.HEADER.fullmatch(first):
         # What follows the first word is printable in a text file, and any bytes in a binary one.
@@ -97,5 +102,7 @@ def _convert(source: Source, writer: store.Writer, origin: list[list]) -> None:
             bar.update(len(keep))
     if not kept:
         raise source.error("Every vector is zero or not a number.")
+    if all(re.fullmatch(r"(-?\d*[.,]\d+(e-?\d+)?)?", word) for word in islice(kept, 20)):
+        raise source.error("There are numbers but no words. Each row must start with its word.")
     info["garbled"] = [word for word in kept if "\N{REPLACEMENT CHARACTER}" in word]
     writer.commit(list(kept), counts or None, info, origin=origin)
