@@ -23,6 +23,8 @@ from embedlab.plot.axes import zero_lines
 from embedlab.plot.style import Ruler, layered, ruler_of
 from embedlab.plot.wordmap import TABLES, word_map, word_map_tables
 
+DEFAULT = "default"
+
 
 class AxisEditor(widgets.VBox):
     """`.positive` and `.negative` hold the poles, and `.ticks.unticked` the anchors left out."""
@@ -77,13 +79,16 @@ class AxesExplorer(Explorer):
         methods = {method for _, method in given.values()}
         method = methods.pop() if len(methods) == 1 else None
         self._methods = [own if method is None else None for _, own in given.values()]
-        options = [("default", None), *((m, m) for m in dict.fromkeys([*METHODS, method]) if m)]
-        self.method = widgets.Dropdown(options=options, value=method, **labelled("Method", 160))
+        options = list(dict.fromkeys([DEFAULT, *METHODS, method or DEFAULT]))
+        self.method = widgets.Dropdown(
+            options=options, value=method or DEFAULT, **labelled("Method", 160)
+        )
         self.watch(self.words, self.method)
         self.arrange([row(self.words, self.method), *self.editors], [])
 
     def compute(self) -> View:
-        space, words, method = self._space, self.words.words, self.method.value
+        space, words = self._space, self.words.words
+        method = None if self.method.value == DEFAULT else self.method.value
         both = [editor.anchors() for editor in self.editors]
         whole, ticked = (
             [

@@ -48,11 +48,11 @@ def validation(result: Validation) -> alt.LayerChart:
     misses = (points["y"] - slope * points["x"] - intercept).abs().sort_values(ascending=False)
     name = next(iter(recall(result)["axes"]))
     labelled = misses.index if len(points) <= 80 else misses.index[:30]
-    tables = word_map_tables(points, ruler_of(result, name), Ruler("People's rating"), labelled)
+    tables = word_map_tables(points, ruler_of(result, name), Ruler("Rating"), labelled)
     ends = points["x"].agg(["min", "max"]).to_frame().assign(y=lambda t: slope * t["x"] + intercept)
     line = alt.Chart(ends).mark_line(color=GREY).encode(x="x:Q", y="y:Q")
     shown = [f"{len(points):,} of the words are drawn."] if len(points) < result.n else []
-    heading = title(f"Scores on {name} against people's ratings", repr(result), *shown)
+    heading = title(f"Scores on {name} against the ratings", repr(result), *shown)
     return layered(line, word_map(tables), title=heading)
 
 
