@@ -82,7 +82,7 @@ def test_the_corpus_notebook_on_health_news(real_data):
         CORPUS=str(real_data / "corpora/fakehealth-content.tar.gz"),
         RUNS=4,
         WORDS=["obesity", "exercise", "breast", "prostate", "diet", "cancer"],
-        AXES={"gender": "gender", "health": "health"},
+        AXES={"gender": "gender", "health": "healthy/unhealthy safe/dangerous benefits/risks"},
     )
     assert re.search(r"prostate +gender +-0\.\d+ +-0\.\d+ +-0\.\d+", text)
 

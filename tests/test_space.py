@@ -84,6 +84,7 @@ def test_a_bad_space_is_refused_with_its_cause(words, vectors, cause):
         (lambda s: s["cat"] * s["dog"], "el.cosine"),
         (lambda s: s.neighbours(s["cat"] + s["dog"] - s["cat"] - s["dog"]), "no direction"),
         (lambda s: el.debias(s, s["cat"], keep="dog"), "not a string"),
+        (lambda s: el.project(s, ["cat"], ["dog"]), r"space\['dog'\]"),
         (lambda s: el.load(np.eye(2)), "el.Space"),
     ],
 )

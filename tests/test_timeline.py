@@ -42,6 +42,7 @@ def test_stability_and_movers(century):
     stability = century.stability(["education", "gender"])
     assert stability[1990, "gender", 1900] > 0.95 and stability[1910, "education", 1900] > 0.95
     assert stability[1990, "education", 1900] == pytest.approx(np.cos(np.radians(45)), abs=0.12)
+    assert el.methods(stability).count("Model: HistWords") == 10
     among = el.Timeline(
         {
             p: century[p].subset(

@@ -9,6 +9,7 @@ from typing import Any
 
 from embedlab.core.anchors import Anchors
 from embedlab.data.catalog import locate
+from embedlab.data.manifests import manifests
 from embedlab.data.numbers import is_number
 from embedlab.data.tables import Row, Table
 
@@ -41,6 +42,10 @@ def anchors(source: str | PathLike) -> Anchors:
         return replace(found, name=Path(source).stem)
     credit = f"{entry['citation']}. {entry['source']}"
     return replace(found, name=entry["name"], labels=entry["labels"], credit=credit)
+
+
+def names_anchors(name: str) -> bool:
+    return manifests().get(name.lower(), {}).get("kind") == "anchors" or Path(name).is_file()
 
 
 def words(path: str | PathLike) -> list[str]:

@@ -33,7 +33,8 @@ def train_all(jobs: Mapping[Path, tuple[Corpus, Recipe]], executor: Executor | N
             executor = pool = loky.ProcessPoolExecutor(
                 workers, timeout=10, env={"OPENBLAS_NUM_THREADS": "1"}
             )
-            stack.callback(pool.shutdown, kill_workers=True)
+            # After an error or an interrupt, nobody wants to wait for the running jobs.
+            stack.push(lambda failure, *_: pool.shutdown(kill_workers=failure is not None))
         futures = [executor.submit(_train_into, *job) for job in waiting]
         for future in futures:
             stack.callback(future.cancel)

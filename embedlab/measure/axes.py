@@ -11,6 +11,7 @@ from embedlab.core.guards import quoted
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector
+from embedlab.data.wordlists import names_anchors
 from embedlab.measure.anchoring import Anchoring, AnchorsLike, as_anchors, warn_of_losses
 
 AxisLike = AnchorsLike | Vector
@@ -87,6 +88,10 @@ def resolve(space: Space, axes: Axes, words: Iterable[str] = ()) -> list[Vector]
     for name, value in axis_list(axes):
         if isinstance(value, Vector | np.ndarray):
             vector = space.vector(value)
+        elif isinstance(value, str) and value in space and not names_anchors(value):
+            raise ValueError(
+                f"{value!r} names no list of anchors. For the word, pass space[{value!r}]."
+            )
         else:
             built.append(Anchoring(space, value))
             vector = Axis(built[-1])

@@ -148,7 +148,11 @@ class Timeline(Mapping):
             for level in levels
         )
         table["anchors"] = np.min([counts.loc[list(key)] for key in keys], axis=0)
-        record = recall(traced)
+        return self._with_lists(attach(table, recall(traced)), axes, counts)
+
+    def _with_lists(self, table: Any, axes: Axes, counts: pd.Series) -> Any:
+        """The axes differ by period, so the record gives their lists and how many anchors survive."""
+        record = recall(table)
         for name, (anchors, method) in definitions(axes).items():
             record["axes"][name] = {
                 "method": method or default_method(anchors),
@@ -174,7 +178,12 @@ class Timeline(Mapping):
             for name in defined
             for since, later in itertools.combinations(self, 2)
         }
-        return pd.Series(table, name="r").rename_axis(["period", "axis", "since"])
+        result = pd.Series(table, name="r").rename_axis(["period", "axis", "since"])
+        return self._with_lists(
+            remember(result, "stability", map(whole, self.values())),
+            axes,
+            self.anchors(axes).stack(),
+        )
 
     def movers(self, axis: Axes | None = None, n: int = 10) -> pd.DataFrame:
         """Of the 10,000 commonest words, those that moved most from the first period to the last:

@@ -104,7 +104,7 @@ def trace(
 def _directions(table: pd.DataFrame | pd.Series, levels: list[pd.Index]) -> list[str]:
     """What up and down mean, for scores on axes."""
     record = recall(table)
-    if "other" in table.index.names or record["analysis"] in ("angles", "regress"):
+    if "other" in table.index.names or record["analysis"] in ("angles", "regress", "stability"):
         return []
     shown = {name for level in levels for name in level}
     named = [
