@@ -84,7 +84,8 @@ def test_the_corpus_notebook_on_health_news(real_data):
         WORDS=["obesity", "exercise", "breast", "prostate", "diet", "cancer"],
         AXES={"gender": "gender", "health": "healthy/unhealthy safe/dangerous benefits/risks"},
     )
-    assert re.search(r"prostate +gender +-0\.\d+ +-0\.\d+ +-0\.\d+", text)
+    # The first rows of the table of estimates.
+    assert re.search(r"exercise +gender .*\n +health +0\.[1-9].*\nbreast +gender +0\.[1-9]", text)
 
 
 def test_the_comparison_notebook_on_usenet_posts(real_data):
