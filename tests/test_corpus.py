@@ -187,6 +187,43 @@ def test_audit_clean_and_split():
     assert {year: list(part.meta.index) for year, part in parts.items()} == {2001: [0], 2002: [4]}
 
 
+@pytest.mark.parametrize(
+    "index", [[2, 0, 1], [7, 10**15, 3], list("cab"), pd.date_range("2020", periods=3)[::-1]]
+)
+def test_documents_keep_the_labels_of_a_sorted_or_filtered_table(index):
+    table = pd.DataFrame({"text": ["a b", "c", "a b d"], "side": list("xyx")}, index)
+    corpus = el.read_corpus(table)
+    for read in (corpus, corpus.with_phrases(["c d"]), el.read_corpus(table["text"])):
+        assert list(table.assign(words=read.lengths)["words"]) == [2, 1, 3]
+        assert list(read.split(table["side"])["y"]) == [["c"]]
+        assert list(read.clean(2).split(table["side"])) == ["x"]
+        assert read.text(index[1]) == "c" and list(read.contexts("d").index) == [index[2]]
+
+
+def test_values_that_could_go_by_label_or_by_row_are_refused():
+    sides = pd.Series(list("xyx"), [2, 0, 1])
+    corpus = el.read_corpus(["a", "b", "c"])
+    with pytest.raises(ValueError, match="by label or by row"):
+        corpus.split(sides)
+    assert list(corpus.split(sides.to_numpy())["y"]) == [["b"]]
+    assert list(corpus.split(sides.loc[corpus.meta.index])["y"]) == [["a"]]
+
+
+def test_joined_tables_are_numbered_afresh_and_a_named_index_is_metadata():
+    twice = pd.concat([TABLE, TABLE])
+    assert list(el.read_corpus(twice).split(twice["n"])[2]) == [TOKENS[1]] * 2
+    for table in (TABLE.set_index("Date"), TABLE.set_index(["Date", "n"])):
+        corpus = el.read_corpus(table)
+        assert list(corpus) == TOKENS and list(corpus.meta["year"]) == [2020, 2021, 2021]
+
+
+def test_a_list_of_files_is_not_taken_for_texts(tmp_path):
+    (file := tmp_path / "one.txt").write_text("words")
+    for files in ([file], [str(file)]):
+        with pytest.raises(TypeError, match="Give its folder"):
+            el.read_corpus(files)
+
+
 POST = """From: ann@example.org
 newsgroups: soc.test
 MESSAGE-ID: <{}@example.org>

@@ -56,3 +56,15 @@ def test_the_driving_passages_are_the_planted_ones(starter):
     table = el.driving_passages(starter, corpus, "gender", n=1, length=5)
     assert list(table["passage"]) == ["her mother and her aunt", "his father and his uncle"]
     assert list(table.index) == [1, 2]
+
+
+def test_the_scores_of_another_corpus_are_refused(small):
+    first, second = (
+        el.read_corpus(pd.DataFrame({"text": texts, "all": "x"}))
+        for texts in (["cat", "dog", "tea"], ["car", "bus", "tea"])
+    )
+    scores = el.score_documents(small, first, [small["tea"]])
+    part = first.filter([True, True, False]).with_phrases(["new york"])
+    assert el.group_means(scores, part, "all")["n"].tolist() == [2]
+    with pytest.raises(ValueError, match="other texts"):
+        el.group_means(scores, second, "all")

@@ -10,7 +10,7 @@ from embedlab.core.space import Space
 from embedlab.core.vector import Vector
 from embedlab.measure.axes import Axes, AxisLike, resolve, resolve_one
 from embedlab.measure.statistics import t_interval
-from embedlab.text.corpus import Corpus, as_corpus
+from embedlab.text.corpus import TEXTS_CHECKSUM, Corpus, as_corpus
 from embedlab.text.inspection import passages
 
 KNOWN = "known share"
@@ -64,6 +64,9 @@ def group_means(
     `by` is a column of `corpus.meta`, or a number of years. Documents of one `unit`, such as an
     author, are not taken as independent. `n` is the number of scored documents.
     """
+    record, ours = recall(scores), as_corpus(corpus).info[TEXTS_CHECKSUM]
+    if record["settings"].get("corpus", {}).get(TEXTS_CHECKSUM, ours) != ours:
+        raise ValueError("These scores are not of this corpus, but of other texts. Score this one.")
     if not corpus.meta.index.isin(scores.index).all():
         raise ValueError("These scores are not of this corpus: it has documents that they lack.")
     labels, rows = corpus.groups(by), {}
@@ -79,7 +82,6 @@ def group_means(
             bounds = t_interval(column.mean(), error, count - 1, probability(level))
             rows[group, axis] = (column.mean(), *bounds, len(column))
     index = pd.MultiIndex.from_tuples(rows, names=[labels.name, "axis"])
-    record = recall(scores)
     record["settings"] |= {"over": unit or "documents", "level": level}
     return attach(pd.DataFrame(rows.values(), index, ["estimate", "low", "high", "n"]), record)
 
@@ -118,7 +120,7 @@ def driving_passages(
     """The n highest and n lowest scoring stretches of about `length` tokens, mostly of known words."""
     vector, rows = resolve_one(space, axis), token_rows(space, as_corpus(corpus))
     scores, length = _token_scores(space, rows, vector), whole_number(length, "length")
-    best: list[tuple[float, int, int]] = []
+    sizes, best = corpus.lengths.to_numpy(), list[tuple[float, int, int]]()
     for ids, owners in corpus.batches():
         places = np.arange(len(ids)) - np.searchsorted(owners, owners)
         starts = np.flatnonzero(places % length == 0)
@@ -126,7 +128,7 @@ def driving_passages(
             np.add.reduceat(values, starts) for values in ((rows[ids] >= 0) * 1, scores[ids])
         )
         # A document's last few tokens would win by chance.
-        ample = 2 * known > np.minimum(length, corpus.lengths.to_numpy()[owners[starts]])
+        ample = 2 * known > np.minimum(length, sizes[owners[starts]])
         means, starts = total[ample] / known[ample], starts[ample]
         ends = both_ends(means, whole_number(n, "n"))
         best += zip(means[ends], owners[starts[ends]], places[starts[ends]], strict=True)

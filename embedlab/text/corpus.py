@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -15,12 +15,14 @@ from embedlab.text import inspection, phrases
 from embedlab.text.storage import Storage
 
 BATCH_TOKENS = 250_000
+# In `info`. Filters and phrases keep it, so it tells which corpus a result came from.
+TEXTS_CHECKSUM = "checksum of the texts as read"
 
 
 class Corpus:
     """Iterating gives each document's tokens. `meta` has a row per document; add columns freely.
 
-    Filters and splits share the tokens, and keep the documents' numbers as the index of `meta`.
+    Filters and splits share the tokens, and keep each document's label in the index of `meta`.
     `skipped` lists what the reader left out, and why.
     """
 
@@ -46,23 +48,26 @@ class Corpus:
 
     @property
     def numbers(self) -> np.ndarray:
-        if self.meta.index.name != "document":
-            raise ValueError("The index of corpus.meta must stay: it numbers the documents.")
-        return self.meta.index.to_numpy()
+        """The documents' numbers in the storage."""
+        numbers = self.storage.labels.get_indexer(self.meta.index)
+        if self.meta.index.name != "document" or (numbers < 0).any():
+            raise ValueError("The index of corpus.meta must stay: it names the documents.")
+        return numbers
 
     @property
     def lengths(self) -> pd.Series:
         """Each document's number of tokens."""
         return pd.Series(self.storage.sizes[self.numbers, 0], self.meta.index, name="words")
 
-    def text(self, document: int) -> str:
-        """The text of the document with this number in `meta`."""
+    def text(self, document: Hashable) -> str:
+        """The text of the document with this label in `meta`."""
         if document not in self.meta.index:
-            raise KeyError(f"This corpus has no document numbered {document!r}.")
-        return next(self.storage.texts([document]))
+            raise KeyError(f"This corpus has no document {document!r}.")
+        return next(self.storage.texts([self.storage.labels.get_loc(document)]))
 
     def ids(self) -> Iterator[np.ndarray]:
-        return self.storage.ids((number, 0, size) for number, size in self.lengths.items())
+        sizes = zip(self.numbers.tolist(), self.lengths, strict=True)
+        return self.storage.ids((number, 0, size) for number, size in sizes)
 
     def stretches(self, longest: int) -> np.ndarray:
         """Rows of (document, start, stop) that cut the documents into pieces."""
@@ -150,7 +155,14 @@ class Corpus:
                 )
             return self.meta[by]
         if isinstance(by, pd.Series) and self.meta.index.isin(by.index).all():
-            return by if by.index.equals(self.meta.index) else by.reindex(self.meta.index)
+            if by.index.equals(self.meta.index):
+                return by.set_axis(self.meta.index)
+            if by.index.name != "document" and not by.index.equals(self.storage.labels):
+                raise ValueError(
+                    "This Series is indexed otherwise than corpus.meta, so its values could go by "
+                    "label or by row. Pass .to_numpy() for rows, or .loc[corpus.meta.index] for labels."
+                )
+            return by.reindex(self.meta.index)
         values = pd.Series(by if hasattr(by, "__len__") else list(by))
         if len(values) != len(self):
             raise ValueError(f"There are {len(values):,} values for {len(self):,} documents.")
@@ -196,7 +208,7 @@ class Corpus:
         """Join phrases into tokens such as weight_gain: those in `own`, or else those gensim finds."""
         join = phrases.detected(self, min_count, threshold) if own is None else phrases.listed(own)
         storage = Storage(zip(self.storage.texts(self.numbers), map(join, self), strict=True))
-        storage.renumber(self.numbers)
+        storage.labels = self.meta.index
         found = {"min_count": min_count, "threshold": threshold} if own is None else "listed"
         return Corpus(storage, self.meta.copy(), self.info | {"phrases": found}, self.skipped)
 

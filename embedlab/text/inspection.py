@@ -60,7 +60,7 @@ def passages(
         lines.append(
             [" ".join(part) for part in (tokens[:at], tokens[at : at + span], tokens[at + span :])]
         )
-    table = pd.DataFrame(lines, pd.Index(numbers, name="document"), ["before", "word", "after"])
+    table = pd.DataFrame(lines, corpus.meta.index[documents], ["before", "word", "after"])
     if "year" in corpus.meta:
         table.insert(0, "year", corpus.meta["year"].array[documents])
     return table

@@ -1,5 +1,6 @@
 """One way in for every corpus."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
@@ -11,7 +12,7 @@ from embedlab.core.guards import quoted, warn_dropped
 from embedlab.core.progress import progress
 from embedlab.data.catalog import locate
 from embedlab.text import usenet
-from embedlab.text.corpus import Corpus
+from embedlab.text.corpus import TEXTS_CHECKSUM, Corpus
 from embedlab.text.dates import read_dates
 from embedlab.text.documents import Document, Skipped
 from embedlab.text.files import Items, Walker
@@ -61,26 +62,27 @@ def read_corpus(
         raise ValueError(f"{info['name']} holds no text to read. {''.join(faults[:1])}".strip())
     if date and "date" not in columns:
         raise ValueError(f"There is no column {date!r}. Set date= to one of {quoted(columns, 30)}.")
-    meta = _metadata(columns, len(storage.sizes), dayfirst)
+    # pandas matches rows by label, so results must bear those of the user's own table.
+    own = source.index if isinstance(source, pd.DataFrame | pd.Series) else None
+    if own is not None and own.is_unique and own.nlevels == 1 and len(own) == len(storage.labels):
+        storage.labels = own
+    meta = _metadata(columns, len(storage.labels), dayfirst)
+    meta.index = storage.labels.rename("document")
     if faults:
         warn_dropped(f"Skipped {len(faults):,}, listed in corpus.skipped. The first: {faults[0]}")
     table = pd.DataFrame(skipped, columns=list(Skipped._fields))[["file", "reason"]]
-    return Corpus(storage, meta, info, table)
+    return Corpus(storage, meta, info | {TEXTS_CHECKSUM: storage.checksum}, table)
 
 
 def _open(source: Any, columns: Columns) -> tuple[dict[str, Any], Items]:
     if isinstance(source, pd.DataFrame):
-        records = (dict(zip(source, row, strict=True)) for row in source.itertuples(index=False))
-        return {"name": "a DataFrame"}, from_records(records, columns)
+        return {"name": "a DataFrame"}, from_records(_rows(source, columns), columns)
     if not isinstance(source, str | PathLike):
         if isinstance(source, Mapping) or not isinstance(source, Iterable):
             raise TypeError(
                 f"Cannot read a corpus from a {type(source).__name__}. Give a list of texts."
             )
-        records = (
-            item if isinstance(item, dict) else {columns.text or "text": item} for item in source
-        )
-        return {"name": "a list"}, from_records(records, columns)
+        return {"name": "a list"}, from_records(_items(source, columns), columns)
 
     if isinstance(source, str) and (len(source) > 1000 or "\n" in source):
         raise TypeError(
@@ -107,8 +109,25 @@ def _open(source: Any, columns: Columns) -> tuple[dict[str, Any], Items]:
     return info or {"name": path and path.name}, items
 
 
+def _rows(table: pd.DataFrame, columns: Columns) -> Iterator[dict]:
+    if table.shape[1] == 1 and not columns.text:
+        table = table.set_axis(["text"], axis=1)
+    # A named index, such as the date, is metadata too.
+    named = [name for name in table.index.names if name is not None and name not in table]
+    table = table.reset_index(named) if named else table
+    return (dict(zip(table, row, strict=True)) for row in table.itertuples(index=False))
+
+
+def _items(texts: Iterable, columns: Columns) -> Iterator[dict]:
+    for position, item in enumerate(texts):
+        named_file = not position and isinstance(item, str) and "." in item and os.path.isfile(item)  # noqa: PTH113
+        if named_file or isinstance(item, PathLike):
+            raise TypeError(f"A list holds texts, but {str(item)!r} is a file. Give its folder.")
+        yield item if isinstance(item, dict) else {columns.text or "text": item}
+
+
 def _metadata(columns: dict[str, dict[int, Any]], size: int, dayfirst: bool | None) -> pd.DataFrame:
-    index, written = pd.RangeIndex(size, name="document"), columns.pop("date", None)
+    index, written = pd.RangeIndex(size), columns.pop("date", None)
     meta = pd.DataFrame({name: _typed(pd.Series(v)) for name, v in columns.items()}, index=index)
     if written is not None:
         dates, unreadable = read_dates([written.get(number) for number in index], dayfirst)

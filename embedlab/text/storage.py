@@ -1,5 +1,6 @@
 """A corpus's tokens and texts in temporary files, so that memory follows only its vocabulary."""
 
+import hashlib
 import shutil
 import tempfile
 import weakref
@@ -10,6 +11,7 @@ from itertools import count
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from embedlab.core.guards import word_list
 
@@ -22,29 +24,29 @@ def temporary_folder(owner: object) -> Path:
 
 
 class Storage:
-    """Documents by number: each one's text, and its tokens as positions in `words`."""
+    """Documents by number: each one's text, and its tokens as positions in `words`.
+
+    `labels` holds what `corpus.meta` calls each of them.
+    """
 
     def __init__(self, documents: Iterable[tuple[str, Iterable[str]]]) -> None:
         self._folder = temporary_folder(self)
         numbers: dict[str, int] = defaultdict(count().__next__)
-        ends = array("q", [0, 0])
+        ends, digest = array("q", [0, 0]), hashlib.sha256()
         with (
             (self._folder / "tokens").open("wb") as tokens,
             (self._folder / "texts").open("wb") as texts,
         ):
             for text, words in documents:
                 tokens.write(np.fromiter(map(numbers.__getitem__, words), np.int32).data)
-                texts.write(text.encode(errors="replace"))
+                texts.write(encoded := text.encode(errors="replace"))
+                digest.update(encoded + b"\0")
                 ends.extend((tokens.tell() // 4, texts.tell()))
         self.words = word_list(numbers, "A tokenizer's result")
         bounds = np.array(ends).reshape(-1, 2)
         self.starts, self.sizes = bounds[:-1], np.diff(bounds, axis=0)
-
-    def renumber(self, numbers: np.ndarray) -> None:
-        """Give the documents these numbers, in place of 0, 1, 2…"""
-        order = np.zeros(numbers.max(initial=-1) + 1, dtype=int)
-        order[numbers] = np.arange(len(numbers))
-        self.starts, self.sizes = self.starts[order], self.sizes[order]
+        self.labels: pd.Index = pd.RangeIndex(len(self.sizes))
+        self.checksum = digest.hexdigest()
 
     def ids(self, stretches: Iterable[tuple[int, int, int]]) -> Iterator[np.ndarray]:
         """The tokens of each (document, start, stop)."""
