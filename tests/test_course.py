@@ -149,6 +149,13 @@ def test_a_methods_record_says_what_a_result_rests_on(starter):
         el.methods(0.3)
 
 
+def test_neighbours_similarities_and_movers_have_a_record(starter):
+    part = el.load(starter, limit=8000)
+    movers = el.Timeline({1900: part, 1910: part}).movers()
+    for result in (part.neighbours("cat"), part.similarities(["cat", "dog"]), movers):
+        assert part.checksum in el.methods(result)
+
+
 def test_a_methods_record_of_runs_names_the_corpus_and_the_scheme():
     corpus = planted.corpus()
     record = el.methods(el.resample(corpus, planted.RECIPE, n=2, seed=3).estimate(planted.leans))

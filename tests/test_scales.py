@@ -112,3 +112,15 @@ def test_the_frequency_control_removes_an_effect_of_rarity_alone(starter):
         ttest_rel(result.pairs["score"], result.pairs["stem's score"]).statistic
     )
     assert raw > 10 and abs(controlled) < 3
+
+
+def test_a_scale_of_negated_ratings_does_not_bear_their_name(starter):
+    ratings, space = el.ratings("glasgow"), el.load(starter, limit=3000)
+    for given, name in [
+        (ratings, "concreteness"),
+        (-ratings, "reversed concreteness"),
+        (8 - ratings, "reversed concreteness"),
+        (-ratings.rename("abstractness"), "abstractness"),
+        (ratings.to_dict(), "rating"),
+    ]:
+        assert el.learn_scale(space, given, n_words=2).axis.name == name

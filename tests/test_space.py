@@ -1,3 +1,4 @@
+import inspect
 import pickle
 import subprocess
 import sys
@@ -157,3 +158,23 @@ def test_import_loads_no_heavy_library():
         "import sys, embedlab; print({'gensim', 'sklearn', 'altair', 'whatlies'} & {*sys.modules})"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def first_parameter(name):
+    value = getattr(el, name)
+    return inspect.isfunction(value) and next(iter(inspect.signature(value).parameters), None)
+
+
+@pytest.mark.parametrize("name", [n for n in el.__all__ if first_parameter(n) == "space"])
+def test_a_models_name_in_place_of_the_model_is_explained(starter, name):
+    given = dict.fromkeys(["anchors", "axis", "axes", "like", "outcome", "predictors"], "gender")
+    given |= dict.fromkeys(["targets", "attributes"], (["cat"], ["dog"]))
+    given |= {"word": "cat", "words": ["cat"], "away": starter["cat"], "ratings": {"cat": 1}}
+    given |= {"space": "starter", "to": starter, "corpus": el.read_corpus(["a cat"])}
+    parameters = inspect.signature(getattr(el, name)).parameters
+    with pytest.raises(TypeError, match=r"Expected a space, but got str\. el\.load"):
+        getattr(el, name)(**{key: given[key] for key in parameters if key in given})
+
+
+def test_an_accent_is_found_however_it_was_typed(starter):
+    assert starter["cafe\N{COMBINING ACUTE ACCENT}"].name == "café"

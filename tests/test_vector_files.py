@@ -81,6 +81,21 @@ def test_tables_of_vectors(tmp_path, options, name):
     np.testing.assert_array_equal(space.vectors, ROWS[:3])
 
 
+@pytest.mark.parametrize("labels", [range(5), [f"V{n}" for n in range(1, 6)]])
+@pytest.mark.parametrize("place", [0, 5])
+@pytest.mark.parametrize("row_numbers", [False, True])
+def test_a_header_finds_the_words_among_row_numbers_and_counts(
+    tmp_path, labels, place, row_numbers
+):
+    table, words = pd.DataFrame(ROWS[:3], columns=labels), ["word", "1990", "count"]
+    table.insert(place, "Word", words)
+    table.insert(1, "count", [90, 80, 70])
+    table.to_csv(tmp_path / "model.csv", index=row_numbers)
+    space = el.load(tmp_path / "model.csv")
+    assert space.words == words
+    np.testing.assert_array_equal(space.vectors, ROWS[:3])
+
+
 @pytest.mark.parametrize("kind", [models.Word2Vec, models.FastText])
 @pytest.mark.parametrize("name", ["model", "model.gz"])
 @pytest.mark.parametrize(

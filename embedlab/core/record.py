@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from embedlab.core.space import Space
 from embedlab.core.vector import Vector
+
+if TYPE_CHECKING:
+    from embedlab.core.space import Space
 
 Result = TypeVar("Result")
 KEY = "embedlab"
@@ -15,7 +17,7 @@ MODEL_FACTS = ("name", "source", "licence", "citation", "recipe", "corpus")
 def remember(
     result: Result,
     analysis: str,
-    spaces: Iterable[Space] = (),
+    spaces: Iterable["Space"] = (),
     axes: Iterable[Vector] = (),
     **settings: Any,
 ) -> Result:
@@ -41,7 +43,7 @@ def recall(result: Any) -> dict[str, Any]:
     return blank | json.loads(getattr(result, "attrs", {}).get(KEY, "{}"))
 
 
-def _describe(space: Space) -> dict[str, Any]:
+def _describe(space: "Space") -> dict[str, Any]:
     info = space.info
     facts = {key: info[key] for key in MODEL_FACTS if key in info}
     size = {"words": len(space), "dimensions": space.vectors.shape[1]}

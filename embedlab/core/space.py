@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from embedlab.core.guards import quoted, whole_number
 from embedlab.core.linalg import row_lengths, top, unit
+from embedlab.core.record import remember
 from embedlab.core.vector import Vector, as_vector, direction, shared_frame
 from embedlab.core.vocabulary import Vocabulary
 
@@ -154,13 +155,15 @@ class Space:
         own, _ = self.vocabulary.split(vector.words)
         scores[own] = -np.inf
         rows = top(scores, min(whole_number(k, "k"), len(self) - len(own)))
-        return pd.Series(scores[rows], index=self.index(rows), name="cosine", dtype=float)
+        nearest = pd.Series(scores[rows], index=self.index(rows), name="cosine", dtype=float)
+        return remember(nearest, "neighbours", [self], [vector], k=k)
 
     def similarities(self, words: Iterable[str]) -> pd.DataFrame:
         """The cosine of each of these words with each other."""
-        rows, _ = self.vocabulary.rows(words)
+        rows, missing = self.vocabulary.rows(words)
         units, index = self.units(rows), self.index(rows)
-        return pd.DataFrame(np.clip(units @ units.T, -1, 1), index=index, columns=list(index))
+        table = pd.DataFrame(np.clip(units @ units.T, -1, 1), index=index, columns=list(index))
+        return remember(table, "similarities", [self], dropped=missing)
 
     def subset(self, words: Iterable[str]) -> "Space":
         """A space of these words alone, in the order given and in the same coordinates."""
@@ -210,6 +213,19 @@ class Space:
         # Lets el.load see that these numbers, if they come back unchanged, are still in this frame.
         exported.embedlab_frames = {fingerprint(matrix): self.frame}
         return exported
+
+
+def as_space(value: Any) -> Space:
+    if not isinstance(value, Space):
+        advice = "el.load makes one from a name, a file or a gensim model"
+        if hasattr(value, "estimate"):
+            advice = "Use runs.space, or runs.estimate(lambda space: ...) for an interval"
+        elif hasattr(value, "trace") and isinstance(value, Mapping):
+            advice = "Use timeline[period], or timeline.trace(lambda space: ...)"
+        elif hasattr(value, "meta"):
+            advice = "el.train makes one from a corpus"
+        raise TypeError(f"Expected a space, but got {type(value).__name__}. {advice}.")
+    return value
 
 
 def as_matrix(vectors: ArrayLike) -> np.ndarray:

@@ -1,6 +1,7 @@
 """How a typed word finds its row."""
 
 import difflib
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -41,6 +42,8 @@ class Vocabulary:
     def find(self, word: str) -> int | None:
         if word in self._rows:
             return self._rows[word]
+        # An accent pasted as a mark of its own looks the same, and is the same letter.
+        word = unicodedata.normalize("NFC", word)
         if not self.cased:
             word = word.lower()
         return self._rows.get(word, self._rows.get(word.replace(" ", "_")))
@@ -91,7 +94,7 @@ class Vocabulary:
         )
 
     def suggest(self, word: str) -> list[str]:
-        plain = word.strip()
+        plain = word.replace("’", "'").strip()
         forms = [plain, plain.lower(), plain.title(), plain.upper()]
         forms += [plain.lower().replace(" ", joint) for joint in ("-", "")]
         exact = [form for form in forms if form in self._rows]

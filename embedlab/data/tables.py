@@ -24,6 +24,8 @@ LONGEST_CELL = 200_000_000
 MOST_EXCEL_BYTES = 4_000_000_000
 MOST_LIST_ROWS = 2_000_000
 MISSING = {"", "na", "n/a", "nan", "null", "none", "nat", "#n/a", "-", "–", "—", ".", "?"}
+WORD_NAMES = ("word", "words", "keyword", "keywords", "term", "terms", "item", "items", "anchor")
+ROW_NUMBER_NAMES = ("", "id", "index", "no", "number", "row", "unnamed0")
 
 
 class Row(NamedTuple):

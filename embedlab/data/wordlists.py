@@ -11,9 +11,8 @@ from embedlab.core.anchors import Anchors
 from embedlab.data.catalog import locate
 from embedlab.data.manifests import manifests
 from embedlab.data.numbers import is_number
-from embedlab.data.tables import Row, Table
+from embedlab.data.tables import WORD_NAMES, Row, Table
 
-WORD_NAMES = ("word", "words", "keyword", "keywords", "term", "terms", "item", "items", "anchor")
 POSITIVE_NAMES = ("positive", "pos", "positive pole", "positive word", "positive words")
 NEGATIVE_NAMES = ("negative", "neg", "negative pole", "negative word", "negative words")
 FIRST_NAMES, SECOND_NAMES = (

@@ -8,7 +8,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from embedlab.core.guards import UnknownWordError, quoted, warn_dropped, word_list
-from embedlab.core.space import Space
+from embedlab.core.space import Space, as_space
 from embedlab.explore.base import Explorer, View, labelled, row, table_html
 from embedlab.explore.chart import named_tables
 from embedlab.explore.text import list_literal
@@ -31,7 +31,7 @@ class NeighbourhoodExplorer(Explorer):
 
     def __init__(self, space: Space, word: str, k: int = 1000) -> None:
         super().__init__(word_map(named_tables(TABLES), CLUSTER_LEGEND, brush=True))
-        self._space = space
+        self._space = as_space(space)
         self._sense: list[str] = []
         self._fit = lru_cache(maxsize=8)(self._fit_afresh)
         self._components = min(6, k - 1, len(space) - 1, space.vectors.shape[1])

@@ -11,7 +11,7 @@ import numpy as np
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import MissingWordsError, quoted
 from embedlab.core.linalg import NEGLIGIBLE, one_thread, unit
-from embedlab.core.space import Space
+from embedlab.core.space import Space, as_space
 from embedlab.data.wordlists import anchors as read_anchors
 
 METHODS = ("pairs", "means", "pca", "svm")
@@ -32,7 +32,7 @@ def as_anchors(anchors: AnchorsLike) -> Anchors:
         return read_anchors(anchors)
     raise TypeError(
         f"Expected a list's name, a file or el.Anchors, not a {type(anchors).__name__}. "
-        "For pairs, use el.Anchors.from_pairs([('rich', 'poor'), ...])."
+        "For pairs, use el.Anchors.from_pairs([('rich', 'poor'), ...]); for a scale, its .axis."
     )
 
 
@@ -47,7 +47,7 @@ class Anchoring:
     """
 
     def __init__(self, space: Space, anchors: AnchorsLike, method: str | None = None) -> None:
-        self.space, self.anchors = space, (anchors := as_anchors(anchors))
+        self.space, self.anchors = as_space(space), (anchors := as_anchors(anchors))
         self.method = method or default_method(anchors)
         if self.method not in (*METHODS, "sum"):
             raise ValueError(

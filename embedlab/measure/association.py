@@ -10,7 +10,7 @@ import pandas as pd
 
 from embedlab.core.guards import MissingWordsError, quoted, word_list
 from embedlab.core.record import remember
-from embedlab.core.space import Space
+from embedlab.core.space import Space, as_space
 
 REPARTITIONS = 20_000
 
@@ -46,7 +46,7 @@ def weat(
     }
     rows, dropped = {}, []
     for name, words in lists.items():
-        rows[name], missing = space.vocabulary.split(words)
+        rows[name], missing = as_space(space).vocabulary.split(words)
         dropped += missing
         if not rows[name]:
             raise MissingWordsError(f"This space has no word of the list {name}: {quoted(words)}.")

@@ -1,7 +1,6 @@
 """A cultural dimension as a unit vector."""
 
 from collections.abc import Iterable, Mapping
-from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import quoted
 from embedlab.core.record import remember
-from embedlab.core.space import Space
+from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector
 from embedlab.data.wordlists import names_anchors
 from embedlab.measure.anchoring import Anchoring, AnchorsLike, as_anchors, warn_of_losses
@@ -77,14 +76,14 @@ def axis_list(axes: Axes) -> list[tuple[str | None, AxisLike]]:
     """One axis, a list or a dict of them, each with the name that the user gave it, if any."""
     if isinstance(axes, Mapping):
         return [(str(name), value) for name, value in axes.items()]
-    if isinstance(axes, str | PathLike | Anchors | Vector):
+    if isinstance(axes, str) or not isinstance(axes, Iterable):
         return [(None, axes)]
     return [(None, value) for value in axes]
 
 
 def resolve(space: Space, axes: Axes, words: Iterable[str] = ()) -> list[Vector]:
     """Vectors with distinct names, and one warning for the anchors and `words` that are missing."""
-    vectors, built = [], []
+    space, vectors, built = as_space(space), [], []
     for name, value in axis_list(axes):
         if isinstance(value, Vector | np.ndarray):
             vector = space.vector(value)

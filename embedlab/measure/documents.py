@@ -6,7 +6,7 @@ import pandas as pd
 from embedlab.core.guards import MissingWordsError, probability, whole_number
 from embedlab.core.linalg import both_ends
 from embedlab.core.record import attach, recall, remember
-from embedlab.core.space import Space
+from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector
 from embedlab.measure.axes import Axes, AxisLike, resolve, resolve_one
 from embedlab.measure.statistics import t_interval
@@ -18,7 +18,7 @@ KNOWN = "known share"
 
 def token_rows(space: Space, corpus: Corpus) -> np.ndarray:
     """The row in the space of each of the corpus's words, or -1; and a last -1 for gaps."""
-    rows = (space.vocabulary.find(word) for word in corpus.storage.words)
+    rows = map(as_space(space).vocabulary.find, corpus.storage.words)
     return np.array([*(-1 if row is None else row for row in rows), -1])
 
 

@@ -9,7 +9,7 @@ from embedlab.core.anchors import Anchors
 from embedlab.core.guards import quoted, whole_number
 from embedlab.core.linalg import NEGLIGIBLE, one_thread, top
 from embedlab.core.record import attach, recall, remember
-from embedlab.core.space import Space
+from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector
 
 # A component's sign is arbitrary, and every rule that reads one fit alone flips now and then as
@@ -35,7 +35,7 @@ class Neighbourhood:
     """`scores` has a row per word, nearest first; `explained` has the variance shares."""
 
     def __init__(self, space: Space, word: str | Vector, k: int, components: int) -> None:
-        focus = space.vector(word)
+        focus = as_space(space).vector(word)
         self.space, self.word = space, focus.name
         self.k = min(whole_number(k, "k", least=2), len(space))
         self._cosines = space.cosines(focus)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from embedlab.core.linalg import blocks
 from embedlab.core.record import remember
-from embedlab.core.space import Space
+from embedlab.core.space import Space, as_space
 
 # As in gensim: only the first words count, and letter case is ignored.
 FIRST_WORDS = 300_000
@@ -23,7 +23,7 @@ def _gensim_lines(name: str) -> list[list[str]]:
 
 def _rows_by_capitals(space: Space) -> dict[str, list[int]]:
     rows: dict[str, list[int]] = {}
-    for row, word in enumerate(space.vocabulary.words[:FIRST_WORDS]):
+    for row, word in enumerate(as_space(space).vocabulary.words[:FIRST_WORDS]):
         rows.setdefault(word.upper(), []).append(row)
     return rows
 

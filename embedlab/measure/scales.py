@@ -10,6 +10,7 @@ from embedlab.core.guards import whole_number
 from embedlab.core.linalg import NEGLIGIBLE, blocks
 from embedlab.core.record import attach, recall, remember
 from embedlab.core.space import Space
+from embedlab.data.ratings import rated_quality
 from embedlab.measure.axes import axis
 from embedlab.measure.validation import rated_rows
 
@@ -48,7 +49,7 @@ def learn_scale(space: Space, ratings: pd.Series, n_words: int = 40, seed: int =
         train,
         test,
         _search(space, train, test, n_words),
-        str(getattr(ratings, "name", None) or "rating"),
+        rated_quality(ratings),
         dropped,
     )
     source = recall(ratings)["settings"].get("source")

@@ -8,7 +8,7 @@ import pandas as pd
 from embedlab.core.guards import quoted, warn_dropped
 from embedlab.core.linalg import NEGLIGIBLE, blocks, row_lengths
 from embedlab.core.record import remember
-from embedlab.core.space import Space
+from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector, basis, reject, vector_list
 
 
@@ -18,7 +18,7 @@ def centroid(space: Space, words: Iterable[str]) -> Vector:
     >>> el.centroid(el.load("starter"), ["town", "village"]).name
     'mean(town, village)'
     """
-    rows, missing = space.vocabulary.rows(words)
+    rows, missing = as_space(space).vocabulary.rows(words)
     found = list(space.index(rows))
     name = f"mean({', '.join(found[:3])}{', …' if len(found) > 3 else ''})"
     mean = space.vectors[rows].mean(axis=0, dtype=np.float64)
@@ -29,7 +29,7 @@ def neighbours_without(
     space: Space, word: str | Vector, away: Vector | Iterable[Vector], k: int = 10
 ) -> pd.DataFrame:
     """A word's nearest neighbours, beside its neighbours once `away` is projected out of it."""
-    vector, away = space.vector(word), vector_list(away)
+    vector, away = as_space(space).vector(word), vector_list(away)
     before, after = (space.neighbours(v, k) for v in (vector, reject(vector, away)))
     table = pd.DataFrame(
         {
@@ -49,7 +49,7 @@ def debias(space: Space, away: Vector | Iterable[Vector], keep: Iterable[str] = 
     This removes one direction, not the association: words that shared it stay near one another
     (Gonen & Goldberg 2019). A word of which nothing is left is dropped, with a warning.
     """
-    vectors = [space.vector(vector) for vector in vector_list(away)]
+    vectors = [as_space(space).vector(vector) for vector in vector_list(away)]
     if max(map(len, vectors)) > space.vectors.shape[1]:
         raise ValueError("These vectors are from a wider space. Build them from this one's words.")
     rows = basis(vectors, space.vectors.shape[1])

@@ -7,19 +7,14 @@ import numpy as np
 
 from embedlab.core.guards import MissingWordsError, quoted, warn_dropped, word_list
 from embedlab.core.linalg import row_lengths
-from embedlab.core.space import Space
+from embedlab.core.space import Space, as_space
 
 
 class Shared:
     """`rows` has a line for each shared word: its row in a, and its row in b."""
 
     def __init__(self, a: Space, b: Space) -> None:
-        for space in (a, b):
-            if not isinstance(space, Space):
-                raise TypeError(
-                    f"Expected a space, not a {type(space).__name__}. For runs, use runs.space."
-                )
-        self.spaces = a, b
+        self.spaces = as_space(a), as_space(b)
         # Where only one has capitals, "london" finds "London", unless "london" is there too.
         fold = a.vocabulary.cased != b.vocabulary.cased
         first, second = (_rows_by_key(space, fold) for space in (a, b))

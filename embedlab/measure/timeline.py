@@ -193,9 +193,8 @@ class Timeline(Mapping):
         common = _commonest(pair.log_frequency, len(pair), MOVER_WORDS)
         words = pd.Index(pair.words(0, common), name="word")
         if axis is None:
-            return pd.DataFrame({"drift": pair.drift[common]}, words).nlargest(
-                whole_number(n, "n"), "drift"
-            )
+            table = pd.DataFrame({"drift": pair.drift[common]}, words)
+            return remember(table.nlargest(whole_number(n, "n"), "drift"), "compare", pair.spaces)
         ((anchors, _),) = definitions(axis).values()
         words = words.drop(anchors.positive + anchors.negative, "ignore")
         table = contrast(first, last, words, axis)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from embedlab.core.guards import word_list
 from embedlab.core.record import recall, remember
-from embedlab.core.space import Space
+from embedlab.core.space import Space, as_space
 from embedlab.measure.axes import AxisLike, resolve_one
 
 
@@ -43,7 +43,7 @@ def rated_rows(
     if not pd.api.types.is_numeric_dtype(ratings) or not np.isfinite(ratings).all():
         raise ValueError("ratings must hold finite numbers. el.ratings(file) reads them so.")
     words = word_list(ratings.index, "The index of the ratings")
-    rows = pd.Series([space.vocabulary.find(word) for word in words], dtype="Int64")
+    rows = pd.Series(list(map(as_space(space).vocabulary.find, words)), dtype="Int64")
     known = rows.notna().to_numpy()
     by_row = ratings[known].astype(float).groupby(rows[known].to_numpy(dtype=int)).mean()
     return by_row, list(ratings.index[~known])
