@@ -9,6 +9,7 @@ from typing import Any
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
+from traitlets.config import Config
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -48,6 +49,8 @@ def execute(path: Path, parameters: Mapping[str, Any] | None = None) -> nbformat
         # Each explorer's state holds a copy of Vega, of 0.9 MB.
         store_widget_state=False,
         record_timing=False,
+        # Else the kernel warns, at every notebook, that it could be overheard.
+        config=Config(KernelManager={"transport_encryption": "auto"}),
         resources={"metadata": {"path": path.parent}},
         on_cell_execute=lambda cell, cell_index: started.append(cell_index),
     )
