@@ -22,6 +22,17 @@ def test_every_control_changes_the_result_and_the_code_follows(starter):
         assert_code_reproduces(explorer, space=starter)
 
 
+def test_the_reliability_follows_each_edit(starter):
+    explorer = el.explore.axes(starter, ["golf"], ["affluence", "gender"])
+    first = explorer.panel.value
+    explorer.editors[0].ticks.unticked = ["rich/poor"]
+    unticked = explorer.panel.value
+    explorer.method.value = "svm"
+    assert len({first, unticked, explorer.panel.value}) == 3
+    explorer.editors[0].ticks.unticked, explorer.method.value = [], "default"
+    assert explorer.panel.value == first
+
+
 def test_a_bad_edit_keeps_the_last_good_view(starter):
     explorer = el.explore.axes(starter, ["golf"], "affluence")
     before = explorer.result

@@ -175,7 +175,7 @@ class Space:
         self, rows: Any, matrix: np.ndarray | None = None, frame: str = "", **info: Any
     ) -> "Space":
         """These rows (a slice or their numbers) of this matrix, or of a changed copy of it."""
-        words = np.array(self.vocabulary.words, dtype=object)[rows]
+        words = map(self.vocabulary.words.__getitem__, np.arange(len(self))[rows].tolist())
         counts = None if self._counts is None else self._counts[rows]
         matrix = (self._matrix if matrix is None else matrix)[rows]
         space = Space._from_checked(words, matrix, frame or self.frame, self._info | info, counts)

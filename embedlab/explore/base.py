@@ -11,6 +11,7 @@ import ipywidgets as widgets
 import pandas as pd
 
 from embedlab.core.guards import DroppedWordsWarning
+from embedlab.core.linalg import one_thread
 from embedlab.explore.chart import LiveChart
 
 
@@ -70,7 +71,8 @@ class Explorer(widgets.VBox):
         if self._paused:
             return
         try:
-            with self.paused(), warnings.catch_warnings(record=True) as caught:
+            # Idle BLAS threads spin for a while, on the core that the browser needs to draw.
+            with self.paused(), one_thread(), warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", DroppedWordsWarning)
                 view = self.compute()
         except ValueError as error:

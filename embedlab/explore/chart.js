@@ -1,8 +1,7 @@
 // Bundled with Vega by chart.py, which supplies vegaEmbed, vega and lodashDebounce.
 async function render({ model, el }) {
   const spec = structuredClone(model.get("spec"));
-  // Vega marks the rows that it is given, so it gets copies.
-  const rows = () => structuredClone(model.get("rows"));
+  const rows = () => JSON.parse(model.get("tables"));
   spec.datasets = { ...spec.datasets, ...rows() };
   const { view, finalize } = await vegaEmbed(el, spec, { actions: false, renderer: "canvas" });
 
@@ -18,7 +17,7 @@ async function render({ model, el }) {
   };
   el.dataset.draws = draws;
 
-  model.on("change:rows", () => redraw(() => {
+  model.on("change:tables", () => redraw(() => {
     for (const [name, values] of Object.entries(rows())) view.data(name, values);
   }));
 
@@ -27,7 +26,7 @@ async function render({ model, el }) {
     const report = lodashDebounce(() => {
       const { x, y } = view.signal("brush");
       const words = x && y
-        ? model.get("rows").points.filter((p) => within(p.x, x) && within(p.y, y)).map((p) => p.word)
+        ? rows().points.filter((p) => within(p.x, x) && within(p.y, y)).map((p) => p.word)
         : [];
       model.set("brushed", words);
       model.save_changes();

@@ -23,7 +23,8 @@ def script() -> str:
 
 class LiveChart(anywidget.AnyWidget):
     spec = traitlets.Dict().tag(sync=True)
-    rows = traitlets.Dict().tag(sync=True)
+    # As JSON text: ipywidgets would walk through every cell of a dict at each redraw.
+    tables = traitlets.Unicode("{}").tag(sync=True)
     # The words under the reader's brush. Emptying it removes the brush.
     brushed = traitlets.List(traitlets.Unicode()).tag(sync=True)
 
@@ -32,7 +33,12 @@ class LiveChart(anywidget.AnyWidget):
         super().__init__(spec=chart.to_dict())
 
     def draw(self, tables: Mapping[str, pd.DataFrame]) -> None:
-        self.rows = {name: json.loads(t.to_json(orient="records")) for name, t in tables.items()}
+        parts = (f'"{name}":{table.to_json(orient="records")}' for name, table in tables.items())
+        self.tables = "{" + ",".join(parts) + "}"
+
+    @property
+    def rows(self) -> dict[str, list[dict]]:
+        return json.loads(self.tables)
 
     def picture(self) -> str:
         datasets: dict[str, Any] = self.spec.get("datasets", {}) | self.rows

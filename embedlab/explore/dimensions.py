@@ -35,6 +35,7 @@ class AxisEditor(widgets.VBox):
         self.negative = WordBox(anchors.negative, f"{anchors.name} −")
         self.paired = widgets.Checkbox(anchors.paired, indent=False, **labelled("In pairs", 90))
         self.ticks = Ticks()
+        self._checked: tuple[Anchors, str] | None = None
         super().__init__([row(self.positive, self.negative, self.paired), self.ticks])
 
     def anchors(self) -> tuple[Anchors, Anchors]:
@@ -56,6 +57,12 @@ class AxisEditor(widgets.VBox):
             positive=list(compress(high, ticked)),
             negative=list(compress(low, ticked[len(high) :])),
         )
+
+    def reliability(self, axis: Axis) -> dict[str, str]:
+        """Checks are the slow part of a redraw, so an axis that has not changed keeps its own."""
+        if (definition := (axis.anchoring.anchors, axis.method)) != self._checked:
+            self._reliability, self._checked = _reliability(axis), definition
+        return self._reliability
 
 
 class AxesExplorer(Explorer):
@@ -108,7 +115,8 @@ class AxesExplorer(Explorer):
         code += f"result = el.project(space, words, [{', '.join(('across', 'up')[: len(ticked)])}])"
 
         before = project(space, [word for word in words if word in space], whole)
-        reliability = pd.DataFrame(dict(zip(result, map(_reliability, ticked), strict=True)))
+        checks = map(AxisEditor.reliability, self.editors, ticked)
+        reliability = pd.DataFrame(dict(zip(result, checks, strict=True)))
         return View(
             result, code, _tables(result, before), table_html("Reliability", reliability, True)
         )

@@ -5,7 +5,6 @@ from functools import lru_cache, partial
 from typing import Any
 
 import ipywidgets as widgets
-import pandas as pd
 
 from embedlab.core.guards import UnknownWordError, quoted, warn_dropped, word_list
 from embedlab.core.space import Space, as_space
@@ -33,8 +32,9 @@ class NeighbourhoodExplorer(Explorer):
         super().__init__(word_map(named_tables(TABLES), CLUSTER_LEGEND, brush=True))
         self._space = as_space(space)
         self._sense: list[str] = []
-        self._fit = lru_cache(maxsize=8)(self._fit_afresh)
         self._components = min(6, k - 1, len(space) - 1, space.vectors.shape[1])
+        self._fit = lru_cache(8)(partial(neighbourhood, space, components=self._components))
+        self._cluster = lru_cache(8)(Neighbourhood.clusters)
         names = [f"PC{number + 1}" for number in range(self._components)]
 
         # Not continuous: a half-typed word is not a mistake.
@@ -90,9 +90,13 @@ class NeighbourhoodExplorer(Explorer):
             self._sense = [word for word in change.new if word != self._hood.word]
             self.refresh()
 
-    def _fit_afresh(self, word: str, k: int, clusters: int) -> tuple[Neighbourhood, pd.Series]:
-        hood = neighbourhood(self._space, word, k, self._components)
-        return hood, hood.clusters(clusters)
+    def refresh(self, _: Any = None) -> None:
+        # The chart goes first, so that the browser draws it while the buttons follow.
+        super().refresh()
+        for arrow, button, pole in zip(ARROWS, self._pole_buttons, self._poles, strict=True):
+            with button.hold_sync():
+                button.description = f"{arrow} {', '.join(pole[:2])}, …"
+                button.tooltip = ", ".join(pole)
 
     def compute(self) -> View:
         try:
@@ -102,7 +106,8 @@ class NeighbourhoodExplorer(Explorer):
                 raise
             word = self._hood.word
             warn_dropped(f"{error} Still showing {word!r}.")
-        hood, clusters = self._fit(word, self.k.value, self.clusters.value)
+        hood = self._fit(word, self.k.value)
+        clusters = self._cluster(hood, self.clusters.value)
         # A sense belongs to the word that it was chosen for.
         sense = self._sense if self._view is None or hood.word == self._hood.word else []
         code = (
@@ -127,9 +132,4 @@ class NeighbourhoodExplorer(Explorer):
         self._sense = sense
         ends = [hood.poles(name, min(10, hood.k // 2)) for name in (self.x.value, self.y.value)]
         self._poles = [pole for end in ends for pole in (end.negative, end.positive)]
-        for arrow, button, pole in zip(ARROWS, self._pole_buttons, self._poles, strict=True):
-            button.description, button.tooltip = (
-                f"{arrow} {', '.join(pole[:2])}, …",
-                ", ".join(pole),
-            )
         return View(result, code, tables, table_html(heading, shown))

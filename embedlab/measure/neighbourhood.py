@@ -7,7 +7,7 @@ import pandas as pd
 
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import quoted, whole_number
-from embedlab.core.linalg import NEGLIGIBLE, one_thread, top
+from embedlab.core.linalg import NEGLIGIBLE, one_thread, row_lengths, top
 from embedlab.core.record import attach, recall, remember
 from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector
@@ -96,8 +96,9 @@ class Neighbourhood:
         scores = self.component(component)
         if 2 * whole_number(n, "n") > self.k:
             raise ValueError(f"Two poles of {n} words need {2 * n} words, but there are {self.k}.")
-        ordered = list(scores.sort_values(kind="stable").index)
-        return Anchors(ordered[::-1][:n], ordered[:n], name=component)
+        order = np.argsort(scores.to_numpy(), kind="stable")
+        high, low = (list(scores.index[end[:n]]) for end in (order[::-1], order))
+        return Anchors(high, low, name=component)
 
     def pole_table(self, n: int = 10) -> pd.DataFrame:
         """Both poles of every component, from its most positive word to its most negative."""
@@ -130,9 +131,11 @@ class Neighbourhood:
             raise TypeError("Pass the clusters themselves: hood.central_words(hood.clusters(3)).")
         table = {}
         for cluster, members in clusters.groupby(clusters):
-            part = self.space.subset(members.index)
-            central = part.neighbours(part.vectors.mean(axis=0), whole_number(n, "n"))
-            table[cluster] = {"size": len(part), "central words": list(central.index)}
+            rows = np.array(self.space.vocabulary.rows(members.index.tolist())[0])
+            vectors = self.space.vectors[rows]
+            nearness = vectors @ vectors.mean(axis=0) / row_lengths(vectors)
+            central = self.space.index(rows[top(nearness, whole_number(n, "n"))])
+            table[cluster] = {"size": len(rows), "central words": list(central)}
         return pd.DataFrame.from_dict(table, orient="index").rename_axis("cluster")
 
     def stability(self, ks: Iterable[int] | None = None) -> pd.DataFrame:

@@ -33,7 +33,10 @@ def place(texts: list[str], spots: np.ndarray, size: tuple[int, int]) -> np.ndar
         reach = _GAPS[:, None, None] * _WAYS + np.sign(_WAYS.round(6)) * half
         tries = spot + reach.reshape(-1, 2)
         inside = ((tries >= half) & (tries <= np.array(size) - half)).all(axis=1)
-        hits = (np.abs(tries[:, None] - centres) < half + halves).all(axis=2).any(axis=1)
+        across, up = (
+            np.abs(tries[:, n, None] - centres[:, n]) < half[n] + halves[:, n] for n in (0, 1)
+        )
+        hits = (across & up).any(axis=1)
         if (free := np.flatnonzero(inside & ~hits)).size:
             offsets[number] = tries[free[0]] - spot
             centres, halves = np.vstack([centres, tries[free[0]]]), np.vstack([halves, half])
