@@ -7,8 +7,8 @@ from scipy.linalg import orthogonal_procrustes
 
 import embedlab as el
 from benchmarks.measure import apart, at_least, at_most, peak_gigabytes, seconds
+from embedlab.change.comparison import Comparison
 from embedlab.core.linalg import unit
-from embedlab.measure.comparison import Comparison
 
 WORDS, SAMPLE = 60_000, 200
 

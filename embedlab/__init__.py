@@ -9,6 +9,12 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from embedlab.change.alignment import align
+from embedlab.change.comparison import change_percentiles, compare, compare_neighbours
+from embedlab.change.contrast import contrast
+from embedlab.change.controls import shuffled
+from embedlab.change.periods import load_timeline, train_timeline
+from embedlab.change.timeline import Timeline
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import DroppedWordsWarning, UnknownWordError
 from embedlab.core.space import Space
@@ -19,21 +25,10 @@ from embedlab.data.catalog import DataUnavailableError, catalog, on_hand
 from embedlab.data.load import load
 from embedlab.data.ratings import ratings
 from embedlab.data.wordlists import anchors, words
-from embedlab.learn.alacarte import alacarte
-from embedlab.learn.controls import shuffled
-from embedlab.learn.ensemble import resample
-from embedlab.learn.recipes import PPMI, Word2Vec, recipe
-from embedlab.learn.timelines import load_timeline, train_timeline
-from embedlab.learn.train import rank_recipes, train
-from embedlab.measure.alignment import align
-from embedlab.measure.association import weat
-from embedlab.measure.axes import axis
-from embedlab.measure.comparison import change_percentiles, compare, compare_neighbours
-from embedlab.measure.contrast import contrast
-from embedlab.measure.documents import driving_passages, driving_words, group_means, score_documents
-from embedlab.measure.intervals import angle_intervals, project_intervals
-from embedlab.measure.neighbourhood import neighbourhood
-from embedlab.measure.projection import (
+from embedlab.dimensions.association import weat
+from embedlab.dimensions.axes import axis
+from embedlab.dimensions.intervals import angle_intervals, project_intervals
+from embedlab.dimensions.projection import (
     angles,
     distortion,
     extremes,
@@ -41,14 +36,19 @@ from embedlab.measure.projection import (
     regress,
     suggest_anchors,
 )
-from embedlab.measure.quality import analogy_test, similarity_test
-from embedlab.measure.reliability import check, random_axes
-from embedlab.measure.scales import learn_scale
-from embedlab.measure.senses import centroid, debias, neighbours_without
-from embedlab.measure.suffixes import suffix_test
-from embedlab.measure.timeline import Timeline
-from embedlab.measure.validation import validate
+from embedlab.dimensions.reliability import check, random_axes
+from embedlab.dimensions.scales import learn_scale
+from embedlab.dimensions.suffixes import suffix_test
+from embedlab.dimensions.validation import validate
+from embedlab.learn.quality import analogy_test, similarity_test
+from embedlab.learn.recipes import PPMI, Word2Vec, recipe
+from embedlab.learn.resampling import resample
+from embedlab.learn.train import rank_recipes, train
+from embedlab.neighbours.neighbourhood import neighbourhood
+from embedlab.neighbours.rejection import centroid, debias, neighbours_without
 from embedlab.text.read import read_corpus
+from embedlab.usage.alacarte import alacarte
+from embedlab.usage.documents import driving_passages, driving_words, group_means, score_documents
 
 if TYPE_CHECKING:
     from embedlab import explore, plot

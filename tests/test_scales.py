@@ -6,7 +6,7 @@ import pytest
 from scipy.stats import ttest_rel
 
 import embedlab as el
-from embedlab.measure.suffixes import stems
+from embedlab.dimensions.suffixes import stems
 
 
 @pytest.fixture(scope="module")

@@ -4,10 +4,10 @@ import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 
+from embedlab.change.comparison import MEASURES, Comparison
 from embedlab.core.space import Space
 from embedlab.explore.base import Explorer, View, labelled, row, table_html
 from embedlab.explore.chart import named_tables
-from embedlab.measure.comparison import MEASURES, Comparison
 from embedlab.plot.comparisons import MEANINGS
 from embedlab.plot.style import Ruler
 from embedlab.plot.wordmap import TABLES, word_map, word_map_tables

@@ -11,14 +11,14 @@ import pandas as pd
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import word_list
 from embedlab.core.space import Space
+from embedlab.dimensions.anchoring import METHODS, Anchoring, warn_of_losses
+from embedlab.dimensions.axes import Axes, Axis, definitions
+from embedlab.dimensions.projection import project
+from embedlab.dimensions.reliability import Check
 from embedlab.explore.base import Explorer, View, labelled, row, table_html
 from embedlab.explore.chart import named_tables
 from embedlab.explore.text import WordBox, anchors_literal, list_literal
 from embedlab.explore.ticks import Ticks
-from embedlab.measure.anchoring import METHODS, Anchoring, warn_of_losses
-from embedlab.measure.axes import Axes, Axis, definitions
-from embedlab.measure.projection import project
-from embedlab.measure.reliability import Check
 from embedlab.plot.axes import zero_lines
 from embedlab.plot.style import Ruler, layered, ruler_of
 from embedlab.plot.wordmap import TABLES, word_map, word_map_tables

@@ -11,8 +11,8 @@ from embedlab.core.space import Space, as_space
 from embedlab.explore.base import Explorer, View, labelled, row, table_html
 from embedlab.explore.chart import named_tables
 from embedlab.explore.text import list_literal
-from embedlab.measure.neighbourhood import Neighbourhood, neighbourhood
-from embedlab.measure.senses import centroid, neighbours_without
+from embedlab.neighbours.neighbourhood import Neighbourhood, neighbourhood
+from embedlab.neighbours.rejection import centroid, neighbours_without
 from embedlab.plot.neighbourhoods import CLUSTER_LEGEND, neighbourhood_tables
 from embedlab.plot.wordmap import TABLES, word_map
 

@@ -6,14 +6,14 @@ from functools import lru_cache
 import ipywidgets as widgets
 import pandas as pd
 
+from embedlab.change.timeline import Timeline
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import word_list
+from embedlab.dimensions.axes import Axes, axis_list, definitions
 from embedlab.explore.base import Explorer, View, labelled, row, table_html
 from embedlab.explore.chart import named_tables
 from embedlab.explore.text import WordBox, anchors_literal, list_literal
-from embedlab.measure.axes import Axes, axis_list, definitions
-from embedlab.measure.estimates import Ensemble
-from embedlab.measure.timeline import Timeline
+from embedlab.learn.ensemble import Ensemble
 from embedlab.plot.axes import zero_lines
 from embedlab.plot.style import Ruler, layered, ruler_of
 from embedlab.plot.wordmap import TABLES, word_map, word_map_tables

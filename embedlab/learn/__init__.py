@@ -1,1 +1,1 @@
-"""Whatever trains."""
+"""Recipes, their trainers, ensembles of runs, and tests of a model's quality."""

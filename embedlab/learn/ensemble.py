@@ -1,139 +1,149 @@
-"""Models of resampled corpora, which put an interval on any analysis."""
+"""An analysis mapped over many spaces, and the interval that their spread gives."""
 
-import hashlib
-import json
-from concurrent.futures import Executor
-from dataclasses import replace
-from os import PathLike
+import warnings
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from embedlab.core.guards import quoted, whole_number
-from embedlab.learn.jobs import train_all
-from embedlab.learn.recipes import Recipe, as_recipe
-from embedlab.measure.estimates import SUBSET_SHARE, Ensemble
-from embedlab.text.corpus import Corpus, as_corpus
-from embedlab.text.storage import temporary_folder
+from embedlab.core import store
+from embedlab.core.guards import DroppedWordsWarning, MissingWordsError, probability, quoted
+from embedlab.core.record import attach, recall, remember
+from embedlab.core.space import Space
+from embedlab.infer.table import t_interval
 
-FORMAT = 1
-PLAN = "embedlab-runs.json"
-SCHEMES = ("bootstrap", "subsets", "partition")
-FEWEST_UNITS = 10
-MOST_RUNS = 1000
+Analysis = Callable[[Space], Any]
+SUBSET_SHARE = 0.9
+INTERVALS = ("t", "percentile", "kozlowski")
 
 
-def resample(
-    corpus: Corpus,
-    recipe: Recipe | str,
-    scheme: str = "bootstrap",
-    n: int = 40,
-    seed: int = 0,
-    unit: str | None = None,
-    folder: str | PathLike | None = None,
-    executor: Executor | None = None,
-) -> Ensemble:
-    """Train on the whole corpus and on n resamples of it. Then call `.estimate(analysis)`.
-
-    "bootstrap" draws documents with replacement, "subsets" takes 90% of them, and "partition" deals
-    them into n parts, as the class paper does; its intervals run narrow.
-    `unit` names a column whose groups stay together, such as an author.
-    With a `folder`, runs are kept, and the same call resumes or reopens them.
-    """
-    corpus, recipe = as_corpus(corpus), as_recipe(recipe)
-    if scheme not in SCHEMES:
-        raise ValueError(f"There is no scheme {scheme!r}. Choose from {quoted(SCHEMES)}.")
-    if whole_number(n, "n", least=2) > MOST_RUNS:
-        raise ValueError(f"n can be at most {MOST_RUNS:,}, not {n:,}.")
-    units, seed = corpus.units(unit), whole_number(seed, "seed", least=0)
-    draws = _draws(units, scheme, n, seed)
-    if scheme == "partition":
-        _refuse_small_parts(corpus, recipe, draws)
-
-    sizes = [len(np.unique(units[positions])) for positions in draws]
-    runs = Ensemble(scheme, sizes, int(units.max()) + 1, seed)
-    path = temporary_folder(runs) if folder is None else Path(folder).expanduser().resolve()
-    plan = {
-        "corpus": corpus.describe()["checksum"],
-        "recipe": repr(recipe),
-        "scheme": scheme,
-        "seed": seed,
-        "unit": hashlib.sha256(units.astype("<i8").data).hexdigest(),
-        # The other schemes' runs do not depend on how many there are, so more can be added.
-        "n": n if scheme == "partition" else None,
-    }
-    _claim(path, plan)
-    jobs = {path / "whole": (corpus, recipe)}
-    for number, positions in enumerate(draws, start=1):
-        # A seed of its own, so that the spread of the runs includes the noise of training.
-        jobs[path / f"run-{number:03}"] = (
-            corpus.take(positions),
-            replace(recipe, seed=recipe.seed + number),
+def as_numbers(result: Any) -> pd.Series:
+    """A number, Series or DataFrame as one Series, with a label for each of its numbers."""
+    if isinstance(result, pd.DataFrame):
+        result = result.loc[~result.index.duplicated(), ~result.columns.duplicated()]
+        result = result.stack(list(range(result.columns.nlevels)))
+    elif isinstance(result, int | float | np.number | np.bool_):
+        result = pd.Series({"value": result})
+    elif isinstance(result, dict):
+        result = pd.Series(result)
+    if not isinstance(result, pd.Series):
+        raise TypeError(
+            f"An analysis must return a number, Series or DataFrame, not a {type(result).__name__}."
         )
-    train_all(jobs, executor)
-    runs.folders = list(jobs)
-    return runs
+    try:
+        return result[~result.index.duplicated()].astype(float)
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"An analysis must return only numbers: {error}") from None
 
 
-def _draws(units: np.ndarray, scheme: str, n: int, seed: int) -> list[np.ndarray]:
-    """The positions of each run's documents."""
-    size, least = (
-        int(units.max(initial=-1)) + 1,
-        max(FEWEST_UNITS, n if scheme == "partition" else 0),
-    )
-    if size < least:
-        raise ValueError(
-            f"Resampling needs at least {least} documents or groups of them, and there are {size}. "
-            "Split long texts into chapters or articles first."
-        )
-    draws = []
-    for number in range(n):
-        generator = np.random.default_rng([seed, 0 if scheme == "partition" else number])
-        if scheme == "bootstrap":
-            chosen = generator.integers(size, size=size)
-        elif scheme == "subsets":
-            chosen = generator.permutation(size)[: round(SUBSET_SHARE * size)]
+def attempt(analysis: Callable[[Any], Any], space: Any) -> Any:
+    """The result, or None where this space lacks the words for it. Missing words are not warned of."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DroppedWordsWarning)
+        try:
+            return analysis(space)
+        except MissingWordsError:
+            return None
+
+
+class Ensemble:
+    """`space` is the whole corpus's model. Iterating gives the runs' models, one at a time."""
+
+    # The whole corpus's store, then each run's.
+    folders: list[Path]
+
+    def __init__(self, scheme: str, sizes: list[int], units: int, seed: int) -> None:
+        self.scheme, self._sizes, self._units, self._seed = scheme, np.array(sizes), units, seed
+
+    @cached_property
+    def space(self) -> Space:
+        return store.open_store(self.folders[0])
+
+    def __len__(self) -> int:
+        return len(self.folders) - 1
+
+    def __iter__(self) -> Iterator[Space]:
+        return (self[number] for number in range(len(self)))
+
+    def __getitem__(self, number: int) -> Space:
+        return store.open_store(self.folders[1:][number])
+
+    def __repr__(self) -> str:
+        return f"<Ensemble: {len(self)} {self.scheme} runs of {self.space.info['name']}>"
+
+    def estimate(
+        self, analysis: Analysis, level: float = 0.95, interval: str = "t"
+    ) -> pd.DataFrame:
+        """Run `analysis(space)` on every model. It may return a number, a Series or a DataFrame.
+
+        `estimate` is the whole corpus's value, and `low` and `high` are estimate ± t · SE. `bias` is
+        the runs' mean minus the estimate. `same_sign` says whether all runs share its sign, which is
+        no test. `runs` counts the runs that gave a value. The papers' own intervals are "percentile"
+        (Gilroy) and, for a partition, "kozlowski".
+        """
+        if interval not in INTERVALS:
+            raise ValueError(f"There is no interval {interval!r}. Choose from {quoted(INTERVALS)}.")
+        if interval == "kozlowski" and self.scheme != "partition":
+            raise ValueError("Kozlowski et al.'s interval needs scheme='partition'.")
+        probability(level)
+        result = analysis(self.space)
+        full = as_numbers(result)
+        values = self.values(analysis, full.index)
+        runs = values.count(axis=1)
+        if interval == "t":
+            low, high = t_interval(full, self.error(values), runs - 1, level)
+        elif interval == "percentile":
+            low, high = (values.quantile(q, axis=1) for q in ((1 - level) / 2, (1 + level) / 2))
         else:
-            chosen = generator.permutation(size)[number::n]
-        draws.append(np.repeat(np.arange(len(units)), np.bincount(chosen, minlength=size)[units]))
-    return draws
-
-
-def _refuse_small_parts(corpus: Corpus, recipe: Recipe, draws: list[np.ndarray]) -> None:
-    """A model of a small part is another kind of model, whose spread says little of the whole's."""
-    lengths = corpus.lengths.to_numpy()
-    smallest = min(int(lengths[positions].sum()) for positions in draws)
-    needed = min(1_000_000, 50 * int((corpus.tally() >= recipe.min_count).sum()))
-    if smallest < needed:
-        raise ValueError(
-            f"The parts are too small: one has {smallest:,} words, and this vocabulary needs "
-            f"{needed:,}. Use scheme='bootstrap', or fewer parts."
+            low, high = self._subsampling_interval(values, level)
+        agree = values.mul(full, axis=0).gt(0).sum(axis=1)
+        table = pd.DataFrame(
+            {
+                "estimate": full,
+                "low": low,
+                "high": high,
+                "bias": values.mean(axis=1) - full,
+                "same_sign": (agree == runs) & (runs > 1),
+                "runs": runs,
+            }
         )
+        return self._recorded(table, result, level=level, interval=interval)
 
+    def values(self, analysis: Analysis, index: pd.Index) -> pd.DataFrame:
+        """A column for each run, with NaN where it lacks the words."""
+        table = np.full((len(index), len(self)), np.nan)
+        for number, space in enumerate(self):
+            if (result := attempt(analysis, space)) is not None:
+                table[:, number] = as_numbers(result).reindex(index)
+        return pd.DataFrame(table, index)
 
-def _claim(folder: Path, plan: dict[str, Any]) -> None:
-    """Mark the folder as holding these runs, unless it holds anything else."""
-    from filelock import FileLock
+    def error(self, values: pd.DataFrame) -> pd.Series:
+        """The standard error of the whole corpus's value, from a column for each run."""
+        spread = values.std(axis=1)
+        if self.scheme == "subsets":
+            share = self._sizes.mean() / self._units
+            return spread * np.sqrt(share / (1 - share))
+        return spread / np.sqrt(len(self)) if self.scheme == "partition" else spread
 
-    mark, lock = folder / PLAN, folder / f".{PLAN}.lock"
-    if folder.is_file() or (
-        any(p.name != PLAN for p in folder.glob("[!.]*")) and not mark.exists()
-    ):
-        raise FileExistsError(f"{folder} exists and does not hold runs. Choose a new folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(lock):
-        if not mark.exists():
-            draft = folder / f".{PLAN}"
-            draft.write_text(json.dumps({"format": FORMAT} | plan), encoding="utf-8")
-            draft.replace(mark)
-    found = json.loads(mark.read_bytes())
-    if found["format"] != FORMAT:
-        raise ValueError(
-            f"{folder} has format {found['format']}, from a later embedlab. Please upgrade."
+    def _subsampling_interval(self, values: pd.DataFrame, level: float) -> tuple[Any, Any]:
+        mean = values.mean(axis=1)
+        scaled = values.sub(mean, axis=0) * np.sqrt(self._sizes / self._units)
+        ordered, runs = np.sort(scaled.to_numpy(), axis=1), values.count(axis=1).to_numpy()
+        skip, rows = np.floor((1 - level) / 2 * runs + 1e-9).astype(int), np.arange(len(values))
+        return mean - ordered[rows, runs - 1 - skip], mean - ordered[rows, skip]
+
+    def _recorded(self, table: pd.DataFrame, result: Any, **settings: Any) -> pd.DataFrame:
+        """The table, remembering the analysis's own record and these runs."""
+        record = recall(
+            result if recall(result)["models"] else remember(table, "your own", [self.space])
         )
-    if differing := [key for key in plan if found[key] != plan[key]]:
-        raise ValueError(
-            f"{folder} holds runs made with another {' and '.join(differing)}. Choose a new folder, "
-            "or delete that one."
-        )
+        over = f"corpora ({len(self)} {self.scheme} runs)"
+        record["settings"] |= {"over": over, "resampling seed": self._seed, **settings}
+        return attach(table, record)
+
+
+def whole(model: Space | Ensemble) -> Space:
+    return model.space if isinstance(model, Ensemble) else model

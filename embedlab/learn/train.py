@@ -9,9 +9,9 @@ import pandas as pd
 from embedlab.core.progress import progress
 from embedlab.core.space import Space, usable_rows
 from embedlab.learn.ppmi import fit_ppmi
+from embedlab.learn.quality import analogy_test
 from embedlab.learn.recipes import PPMI, Recipe, as_recipe
 from embedlab.learn.word2vec import fit_word2vec
-from embedlab.measure.quality import analogy_test
 from embedlab.text.corpus import Corpus, as_corpus
 
 

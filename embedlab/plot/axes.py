@@ -6,9 +6,9 @@ import pandas as pd
 
 from embedlab.core.guards import quoted
 from embedlab.core.record import recall
-from embedlab.measure.projection import distortion
-from embedlab.measure.reliability import Check
-from embedlab.measure.validation import Validation
+from embedlab.dimensions.projection import distortion
+from embedlab.dimensions.reliability import Check
+from embedlab.dimensions.validation import Validation
 from embedlab.plot.dots import dots
 from embedlab.plot.style import GREY, INK, Ruler, layered, ruler_of, title
 from embedlab.plot.wordmap import HEIGHT, WIDTH, word_map, word_map_tables

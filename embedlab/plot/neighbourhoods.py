@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import altair as alt
 import pandas as pd
 
-from embedlab.measure.neighbourhood import Neighbourhood
+from embedlab.neighbours.neighbourhood import Neighbourhood
 from embedlab.plot.style import BLUE, FONT, PALETTE, Ruler, layered, title
 from embedlab.plot.wordmap import word_map, word_map_tables
 

@@ -3,7 +3,7 @@
 import altair as alt
 import pandas as pd
 
-from embedlab.measure.scales import Scale
+from embedlab.dimensions.scales import Scale
 from embedlab.plot.style import PALETTE, title
 
 

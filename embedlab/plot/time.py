@@ -4,7 +4,7 @@ import altair as alt
 import pandas as pd
 
 from embedlab.core.record import recall
-from embedlab.measure.estimates import as_numbers
+from embedlab.learn.ensemble import as_numbers
 from embedlab.plot.dots import interval_notes, with_floor
 from embedlab.plot.style import GREY, PALETTE, layered, shorten, title
 

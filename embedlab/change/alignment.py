@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from embedlab.change.shared import Shared
 from embedlab.core.guards import MissingWordsError
 from embedlab.core.linalg import blocks, resized
 from embedlab.core.space import Space
-from embedlab.measure.shared import Shared
 
 # With fewer words than this to a dimension, a rotation can make even unrelated spaces look alike.
 WORDS_PER_DIMENSION = 20

@@ -6,6 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from embedlab.change.ngrams import train_on_ngrams
+from embedlab.change.timeline import Timeline
 from embedlab.core import store
 from embedlab.core.space import Space
 from embedlab.data.catalog import locate
@@ -13,11 +15,9 @@ from embedlab.data.load import credited
 from embedlab.data.unpack import is_clutter
 from embedlab.data.vectors.convert import converted
 from embedlab.data.vectors.source import Source, zip_members
-from embedlab.learn.ensemble import resample
 from embedlab.learn.jobs import train_all
-from embedlab.learn.ngrams import train_on_ngrams
 from embedlab.learn.recipes import PPMI, Recipe, as_recipe
-from embedlab.measure.timeline import Timeline
+from embedlab.learn.resampling import resample
 from embedlab.text.corpus import Corpus, as_corpus
 from embedlab.text.storage import temporary_folder
 

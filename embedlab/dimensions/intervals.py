@@ -13,10 +13,10 @@ from embedlab.core.guards import probability, word_list
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, direction
-from embedlab.measure.axes import Axes, anchored, resolve
-from embedlab.measure.projection import scores_of
-from embedlab.measure.reliability import refittable
-from embedlab.measure.statistics import t_interval
+from embedlab.dimensions.axes import Axes, anchored, resolve
+from embedlab.dimensions.projection import scores_of
+from embedlab.dimensions.reliability import refittable
+from embedlab.infer.table import t_interval
 
 DRAWS = 400
 

@@ -12,8 +12,8 @@ from embedlab.core.guards import MissingWordsError, quoted, whole_number
 from embedlab.core.linalg import unit
 from embedlab.core.record import remember
 from embedlab.core.space import Space
-from embedlab.measure.anchoring import ABSENT, METHODS, PAIRED_METHODS, Anchoring
-from embedlab.measure.axes import Axis, AxisLike, anchored, axis, resolve_one
+from embedlab.dimensions.anchoring import ABSENT, METHODS, PAIRED_METHODS, Anchoring
+from embedlab.dimensions.axes import Axis, AxisLike, anchored, axis, resolve_one
 
 FOLDS = 10
 RANDOM_DRAWS = 200

@@ -10,7 +10,7 @@ from embedlab.core.linalg import NEGLIGIBLE, blocks, both_ends, top, unit
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, directions
-from embedlab.measure.axes import Axes, AxisLike, anchored, resolve, resolve_one
+from embedlab.dimensions.axes import Axes, AxisLike, anchored, resolve, resolve_one
 
 
 def scores_of(space: Space, words: list[str], towards: np.ndarray) -> np.ndarray:

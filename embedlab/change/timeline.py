@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from embedlab.change.comparison import Comparison
+from embedlab.change.contrast import contrast
 from embedlab.core.guards import (
     DroppedWordsWarning,
     MissingWordsError,
@@ -20,18 +22,16 @@ from embedlab.core.guards import (
 from embedlab.core.linalg import both_ends, top
 from embedlab.core.record import attach, recall, remember
 from embedlab.core.space import Space
-from embedlab.measure.anchoring import (
+from embedlab.dimensions.anchoring import (
     Anchoring,
     default_method,
     refusing_thin_axes,
     surviving,
     too_thin,
 )
-from embedlab.measure.axes import Axes, Axis, definitions
-from embedlab.measure.comparison import Comparison
-from embedlab.measure.contrast import contrast
-from embedlab.measure.estimates import Analysis, Ensemble, as_numbers, whole
-from embedlab.measure.projection import angles, project
+from embedlab.dimensions.axes import Axes, Axis, definitions
+from embedlab.dimensions.projection import angles, project
+from embedlab.learn.ensemble import Analysis, Ensemble, as_numbers, whole
 
 Period = Space | Ensemble
 COMMON_WORDS = 50_000

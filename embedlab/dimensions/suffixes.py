@@ -9,7 +9,7 @@ import pandas as pd
 from embedlab.core.guards import MissingWordsError
 from embedlab.core.record import attach, recall, remember
 from embedlab.core.space import Space
-from embedlab.measure.axes import AxisLike, resolve_one
+from embedlab.dimensions.axes import AxisLike, resolve_one
 
 
 @dataclass(repr=False)

@@ -8,8 +8,8 @@ from embedlab.core.linalg import both_ends
 from embedlab.core.record import attach, recall, remember
 from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector
-from embedlab.measure.axes import Axes, AxisLike, resolve, resolve_one
-from embedlab.measure.statistics import t_interval
+from embedlab.dimensions.axes import Axes, AxisLike, resolve, resolve_one
+from embedlab.infer.table import t_interval
 from embedlab.text.corpus import TEXTS_CHECKSUM, Corpus, as_corpus
 from embedlab.text.inspection import passages
 

@@ -11,8 +11,8 @@ from embedlab.core.linalg import NEGLIGIBLE, blocks
 from embedlab.core.record import attach, recall, remember
 from embedlab.core.space import Space
 from embedlab.data.ratings import rated_quality
-from embedlab.measure.axes import axis
-from embedlab.measure.validation import rated_rows
+from embedlab.dimensions.axes import axis
+from embedlab.dimensions.validation import rated_rows
 
 FEWEST_RATINGS = 20
 MOST_PARADIGMS = 1000

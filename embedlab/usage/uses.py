@@ -15,8 +15,8 @@ from embedlab.core.linalg import blocks, top, unit
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, directions
-from embedlab.measure.axes import Axes, resolve
-from embedlab.measure.statistics import t_interval
+from embedlab.dimensions.axes import Axes, resolve
+from embedlab.infer.table import t_interval
 from embedlab.text.corpus import Corpus
 from embedlab.text.inspection import passages
 

@@ -9,7 +9,7 @@ import pandas as pd
 from embedlab.core.guards import word_list
 from embedlab.core.record import recall, remember
 from embedlab.core.space import Space, as_space
-from embedlab.measure.axes import AxisLike, resolve_one
+from embedlab.dimensions.axes import AxisLike, resolve_one
 
 
 @dataclass(repr=False)

@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from embedlab.change.alignment import agreement, products
+from embedlab.change.shared import Shared
 from embedlab.core.guards import whole_number, word_list
 from embedlab.core.linalg import blocks, top, unit
 from embedlab.core.record import remember
 from embedlab.core.space import Space
-from embedlab.measure.alignment import agreement, products
-from embedlab.measure.shared import Shared
 
 MEASURES = ("query_rank", "drift", "shift")
 SHIFT_NEIGHBOURS = 25

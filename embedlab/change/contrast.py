@@ -7,17 +7,17 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from embedlab.change.shared import Shared
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import MissingWordsError, probability, quoted, word_list
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import directions
-from embedlab.measure.anchoring import Anchoring
-from embedlab.measure.axes import Axes, Axis, definitions
-from embedlab.measure.estimates import Ensemble, whole
-from embedlab.measure.projection import scores_of
-from embedlab.measure.shared import Shared
-from embedlab.measure.statistics import t_interval
+from embedlab.dimensions.anchoring import Anchoring
+from embedlab.dimensions.axes import Axes, Axis, definitions
+from embedlab.dimensions.projection import scores_of
+from embedlab.infer.table import t_interval
+from embedlab.learn.ensemble import Ensemble, whole
 
 FEWEST_SHARED = 20
 

@@ -5,10 +5,10 @@ import numpy as np
 from embedlab.core.guards import whole_number
 from embedlab.core.space import Space
 from embedlab.learn.ppmi import followers, renumbering
-from embedlab.measure.documents import token_rows
-from embedlab.measure.uses import Uses
 from embedlab.text.corpus import Corpus, as_corpus
 from embedlab.text.inspection import found
+from embedlab.usage.documents import token_rows
+from embedlab.usage.uses import Uses
 
 MIN_COUNT = 10
 

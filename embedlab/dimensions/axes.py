@@ -11,7 +11,7 @@ from embedlab.core.record import remember
 from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector
 from embedlab.data.wordlists import names_anchors
-from embedlab.measure.anchoring import Anchoring, AnchorsLike, as_anchors, warn_of_losses
+from embedlab.dimensions.anchoring import Anchoring, AnchorsLike, as_anchors, warn_of_losses
 
 AxisLike = AnchorsLike | Vector
 Axes = AxisLike | Iterable[AxisLike] | Mapping[str, AxisLike]

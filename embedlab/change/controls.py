@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from embedlab.change.periods import MOST_PERIODS, train_groups
+from embedlab.change.timeline import Timeline
 from embedlab.core.guards import MissingWordsError, whole_number
 from embedlab.core.record import remember
 from embedlab.core.space import Space
+from embedlab.infer.table import t_interval
+from embedlab.learn.ensemble import as_numbers, attempt
 from embedlab.learn.recipes import Recipe, as_recipe
-from embedlab.learn.timelines import MOST_PERIODS, train_groups
-from embedlab.measure.estimates import as_numbers, attempt
-from embedlab.measure.statistics import t_interval
-from embedlab.measure.timeline import Timeline
 from embedlab.text.corpus import Corpus, as_corpus
 
 

@@ -1,0 +1,1 @@
+"""Across spaces: alignment, comparison, contrast, timelines and shuffled controls."""

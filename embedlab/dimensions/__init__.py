@@ -1,0 +1,1 @@
+"""From anchors to axes: projection, reliability, validation, scales and WEAT."""

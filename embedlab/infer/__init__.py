@@ -1,0 +1,1 @@
+"""Every error, interval and test: arrays in, tables out."""

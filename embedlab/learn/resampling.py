@@ -1,0 +1,139 @@
+"""Models of resampled corpora, which put an interval on any analysis."""
+
+import hashlib
+import json
+from concurrent.futures import Executor
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from embedlab.core.guards import quoted, whole_number
+from embedlab.learn.ensemble import SUBSET_SHARE, Ensemble
+from embedlab.learn.jobs import train_all
+from embedlab.learn.recipes import Recipe, as_recipe
+from embedlab.text.corpus import Corpus, as_corpus
+from embedlab.text.storage import temporary_folder
+
+FORMAT = 1
+PLAN = "embedlab-runs.json"
+SCHEMES = ("bootstrap", "subsets", "partition")
+FEWEST_UNITS = 10
+MOST_RUNS = 1000
+
+
+def resample(
+    corpus: Corpus,
+    recipe: Recipe | str,
+    scheme: str = "bootstrap",
+    n: int = 40,
+    seed: int = 0,
+    unit: str | None = None,
+    folder: str | PathLike | None = None,
+    executor: Executor | None = None,
+) -> Ensemble:
+    """Train on the whole corpus and on n resamples of it. Then call `.estimate(analysis)`.
+
+    "bootstrap" draws documents with replacement, "subsets" takes 90% of them, and "partition" deals
+    them into n parts, as the class paper does; its intervals run narrow.
+    `unit` names a column whose groups stay together, such as an author.
+    With a `folder`, runs are kept, and the same call resumes or reopens them.
+    """
+    corpus, recipe = as_corpus(corpus), as_recipe(recipe)
+    if scheme not in SCHEMES:
+        raise ValueError(f"There is no scheme {scheme!r}. Choose from {quoted(SCHEMES)}.")
+    if whole_number(n, "n", least=2) > MOST_RUNS:
+        raise ValueError(f"n can be at most {MOST_RUNS:,}, not {n:,}.")
+    units, seed = corpus.units(unit), whole_number(seed, "seed", least=0)
+    draws = _draws(units, scheme, n, seed)
+    if scheme == "partition":
+        _refuse_small_parts(corpus, recipe, draws)
+
+    sizes = [len(np.unique(units[positions])) for positions in draws]
+    runs = Ensemble(scheme, sizes, int(units.max()) + 1, seed)
+    path = temporary_folder(runs) if folder is None else Path(folder).expanduser().resolve()
+    plan = {
+        "corpus": corpus.describe()["checksum"],
+        "recipe": repr(recipe),
+        "scheme": scheme,
+        "seed": seed,
+        "unit": hashlib.sha256(units.astype("<i8").data).hexdigest(),
+        # The other schemes' runs do not depend on how many there are, so more can be added.
+        "n": n if scheme == "partition" else None,
+    }
+    _claim(path, plan)
+    jobs = {path / "whole": (corpus, recipe)}
+    for number, positions in enumerate(draws, start=1):
+        # A seed of its own, so that the spread of the runs includes the noise of training.
+        jobs[path / f"run-{number:03}"] = (
+            corpus.take(positions),
+            replace(recipe, seed=recipe.seed + number),
+        )
+    train_all(jobs, executor)
+    runs.folders = list(jobs)
+    return runs
+
+
+def _draws(units: np.ndarray, scheme: str, n: int, seed: int) -> list[np.ndarray]:
+    """The positions of each run's documents."""
+    size, least = (
+        int(units.max(initial=-1)) + 1,
+        max(FEWEST_UNITS, n if scheme == "partition" else 0),
+    )
+    if size < least:
+        raise ValueError(
+            f"Resampling needs at least {least} documents or groups of them, and there are {size}. "
+            "Split long texts into chapters or articles first."
+        )
+    draws = []
+    for number in range(n):
+        generator = np.random.default_rng([seed, 0 if scheme == "partition" else number])
+        if scheme == "bootstrap":
+            chosen = generator.integers(size, size=size)
+        elif scheme == "subsets":
+            chosen = generator.permutation(size)[: round(SUBSET_SHARE * size)]
+        else:
+            chosen = generator.permutation(size)[number::n]
+        draws.append(np.repeat(np.arange(len(units)), np.bincount(chosen, minlength=size)[units]))
+    return draws
+
+
+def _refuse_small_parts(corpus: Corpus, recipe: Recipe, draws: list[np.ndarray]) -> None:
+    """A model of a small part is another kind of model, whose spread says little of the whole's."""
+    lengths = corpus.lengths.to_numpy()
+    smallest = min(int(lengths[positions].sum()) for positions in draws)
+    needed = min(1_000_000, 50 * int((corpus.tally() >= recipe.min_count).sum()))
+    if smallest < needed:
+        raise ValueError(
+            f"The parts are too small: one has {smallest:,} words, and this vocabulary needs "
+            f"{needed:,}. Use scheme='bootstrap', or fewer parts."
+        )
+
+
+def _claim(folder: Path, plan: dict[str, Any]) -> None:
+    """Mark the folder as holding these runs, unless it holds anything else."""
+    from filelock import FileLock
+
+    mark, lock = folder / PLAN, folder / f".{PLAN}.lock"
+    if folder.is_file() or (
+        any(p.name != PLAN for p in folder.glob("[!.]*")) and not mark.exists()
+    ):
+        raise FileExistsError(f"{folder} exists and does not hold runs. Choose a new folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(lock):
+        if not mark.exists():
+            draft = folder / f".{PLAN}"
+            draft.write_text(json.dumps({"format": FORMAT} | plan), encoding="utf-8")
+            draft.replace(mark)
+    found = json.loads(mark.read_bytes())
+    if found["format"] != FORMAT:
+        raise ValueError(
+            f"{folder} has format {found['format']}, from a later embedlab. Please upgrade."
+        )
+    if differing := [key for key in plan if found[key] != plan[key]]:
+        raise ValueError(
+            f"{folder} holds runs made with another {' and '.join(differing)}. Choose a new folder, "
+            "or delete that one."
+        )

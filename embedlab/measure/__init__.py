@@ -1,1 +1,0 @@
-"""Analyses: plain functions of a space that return pandas."""

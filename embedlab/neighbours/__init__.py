@@ -1,0 +1,1 @@
+"""Neighbourhood PCA and k-means, and rejection."""

@@ -1,0 +1,1 @@
+"""Words in context, and the scores of documents."""
