@@ -8,7 +8,7 @@ from tests import planted
 
 
 def test_a_score_is_the_mean_cosine_of_the_known_tokens(small, monkeypatch):
-    monkeypatch.setattr("embedlab.text.corpus.BATCH_TOKENS", 3)
+    monkeypatch.setattr("embedlab.text.sequence.BATCH_TOKENS", 3)
     corpus = el.read_corpus(["Cat, cat, dog, zebra.", "", "zebra", "bus"])
     table = el.score_documents(small, corpus, [small["tea"]])
     cosines = small.similarities(small.words)["tea"]

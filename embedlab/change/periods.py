@@ -8,8 +8,7 @@ from typing import Any
 
 from embedlab.change.ngrams import train_on_ngrams
 from embedlab.change.timeline import Timeline
-from embedlab.core import store
-from embedlab.core.space import Space
+from embedlab.core.space import Space, open_space
 from embedlab.data.catalog import locate
 from embedlab.data.load import credited
 from embedlab.data.unpack import is_clutter
@@ -103,4 +102,4 @@ class _Models:
         self.folder = temporary_folder(self)
 
     def open(self, path: Path) -> Space:
-        return store.open_store(path)
+        return open_space(path)

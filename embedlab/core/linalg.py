@@ -1,5 +1,6 @@
 """Small matrix routines that every layer uses."""
 
+import hashlib
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
@@ -52,6 +53,12 @@ def both_ends(scores: np.ndarray, n: int) -> np.ndarray:
     """Positions of the n highest and the n lowest scores, each once, from highest to lowest."""
     ends = np.union1d(top(scores, n), top(-scores, n))
     return ends[np.argsort(-scores[ends], kind="stable")]
+
+
+def fingerprint(matrix: np.ndarray) -> str:
+    """Equal for two loads of one model. A sample of rows is enough to tell two trainings apart."""
+    sample = np.ascontiguousarray(matrix[:: max(1, len(matrix) // 500)], dtype=np.float32)
+    return hashlib.sha256(repr(matrix.shape).encode() + sample.tobytes()).hexdigest()[:16]
 
 
 def one_thread() -> AbstractContextManager:

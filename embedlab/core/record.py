@@ -2,28 +2,28 @@
 
 import json
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from embedlab.core.vector import Vector
 
-if TYPE_CHECKING:
-    from embedlab.core.space import Space
-
 Result = TypeVar("Result")
 KEY = "embedlab"
-MODEL_FACTS = ("name", "source", "licence", "citation", "recipe", "corpus")
+
+
+class Model(Protocol):
+    def describe(self) -> dict[str, Any]: ...
 
 
 def remember(
     result: Result,
     analysis: str,
-    spaces: Iterable["Space"] = (),
+    spaces: Iterable[Model] = (),
     axes: Iterable[Vector] = (),
     **settings: Any,
 ) -> Result:
     record = {
         "analysis": analysis,
-        "models": [_describe(space) for space in spaces],
+        "models": [space.describe() for space in spaces],
         "axes": {axis.name: axis.describe() for axis in axes},
         "settings": settings,
     }
@@ -41,10 +41,3 @@ def recall(result: Any) -> dict[str, Any]:
     """The record, or an empty one for a table that embedlab did not make."""
     blank: dict[str, Any] = {"analysis": None, "models": [], "axes": {}, "settings": {}}
     return blank | json.loads(getattr(result, "attrs", {}).get(KEY, "{}"))
-
-
-def _describe(space: "Space") -> dict[str, Any]:
-    info = space.info
-    facts = {key: info[key] for key in MODEL_FACTS if key in info}
-    size = {"words": len(space), "dimensions": space.vectors.shape[1]}
-    return facts | size | {"checksum": space.checksum}

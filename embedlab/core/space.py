@@ -1,5 +1,6 @@
 """Words and a matrix."""
 
+import copy
 import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,11 +13,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from embedlab.core import store
 from embedlab.core.guards import quoted, whole_number
-from embedlab.core.linalg import row_lengths, top, unit
+from embedlab.core.linalg import blocks, fingerprint, row_lengths, top, unit
 from embedlab.core.record import remember
 from embedlab.core.vector import Vector, as_vector, direction, shared_frame
 from embedlab.core.vocabulary import Vocabulary
+
+MODEL_FACTS = ("name", "source", "licence", "citation", "recipe", "corpus")
 
 
 class Space:
@@ -41,7 +45,7 @@ class Space:
         self._hold(vocabulary, matrix, fingerprint(matrix), {}, None)
 
     @classmethod
-    def _from_checked(
+    def from_checked(
         cls,
         words: Iterable[str],
         matrix: np.ndarray,
@@ -169,25 +173,41 @@ class Space:
         """A space of these words alone, in the order given and in the same coordinates."""
         rows, missing = self.vocabulary.rows(words)
         by_frequency = self._info.get("by_frequency", False) and rows == sorted(rows)
-        return self._take(rows, dropped=missing, by_frequency=by_frequency)
+        return self.take(rows, dropped=missing, by_frequency=by_frequency)
 
-    def _take(
+    def take(
         self, rows: Any, matrix: np.ndarray | None = None, frame: str = "", **info: Any
     ) -> "Space":
         """These rows (a slice or their numbers) of this matrix, or of a changed copy of it."""
         words = map(self.vocabulary.words.__getitem__, np.arange(len(self))[rows].tolist())
         counts = None if self._counts is None else self._counts[rows]
         matrix = (self._matrix if matrix is None else matrix)[rows]
-        space = Space._from_checked(words, matrix, frame or self.frame, self._info | info, counts)
+        space = Space.from_checked(words, matrix, frame or self.frame, self._info | info, counts)
         # Else "Bush" would find "bush" in a subset that happens to hold no capitals.
         space.vocabulary.cased = self.vocabulary.cased
         return space
 
+    def with_info(self, **facts: Any) -> "Space":
+        """The same words and vectors, with more known of them."""
+        told = copy.copy(self)
+        told._info = self._info | facts
+        return told
+
+    def describe(self) -> dict[str, Any]:
+        """What a methods record says of this model."""
+        facts = {key: self._info[key] for key in MODEL_FACTS if key in self._info}
+        size = {"words": len(self), "dimensions": self._matrix.shape[1]}
+        return facts | size | {"checksum": self.checksum}
+
     def save(self, folder: str | PathLike) -> None:
         """Write a folder that `el.load` opens. It replaces a saved space, and nothing else."""
-        from embedlab.core.store import save
-
-        save(self, Path(folder).expanduser())
+        with store.writing(Path(folder).expanduser()) as writer:
+            for block in blocks(len(self)):
+                writer.append(self._matrix[block])
+            counts = None if self._counts is None else self._counts.tolist()
+            writer.commit(
+                self.words, counts, self.info, frame=self.frame, cased=self.vocabulary.cased
+            )
 
     def to_gensim(self) -> Any:
         """A copy, as gensim KeyedVectors."""
@@ -213,6 +233,13 @@ class Space:
         # Lets el.load see that these numbers, if they come back unchanged, are still in this frame.
         exported.embedlab_frames = {fingerprint(matrix): self.frame}
         return exported
+
+
+def open_space(folder: Path) -> Space:
+    manifest, words, matrix, counts = store.read(folder)
+    space = Space.from_checked(words, matrix, manifest["frame"], manifest["info"], counts)
+    space.checksum, space.vocabulary.cased = manifest["checksum"], manifest["cased"]
+    return space
 
 
 def as_space(value: Any) -> Space:
@@ -245,9 +272,3 @@ def usable_rows(matrix: np.ndarray) -> np.ndarray:
     """Which rows have a direction."""
     lengths = row_lengths(matrix)
     return np.isfinite(lengths) & (lengths > 0)
-
-
-def fingerprint(matrix: np.ndarray) -> str:
-    """Equal for two loads of one model. A sample of rows is enough to tell two trainings apart."""
-    sample = np.ascontiguousarray(matrix[:: max(1, len(matrix) // 500)], dtype=np.float32)
-    return hashlib.sha256(repr(matrix.shape).encode() + sample.tobytes()).hexdigest()[:16]

@@ -13,12 +13,11 @@ import re
 import secrets
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from embedlab.core.linalg import blocks
-from embedlab.core.space import Space, fingerprint
+from embedlab.core.linalg import fingerprint
 
 FORMAT = 1
 MANIFEST, LOCK = "embedlab-space.json", "embedlab-space.lock"
@@ -42,31 +41,36 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return manifest
 
 
-def open_store(folder: Path) -> Space:
+class Contents(NamedTuple):
+    manifest: dict[str, Any]
+    words: list[str]
+    matrix: np.ndarray
+    counts: np.ndarray | None
+
+
+def read(folder: Path) -> Contents:
     while True:
         manifest = read_manifest(folder)
         try:
-            return _open(folder, manifest)
+            return _read(folder, manifest)
         except (OSError, ValueError, KeyError) as error:
             # Another kernel may have saved a new version between the two reads.
             if read_manifest(folder) == manifest:
                 raise ValueError(f"The saved space {folder} is damaged: {error}") from None
 
 
-def _open(folder: Path, manifest: dict[str, Any]) -> Space:
+def _read(folder: Path, manifest: dict[str, Any]) -> Contents:
     version, shape, dtype = manifest["version"], tuple(manifest["shape"]), manifest["dtype"]
     if not re.fullmatch("[0-9a-f]{16}", version) or dtype not in ("<f4", "<f8"):
         raise ValueError("its manifest names no data files")
+    if lacking := {"frame", "info", "checksum", "cased"} - set(manifest):
+        raise ValueError(f"its manifest has no {min(lacking)}")
     listed = json.loads((folder / f"words-{version}.json").read_bytes())
     if len(listed["words"]) != shape[0]:
         raise ValueError(f"it has {len(listed['words'])} words for {shape[0]} rows")
     matrix = np.memmap(folder / f"vectors-{version}.bin", dtype, "r", shape=shape)
     counts = listed["counts"] and np.array(listed["counts"])
-    space = Space._from_checked(
-        listed["words"], matrix, manifest["frame"], manifest["info"], counts
-    )
-    space.checksum, space.vocabulary.cased = manifest["checksum"], manifest["cased"]
-    return space
+    return Contents(manifest, listed["words"], matrix, counts)
 
 
 class Writer:
@@ -140,13 +144,3 @@ def writing(folder: Path) -> Iterator[Writer]:
                     # On Windows a file that is still mapped stays until the next save.
                     with contextlib.suppress(OSError):
                         path.unlink()
-
-
-def save(space: Space, folder: Path) -> None:
-    with writing(folder) as writer:
-        for block in blocks(len(space)):
-            writer.append(space.vectors[block])
-        counts = None if space.counts is None else space.counts.tolist()
-        writer.commit(
-            space.words, counts, space.info, frame=space.frame, cased=space.vocabulary.cased
-        )

@@ -6,7 +6,7 @@ from typing import Any
 
 from embedlab.core import store
 from embedlab.core.guards import quoted, warn_dropped, whole_number
-from embedlab.core.space import Space
+from embedlab.core.space import Space, open_space
 from embedlab.data.catalog import locate
 from embedlab.data.objects import from_object
 from embedlab.data.starter import starter
@@ -36,7 +36,7 @@ def load(source: Any, limit: int | None = None) -> Space:
         space = _from_name_or_path(source)
     else:
         space = _reported(from_object(source))
-    return space if rows is None else space._take(rows)
+    return space if rows is None else space.take(rows)
 
 
 def _from_name_or_path(source: str | PathLike) -> Space:
@@ -47,15 +47,14 @@ def _from_name_or_path(source: str | PathLike) -> Space:
     if file is None:
         return starter()
     if store.is_store(file):
-        return store.open_store(file)
+        return open_space(file)
     return credited(_reported(converted(Source.find(file))), entry)
 
 
 def credited(space: Space, entry: dict[str, Any]) -> Space:
-    """A freshly opened space, with what its catalog entry says of it."""
+    """The space, with what its catalog entry says of it."""
     facts = ("name", "about", "source", "licence", "citation", "by_frequency")
-    space._info |= {key: entry[key] for key in facts if key in entry}
-    return space
+    return space.with_info(**{key: entry[key] for key in facts if key in entry})
 
 
 def _reported(space: Space) -> Space:

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from embedlab.core.guards import word_list
-from embedlab.core.space import Space, as_matrix, fingerprint, usable_rows
+from embedlab.core.linalg import fingerprint
+from embedlab.core.space import Space, as_matrix, usable_rows
 
 
 def from_object(source: Any) -> Space:
@@ -26,7 +27,7 @@ def from_object(source: Any) -> Space:
     dropped = [word for word, ok in zip(words, usable, strict=True) if not ok and word is not None]
     if not usable.any():
         raise ValueError("Every vector of this model is zero or not a number.")
-    return Space._from_checked(
+    return Space.from_checked(
         word_list(word for word, ok in zip(words, usable, strict=True) if ok),
         matrix if usable.all() else matrix[usable],
         getattr(source, "embedlab_frames", {}).get(fingerprint(matrix)),

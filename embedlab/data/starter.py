@@ -16,6 +16,4 @@ def starter() -> Space:
         matrix = stored["codes"] * stored["scales"][:, None]
     manifest = manifests()["starter"]
     info = {key: manifest[key] for key in ("about", "source", "licence", "citation")}
-    return Space._from_checked(
-        words, matrix, info={"name": "starter", **info, "by_frequency": True}
-    )
+    return Space.from_checked(words, matrix, info={"name": "starter", **info, "by_frequency": True})

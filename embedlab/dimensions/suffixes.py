@@ -24,7 +24,7 @@ class SuffixTest:
         return repr(self.summary)
 
     def _repr_html_(self) -> str:
-        return self.summary._repr_html_()
+        return self.summary.to_html(border=0)
 
 
 def stems(word: str, suffix: str) -> list[str]:

@@ -9,10 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from embedlab.core import store
 from embedlab.core.guards import DroppedWordsWarning, MissingWordsError, probability, quoted
 from embedlab.core.record import attach, recall, remember
-from embedlab.core.space import Space
+from embedlab.core.space import Space, open_space
 from embedlab.infer.table import t_interval
 
 Analysis = Callable[[Space], Any]
@@ -60,7 +59,7 @@ class Ensemble:
 
     @cached_property
     def space(self) -> Space:
-        return store.open_store(self.folders[0])
+        return open_space(self.folders[0])
 
     def __len__(self) -> int:
         return len(self.folders) - 1
@@ -69,7 +68,7 @@ class Ensemble:
         return (self[number] for number in range(len(self)))
 
     def __getitem__(self, number: int) -> Space:
-        return store.open_store(self.folders[1:][number])
+        return open_space(self.folders[1:][number])
 
     def __repr__(self) -> str:
         return f"<Ensemble: {len(self)} {self.scheme} runs of {self.space.info['name']}>"

@@ -7,7 +7,8 @@ import numpy as np
 
 from embedlab.core.linalg import NEGLIGIBLE, blocks, one_thread, row_lengths
 from embedlab.learn.recipes import PPMI
-from embedlab.text.corpus import BATCH_TOKENS, Corpus
+from embedlab.text.corpus import Corpus
+from embedlab.text.sequence import BATCH_TOKENS
 
 
 def renumbering(kept: np.ndarray, words: int) -> np.ndarray:

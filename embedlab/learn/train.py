@@ -58,7 +58,7 @@ def trained_space(
         "dropped": index[~usable].tolist(),
         "by_frequency": True,
     }
-    return Space._from_checked(index[usable], vectors[usable], info=info, counts=counts[usable])
+    return Space.from_checked(index[usable], vectors[usable], info=info, counts=counts[usable])
 
 
 def rank_recipes(corpus: Corpus, recipes: Iterable[Recipe | str]) -> pd.DataFrame:

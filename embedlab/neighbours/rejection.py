@@ -66,4 +66,4 @@ def debias(space: Space, away: Vector | Iterable[Vector], keep: Iterable[str] = 
     if emptied := list(space.index(np.flatnonzero(~survives))):
         warn_dropped(f"Left out, as they lie wholly along what was removed: {quoted(emptied)}.")
     name = f"{space.info.get('name', 'space')} | {', '.join(v.name for v in vectors)}"
-    return space._take(survives if emptied else slice(None), matrix, name=name, dropped=emptied)
+    return space.take(survives if emptied else slice(None), matrix, name=name, dropped=emptied)

@@ -2,24 +2,22 @@
 
 import hashlib
 import json
-from collections.abc import Hashable, Iterable, Iterator
-from functools import cached_property
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted, warn_dropped, whole_number
-from embedlab.core.vocabulary import Vocabulary
 from embedlab.text import inspection, phrases
+from embedlab.text.sequence import TokenSequence
 from embedlab.text.storage import Storage
 
-BATCH_TOKENS = 250_000
 # In `info`. Filters and phrases keep it, so it tells which corpus a result came from.
 TEXTS_CHECKSUM = "checksum of the texts as read"
 
 
-class Corpus:
+class Corpus(TokenSequence):
     """Iterating gives each document's tokens. `meta` has a row per document; add columns freely.
 
     Filters and splits share the tokens, and keep each document's label in the index of `meta`.
@@ -29,14 +27,8 @@ class Corpus:
     def __init__(
         self, storage: Storage, meta: pd.DataFrame, info: dict[str, Any], skipped: pd.DataFrame
     ) -> None:
-        self.storage, self.meta, self.info, self.skipped = storage, meta, info, skipped
-
-    def __len__(self) -> int:
-        return len(self.meta)
-
-    def __iter__(self) -> Iterator[list[str]]:
-        words = np.array(self.storage.words, dtype=object)
-        return (words[ids].tolist() for ids in self.ids())
+        super().__init__(storage, meta)
+        self.info, self.skipped = info, skipped
 
     def __repr__(self) -> str:
         reasons = self.skipped["reason"].value_counts().head(5)
@@ -45,70 +37,6 @@ class Corpus:
             f"<Corpus {self.info['name']!r}: {len(self):,} documents, {self.lengths.sum():,} words"
             f"{f'. Skipped: {skipped}' if skipped else ''}>"
         )
-
-    @property
-    def numbers(self) -> np.ndarray:
-        """The documents' numbers in the storage."""
-        numbers = self.storage.labels.get_indexer(self.meta.index)
-        if self.meta.index.name != "document" or (numbers < 0).any():
-            raise ValueError("The index of corpus.meta must stay: it names the documents.")
-        return numbers
-
-    @property
-    def lengths(self) -> pd.Series:
-        """Each document's number of tokens."""
-        return pd.Series(self.storage.sizes[self.numbers, 0], self.meta.index, name="words")
-
-    def text(self, document: Hashable) -> str:
-        """The text of the document with this label in `meta`."""
-        if document not in self.meta.index:
-            raise KeyError(f"This corpus has no document {document!r}.")
-        return next(self.storage.texts([self.storage.labels.get_loc(document)]))
-
-    def ids(self) -> Iterator[np.ndarray]:
-        sizes = zip(self.numbers.tolist(), self.lengths, strict=True)
-        return self.storage.ids((number, 0, size) for number, size in sizes)
-
-    def stretches(self, longest: int) -> np.ndarray:
-        """Rows of (document, start, stop) that cut the documents into pieces."""
-        sizes = self.lengths.to_numpy()
-        pieces = -(-sizes // longest)
-        owner = np.repeat(np.arange(len(self)), pieces)
-        starts = (np.arange(len(owner)) - (np.cumsum(pieces) - pieces)[owner]) * longest
-        return np.column_stack(
-            [self.numbers[owner], starts, np.minimum(starts + longest, sizes[owner])]
-        )
-
-    def batches(self, gap: int = 0) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Whole documents end to end, each after `gap` tokens of -1, and each token's document
-        as a position in `meta`."""
-        filler, parts, first, size = np.full(gap, -1, np.int32), [], 0, 0
-        for position, ids in enumerate(self.ids(), start=1):
-            parts.append(np.concatenate([filler, ids]))
-            size += len(parts[-1])
-            if size >= BATCH_TOKENS or position == len(self):
-                parts[-1] = np.concatenate([parts[-1], filler])
-                owners = np.repeat(
-                    np.arange(first, position, dtype=np.int32), list(map(len, parts))
-                )
-                yield np.concatenate(parts), owners
-                parts, first, size = [], position, 0
-
-    def tally(self) -> np.ndarray:
-        """The count of each of `storage.words`."""
-        counts = np.zeros(len(self.storage.words), dtype=np.int64)
-        for ids, _ in self.batches():
-            np.add.at(counts, ids, 1)
-        return counts
-
-    def counts(self) -> pd.Series:
-        """How often each word occurs, commonest first."""
-        counts = pd.Series(self.tally(), pd.Index(self.storage.words, name="word"), name="count")
-        return counts[counts > 0].sort_values(ascending=False, kind="stable")
-
-    @cached_property
-    def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.storage.words)
 
     def describe(self) -> dict[str, Any]:
         """What a model records of its training text. The checksum is of the tokens, in order."""
@@ -189,7 +117,7 @@ class Corpus:
             )
         return codes
 
-    def audit(self, words: Iterable[str] = (), min_words: int = 20) -> "inspection.Audit":
+    def audit(self, words: Iterable[str] = (), min_words: int = 20) -> inspection.Audit:
         """What to know before training: flawed documents, and how thinly your words occur."""
         return inspection.Audit(self, words, min_words)
 

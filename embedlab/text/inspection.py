@@ -2,19 +2,16 @@
 
 import hashlib
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import UnknownWordError, whole_number, word_list
+from embedlab.text.sequence import TokenSequence
 from embedlab.text.tokens import tokenize
 
-if TYPE_CHECKING:
-    from embedlab.text.corpus import Corpus
 
-
-def flaws(corpus: "Corpus", min_words: int) -> pd.DataFrame:
+def flaws(corpus: TokenSequence, min_words: int) -> pd.DataFrame:
     lengths = corpus.lengths
     digests = pd.Index([hashlib.blake2b(ids.data, digest_size=16).digest() for ids in corpus.ids()])
     return pd.DataFrame(
@@ -27,7 +24,7 @@ def flaws(corpus: "Corpus", min_words: int) -> pd.DataFrame:
     )
 
 
-def occurrences(corpus: "Corpus", word: str) -> tuple[np.ndarray, np.ndarray, int]:
+def occurrences(corpus: TokenSequence, word: str) -> tuple[np.ndarray, np.ndarray, int]:
     """Each use's document (as a position in `meta`) and place in it, and how many tokens it spans.
 
     Words with spaces between them are found as one token, or else side by side.
@@ -47,7 +44,7 @@ def occurrences(corpus: "Corpus", word: str) -> tuple[np.ndarray, np.ndarray, in
 
 
 def passages(
-    corpus: "Corpus", documents: np.ndarray, places: np.ndarray, span: int, window: int
+    corpus: TokenSequence, documents: np.ndarray, places: np.ndarray, span: int, window: int
 ) -> pd.DataFrame:
     numbers, words = corpus.numbers[documents], corpus.storage.words
     starts = np.maximum(places - window, 0)
@@ -66,7 +63,7 @@ def passages(
     return table
 
 
-def found(corpus: "Corpus", word: str) -> tuple[np.ndarray, np.ndarray, int]:
+def found(corpus: TokenSequence, word: str) -> tuple[np.ndarray, np.ndarray, int]:
     documents, places, span = occurrences(corpus, word)
     if not len(documents):
         hints = [hint for hint in corpus.vocabulary.suggest(word) if hint != word]
@@ -74,7 +71,7 @@ def found(corpus: "Corpus", word: str) -> tuple[np.ndarray, np.ndarray, int]:
     return documents, places, span
 
 
-def contexts(corpus: "Corpus", word: str, n: int, window: int, seed: int) -> pd.DataFrame:
+def contexts(corpus: TokenSequence, word: str, n: int, window: int, seed: int) -> pd.DataFrame:
     documents, places, span = found(corpus, word)
     chosen = np.sort(
         np.random.default_rng(seed).permutation(len(documents))[: whole_number(n, "n")]
@@ -85,7 +82,7 @@ def contexts(corpus: "Corpus", word: str, n: int, window: int, seed: int) -> pd.
 class Audit:
     """`flaws` marks each document, `documents` counts those marks, and `words` has a row per word."""
 
-    def __init__(self, corpus: "Corpus", words: Iterable[str], min_words: int) -> None:
+    def __init__(self, corpus: TokenSequence, words: Iterable[str], min_words: int) -> None:
         self.flaws = flaws(corpus, whole_number(min_words, "min_words"))
         self.documents = pd.concat([pd.Series({"all": len(corpus)}), self.flaws.sum()]).rename(
             "documents"

@@ -12,7 +12,7 @@ import numpy as np
 
 from embedlab.core import store
 from embedlab.core.progress import progress
-from embedlab.core.space import Space, usable_rows
+from embedlab.core.space import Space, open_space, usable_rows
 from embedlab.data.catalog import home
 from embedlab.data.tables import EXCEL
 from embedlab.data.unpack import without_compression_suffix
@@ -30,7 +30,7 @@ def converted(source: Source) -> Space:
             # Another kernel may have converted it while this one waited for the lock.
             if _cached(folder, origin) is None:
                 _convert(source, writer, origin)
-        space = store.open_store(folder)
+        space = open_space(folder)
     return space
 
 
@@ -43,7 +43,7 @@ def _state(path: Path) -> list[list]:
 
 def _cached(folder: Path, origin: list[list]) -> Space | None:
     try:
-        return store.open_store(folder) if store.read_manifest(folder)["origin"] == origin else None
+        return open_space(folder) if store.read_manifest(folder)["origin"] == origin else None
     except FileNotFoundError:
         return None
     except ValueError:
