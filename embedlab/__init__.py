@@ -40,10 +40,12 @@ from embedlab.dimensions.reliability import check, random_axes
 from embedlab.dimensions.scales import learn_scale
 from embedlab.dimensions.suffixes import suffix_test
 from embedlab.dimensions.validation import validate
+from embedlab.learn.ppmi import PPMI
 from embedlab.learn.quality import analogy_test, similarity_test
-from embedlab.learn.recipes import PPMI, Word2Vec, recipe
+from embedlab.learn.recipes import recipe
 from embedlab.learn.resampling import resample
 from embedlab.learn.train import rank_recipes, train
+from embedlab.learn.word2vec import Word2Vec
 from embedlab.neighbours.neighbourhood import neighbourhood
 from embedlab.neighbours.rejection import centroid, debias, neighbours_without
 from embedlab.text.read import read_corpus

@@ -13,7 +13,8 @@ from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.infer.table import t_interval
 from embedlab.learn.ensemble import as_numbers, attempt
-from embedlab.learn.recipes import Recipe, as_recipe
+from embedlab.learn.recipes import as_recipe
+from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus, as_corpus
 
 

@@ -15,8 +15,7 @@ from embedlab.core.linalg import blocks
 from embedlab.core.progress import progress
 from embedlab.core.space import Space
 from embedlab.data.vectors.source import Source
-from embedlab.learn.ppmi import count_pairs, reduce, renumbering
-from embedlab.learn.recipes import PPMI
+from embedlab.learn.ppmi import PPMI, count_pairs, reduce, renumbering
 from embedlab.learn.train import frequent, trained_space
 from embedlab.text.tokens import tokenize
 

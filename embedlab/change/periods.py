@@ -15,8 +15,10 @@ from embedlab.data.unpack import is_clutter
 from embedlab.data.vectors.convert import converted
 from embedlab.data.vectors.source import Source, zip_members
 from embedlab.learn.jobs import train_all
-from embedlab.learn.recipes import PPMI, Recipe, as_recipe
+from embedlab.learn.ppmi import PPMI
+from embedlab.learn.recipes import as_recipe
 from embedlab.learn.resampling import resample
+from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus, as_corpus
 from embedlab.text.storage import temporary_folder
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from embedlab.core import store
 from embedlab.core.progress import progress
-from embedlab.learn.recipes import Recipe
+from embedlab.learn.settings import Recipe
 from embedlab.learn.train import fit
 from embedlab.text.corpus import Corpus
 

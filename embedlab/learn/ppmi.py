@@ -1,14 +1,43 @@
 """Counting words' contexts, and reducing their PPMI by a converged SVD."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from embedlab.core.linalg import NEGLIGIBLE, blocks, one_thread, row_lengths
-from embedlab.learn.recipes import PPMI
+from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus
 from embedlab.text.sequence import BATCH_TOKENS
+
+
+@dataclass(frozen=True, kw_only=True)
+class PPMI(Recipe):
+    """Positive pointwise mutual information of words and their contexts, reduced by SVD.
+
+    `sides` counts a context on the left apart from one on the right. Vectors are U Σ^power.
+    `seed` only starts the solver, which converges to the same vectors from any start.
+    """
+
+    sides: bool = False
+    power: float = 0.5
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        self._check()
+        if not 0 <= self.power <= 2:
+            raise ValueError(f"power must lie between 0 and 2, not {self.power!r}.")
+
+    @property
+    def fewest_words(self) -> int:
+        return self.dimensions
+
+    def fit(self, corpus: Corpus, kept: np.ndarray, counts: np.ndarray, bar: Any) -> np.ndarray:
+        bar.total = int(counts.sum())
+        following = followers(corpus, renumbering(kept, len(counts)), self.window, bar)
+        bar.set_description("Reducing by SVD", refresh=False)
+        return reduce(following, self)
 
 
 def renumbering(kept: np.ndarray, words: int) -> np.ndarray:
@@ -90,12 +119,3 @@ def _leading(matrix: Any, recipe: PPMI) -> tuple[np.ndarray, np.ndarray]:
     square = LinearOperator((size, size), lambda v: matrix @ (transposed @ v), dtype=np.float32)
     squares, left = eigsh(square, recipe.dimensions, v0=start)
     return left, np.sqrt(np.maximum(squares, 0))
-
-
-def fit_ppmi(
-    corpus: Corpus, recipe: PPMI, kept: np.ndarray, counts: np.ndarray, bar: Any
-) -> np.ndarray:
-    bar.total = int(counts.sum())
-    following = followers(corpus, renumbering(kept, len(counts)), recipe.window, bar)
-    bar.set_description("Reducing by SVD", refresh=False)
-    return reduce(following, recipe)

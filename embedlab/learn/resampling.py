@@ -13,7 +13,8 @@ import numpy as np
 from embedlab.core.guards import quoted, whole_number
 from embedlab.learn.ensemble import SUBSET_SHARE, Ensemble
 from embedlab.learn.jobs import train_all
-from embedlab.learn.recipes import Recipe, as_recipe
+from embedlab.learn.recipes import as_recipe
+from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus, as_corpus
 from embedlab.text.storage import temporary_folder
 

@@ -8,10 +8,9 @@ import pandas as pd
 
 from embedlab.core.progress import progress
 from embedlab.core.space import Space, usable_rows
-from embedlab.learn.ppmi import fit_ppmi
 from embedlab.learn.quality import analogy_test
-from embedlab.learn.recipes import PPMI, Recipe, as_recipe
-from embedlab.learn.word2vec import fit_word2vec
+from embedlab.learn.recipes import as_recipe
+from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus, as_corpus
 
 
@@ -24,10 +23,7 @@ def fit(corpus: Corpus, recipe: Recipe, quiet: bool = False) -> Space:
     counts = corpus.tally()
     kept = frequent(counts, recipe)
     with progress("Training", "words", quiet=quiet) as bar:
-        if isinstance(recipe, PPMI):
-            vectors = fit_ppmi(corpus, recipe, kept, counts, bar)
-        else:
-            vectors = fit_word2vec(corpus, recipe, kept, counts, bar)
+        vectors = recipe.fit(corpus, kept, counts, bar)
     words = [corpus.storage.words[number] for number in kept]
     return trained_space(words, vectors, counts[kept], recipe, corpus.describe())
 
@@ -35,7 +31,7 @@ def fit(corpus: Corpus, recipe: Recipe, quiet: bool = False) -> Space:
 def frequent(counts: np.ndarray, recipe: Recipe) -> np.ndarray:
     """The positions of the words that reach the recipe's minimum count, commonest first."""
     kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= recipe.min_count)]
-    if len(kept) < (recipe.dimensions if isinstance(recipe, PPMI) else 2):
+    if len(kept) < recipe.fewest_words:
         raise ValueError(
             f"Only {len(kept):,} words occur {recipe.min_count} times or more, too few for a model "
             f"of {recipe.dimensions} dimensions. Add text, or lower min_count or dimensions."

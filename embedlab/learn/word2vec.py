@@ -1,42 +1,55 @@
 """word2vec, by gensim."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from embedlab.learn.recipes import Word2Vec
+from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus
 
 # gensim silently drops a sentence's tokens past 10,000. Shorter pieces also shuffle better.
 PIECE = 2000
 
 
-def fit_word2vec(
-    corpus: Corpus, recipe: Word2Vec, kept: np.ndarray, counts: np.ndarray, bar: Any
-) -> np.ndarray:
-    """A row for each of the `kept` words."""
-    from gensim import models
+@dataclass(frozen=True, kw_only=True)
+class Word2Vec(Recipe):
+    """gensim's word2vec with negative sampling: skip-gram, or else CBOW.
 
-    words = np.array(corpus.storage.words, dtype=object)
-    pieces, generator = corpus.stretches(PIECE), np.random.default_rng(recipe.seed)
-    bar.total = int(counts.sum()) * recipe.epochs
+    One thread gives the same vectors for the same seed. More `threads` are faster, but do not.
+    """
 
-    class Shuffled:
-        # In a corpus's own order, its last documents would always have the last word.
-        def __iter__(self) -> Iterator[list[str]]:
-            for ids in corpus.storage.ids(generator.permutation(pieces)):
-                bar.update(len(ids))
-                yield words[ids].tolist()
+    epochs: int = 10
+    skipgram: bool = True
+    seed: int = 0
+    threads: int = 1
 
-    model = models.Word2Vec(
-        vector_size=recipe.dimensions,
-        window=recipe.window,
-        min_count=1,
-        sg=int(recipe.skipgram),
-        seed=recipe.seed,
-        workers=recipe.threads,
-    )
-    model.build_vocab_from_freq(dict(zip(words[kept], counts[kept].tolist(), strict=True)))
-    model.train(Shuffled(), total_words=int(counts.sum()), epochs=recipe.epochs)
-    return model.wv[list(words[kept])]
+    def __post_init__(self) -> None:
+        self._check("epochs", "threads")
+
+    def fit(self, corpus: Corpus, kept: np.ndarray, counts: np.ndarray, bar: Any) -> np.ndarray:
+        from gensim import models
+
+        words = np.array(corpus.storage.words, dtype=object)
+        pieces, generator = corpus.stretches(PIECE), np.random.default_rng(self.seed)
+        bar.total = int(counts.sum()) * self.epochs
+
+        class Shuffled:
+            # In a corpus's own order, its last documents would always have the last word.
+            def __iter__(self) -> Iterator[list[str]]:
+                for ids in corpus.storage.ids(generator.permutation(pieces)):
+                    bar.update(len(ids))
+                    yield words[ids].tolist()
+
+        model = models.Word2Vec(
+            vector_size=self.dimensions,
+            window=self.window,
+            min_count=1,
+            sg=int(self.skipgram),
+            seed=self.seed,
+            workers=self.threads,
+        )
+        model.build_vocab_from_freq(dict(zip(words[kept], counts[kept].tolist(), strict=True)))
+        model.train(Shuffled(), total_words=int(counts.sum()), epochs=self.epochs)
+        return model.wv[list(words[kept])]

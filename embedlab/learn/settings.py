@@ -1,0 +1,37 @@
+"""What every recipe has. A new kind of model is a subclass, in a file of its own."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from embedlab.core.guards import whole_number
+from embedlab.text.corpus import Corpus
+
+LIMITS = {"dimensions": 5000, "window": 1000}
+
+
+# A folder of runs stores the repr, so a released recipe's fields keep their names and order.
+@dataclass(frozen=True, kw_only=True)
+class Recipe(ABC):
+    dimensions: int = 200
+    window: int = 6
+    min_count: int = 5
+    if TYPE_CHECKING:
+        seed: int = 0
+
+    def _check(self, *own: str) -> None:
+        for name in ("dimensions", "window", "min_count", "seed", *own):
+            value = whole_number(getattr(self, name), name, least=0 if name == "seed" else 1)
+            if value > LIMITS.get(name, value):
+                raise ValueError(f"{name} can be at most {LIMITS[name]:,}, not {value:,}.")
+            object.__setattr__(self, name, value)
+
+    @property
+    def fewest_words(self) -> int:
+        return 2
+
+    @abstractmethod
+    def fit(self, corpus: Corpus, kept: np.ndarray, counts: np.ndarray, bar: Any) -> np.ndarray:
+        """A row for each of the `kept` words. `counts` has those of all the corpus's words."""
