@@ -55,7 +55,10 @@ def one_corpus(kind, size, scheme, seed):
     draw, recipe, analysis = SETTINGS[kind]
     with ThreadPoolExecutor(1) as executor:
         runs = el.resample(draw(size, seed), recipe, scheme, n=10, executor=executor)
-    return runs.estimate(analysis)[["estimate", "low", "high", "bias"]].to_numpy()
+    interval = "kozlowski" if scheme == "partition" else "t"
+    return runs.estimate(analysis, interval=interval)[
+        ["estimate", "low", "high", "bias"]
+    ].to_numpy()
 
 
 def run():
@@ -79,7 +82,15 @@ def run():
             (low <= v) & (v <= high) for v in (others, unlimited[kind].stack().to_numpy())
         )
         job = f"{scheme}, {corpora} {kind} corpora of {size:,} documents"
-        yield at_least(f"{job}: covers the truth at its size", 100 * own_size.mean(), 90, "%")
+        if scheme == "partition":
+            # It is offered as the class paper's range, and claims no level.
+            yield noted(
+                f"{job}: the class paper's range covers the truth at its size",
+                100 * own_size.mean(),
+                "%",
+            )
+        else:
+            yield at_least(f"{job}: covers the truth at its size", 100 * own_size.mean(), 92, "%")
         if kind == "planted":
             yield noted(
                 "… for the words with a planted association alone",

@@ -27,7 +27,7 @@ from embedlab.data.ratings import ratings
 from embedlab.data.wordlists import anchors, words
 from embedlab.dimensions.association import weat
 from embedlab.dimensions.axes import axis
-from embedlab.dimensions.intervals import angle_intervals, project_intervals
+from embedlab.dimensions.intervals import anchor_intervals, angle_intervals, project_intervals
 from embedlab.dimensions.projection import (
     angles,
     distortion,
@@ -40,6 +40,7 @@ from embedlab.dimensions.reliability import check, random_axes
 from embedlab.dimensions.scales import learn_scale
 from embedlab.dimensions.suffixes import suffix_test
 from embedlab.dimensions.validation import validate
+from embedlab.infer.classical import correlation_intervals, share_intervals
 from embedlab.learn.ppmi import PPMI
 from embedlab.learn.quality import analogy_test, similarity_test
 from embedlab.learn.recipes import recipe
@@ -68,6 +69,7 @@ __all__ = [
     "alacarte",
     "align",
     "analogy_test",
+    "anchor_intervals",
     "anchors",
     "angle_intervals",
     "angles",
@@ -79,6 +81,7 @@ __all__ = [
     "compare",
     "compare_neighbours",
     "contrast",
+    "correlation_intervals",
     "cosine",
     "debias",
     "distortion",
@@ -108,6 +111,7 @@ __all__ = [
     "resample",
     "score_documents",
     "setup",
+    "share_intervals",
     "shuffled",
     "similarity_test",
     "suffix_test",

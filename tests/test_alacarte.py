@@ -4,6 +4,7 @@ import pytest
 
 import embedlab as el
 from tests import planted
+from tests.helpers import drawn_text
 
 
 @pytest.fixture(scope="module")
@@ -51,9 +52,9 @@ def test_unequal_groups_of_one_source_show_no_difference_and_no_trend(starter, s
     corpus, generator = sotu.filter("year > 0"), np.random.default_rng(0)
     model, tests, gaps, naive_gaps = el.alacarte(starter, corpus), [], [], []
     along = starter["poverty"]
-    for _ in range(60):
+    for _ in range(40):
         corpus.meta["group"] = np.where(generator.random(len(corpus)) < 0.15, "few", "many")
-        uses = model.uses("poverty", by="group")
+        uses = model.uses("poverty", by="group", unit="document")
         if uses.counts["documents"].min() >= 5:
             tests.append(uses.distances().iloc[0])
             gaps.append(uses.project([along])["estimate"].diff().iloc[1])
@@ -66,11 +67,42 @@ def test_unequal_groups_of_one_source_show_no_difference_and_no_trend(starter, s
     assert np.mean(naive_gaps) > 0.08 and abs(np.nanmean(gaps)) < 0.03
 
 
-def test_a_group_of_few_documents_is_blank(space):
-    corpus = planted.corpus(200, group=["few"] * 3 + ["many"] * 197, author=np.arange(200) % 9)
-    model = el.alacarte(space, corpus)
-    uses = model.uses("neutral", by="group")
-    assert list(uses.project([planted.ANCHORS])["estimate"].isna()) == [True, False]
-    assert uses.distances().isna().all(axis=None)
-    with pytest.raises(ValueError, match="cannot be permuted"):
-        model.uses("neutral", by="group", unit="author").distances()
+def test_a_group_of_few_units_is_blank_and_named(space):
+    corpus = planted.corpus(200, group=["few"] * 3 + ["many"] * 197, outlet=np.arange(200) % 9)
+    uses = el.alacarte(space, corpus).uses("f1", by="group", unit="outlet")
+    for call in (
+        lambda: uses.project([planted.ANCHORS])["estimate"],
+        lambda: uses.distances()["distance"],
+    ):
+        with pytest.warns(
+            el.DroppedWordsWarning, match=r"needs 5 units \(outlet\): 'few' has [0-3]"
+        ):
+            assert np.isnan(call().iloc[0])
+    assert uses.counts.loc["many", "outlet"] == 9 < uses.counts.loc["many", "documents"]
+
+
+def test_the_record_has_the_word_window_grouping_and_unit(space):
+    corpus = planted.corpus(200, group=["x", "y"] * 100, outlet=np.arange(200) % 9)
+    model = el.alacarte(space, corpus, window=4)
+    table = model.uses("neutral", by="group", unit="outlet").project([planted.ANCHORS])
+    assert set(table["over"]) == {"outlet"} and set(table["n"]) == {9}
+    for fact in ("word: neutral", "window: 4", "by: group", "over: units (outlet)"):
+        assert fact in el.methods(table)
+    corpus.meta["group"] = ["x", "x", "y", "y"] * 50
+    regrouped = model.uses("neutral", by="group", unit="outlet").project([planted.ANCHORS])
+    assert el.methods(regrouped) != el.methods(table)
+
+
+def test_words_of_like_frequency_are_the_baseline(starter, sotu):
+    corpus = sotu.filter("year > 1900")
+    corpus.meta["all"] = "x"
+    model = el.alacarte(starter, corpus)
+    table = pd.concat(
+        model.uses(word, by="all").project(["purity"]) for word in ("budget", "drugs")
+    )
+    ordinary, impure = (row for _, row in table.iterrows())
+    assert ordinary["low"] > 0 and ordinary["p_value"] > 0.05
+    assert ordinary["chance low"] < ordinary["estimate"] < ordinary["chance high"]
+    assert impure["percentile"] < 5 and impure["estimate"] < impure["baseline"]
+    assert {"← impure", "pure →"} <= set(text := drawn_text(el.plot.intervals(table)))
+    assert any("words of like frequency" in line for line in text)

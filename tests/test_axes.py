@@ -66,7 +66,7 @@ def test_a_broken_pair_is_dropped_whole_and_a_repeated_one_counts_once(starter):
 def test_a_built_in_list_warns_only_when_most_of_it_is_lost(starter):
     assert el.axis(el.load(starter, limit=30_000), "affluence").dropped
     with pytest.warns(el.DroppedWordsWarning, match="Only .*affluence"):
-        el.axis(el.load(starter, limit=3000), "affluence")
+        el.axis(el.load(starter, limit=12_000), "affluence")
 
 
 @pytest.mark.parametrize(
@@ -174,3 +174,31 @@ def test_a_space_without_the_questions_words_is_asked_nothing(awkward):
     assert (
         el.analogy_test(awkward)["asked"].sum() == el.similarity_test(awkward)["asked"].sum() == 0
     )
+
+
+def test_vectors_stand_among_the_words(starter):
+    sports = el.centroid(starter, ["golf", "tennis"]).named("sports")
+    step = starter["king"] - starter["man"]
+    table = el.project(starter, ["golf", sports, step], "affluence")["affluence"]
+    assert list(table.index) == ["golf", "sports", "king - man"]
+    assert table["sports"] == pytest.approx(el.cosine(sports, el.axis(starter, "affluence")))
+    intervals = el.project_intervals(starter, ["golf", sports, step], "affluence")
+    np.testing.assert_allclose(intervals["estimate"], table)
+    assert "'tennis'" in el.methods(table)
+    with pytest.raises(ValueError, match="different spaces"):
+        el.project(starter, [el.Space(["a"], np.ones((1, 300)))["a"]], "affluence")
+
+
+def test_a_plain_vector_is_an_axis_or_the_error_says_why_not(starter):
+    step = starter["woman"] - starter["man"]
+    for axes in (step, [step], np.asarray(step), [np.asarray(step)], {"step": step}):
+        assert el.project(starter, ["nurse"], axes).iloc[0, 0] == pytest.approx(
+            el.cosine(starter["nurse"], step)
+        )
+        for call in (
+            lambda axes: el.project_intervals(starter, ["nurse"], axes),
+            lambda axes: el.contrast(starter, starter, ["nurse"], axes),
+            lambda axes: el.Timeline({1: starter}).project(["nurse"], axes),
+        ):
+            with pytest.raises(TypeError, match="is a plain vector, and this needs anchors"):
+                call(axes)

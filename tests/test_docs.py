@@ -54,5 +54,5 @@ def test_the_reference_has_every_public_name():
 
 def test_links_lead_somewhere():
     for page, text in PAGES.items():
-        for target in re.findall(r"\]\(([^):]+)\)", text):
+        for target in re.findall(r"\]\(([^):#]+)(?:#[\w-]+)?\)", text):
             assert (page.parent / target).exists(), (page.name, target)

@@ -12,7 +12,7 @@ from scipy.stats import t
 
 import embedlab as el
 from tests import planted
-from tests.helpers import ROOT
+from tests.helpers import ROOT, drawn_text
 
 
 def resample(corpus, scheme="bootstrap", n=10, recipe=planted.RECIPE, **options):
@@ -25,16 +25,19 @@ def corpus():
     return planted.corpus(500, author=np.arange(500) // 25)
 
 
-@pytest.mark.parametrize(
-    ("scheme", "factor"), [("bootstrap", 1), ("subsets", 3), ("partition", 5**-0.5)]
-)
+@pytest.mark.parametrize(("scheme", "factor"), [("bootstrap", 1), ("subsets", 3)])
 def test_each_schemes_interval_equals_its_formula(corpus, scheme, factor):
     runs = resample(corpus, scheme, n=5)
     values = np.array([planted.leans(space)["target"] for space in runs])
     whole = planted.leans(el.train(corpus, planted.RECIPE))["target"]
     reach = t.ppf(0.975, 4) * values.std(ddof=1) * factor
     row = runs.estimate(planted.leans).loc["target"]
-    assert list(row.index) == ["estimate", "low", "high", "bias", "same_sign", "runs"]
+    assert (row["over"], row["n"], row["se"]) == (
+        "runs",
+        5,
+        pytest.approx(values.std(ddof=1) * factor),
+    )
+    row = row[["estimate", "low", "high", "bias", "same_sign", "runs"]]
     expected = [whole, whole - reach, whole + reach, values.mean() - whole, True, 5]
     np.testing.assert_allclose(row.astype(float), expected, atol=1e-9)
     assert row["low"] > 0
@@ -49,6 +52,24 @@ def test_the_papers_own_intervals():
     np.testing.assert_allclose(
         theirs.astype(float), values.mean() - ordered[[18, 1]] / np.sqrt(2000)
     )
+    chart = el.plot.intervals(runs.estimate(planted.leans, 0.9, "kozlowski"))
+    assert any("the class paper's range" in text for text in drawn_text(chart))
+
+
+def test_a_partition_gives_no_interval_but_the_class_papers(corpus):
+    runs = resample(corpus, "partition", n=5)
+    for call in (
+        lambda: runs.estimate(planted.leans),
+        lambda: el.contrast(runs.space, runs, ["target"], [planted.ANCHORS]),
+        lambda: el.Timeline({1: runs}).trace(planted.leans),
+    ):
+        with pytest.raises(ValueError, match="interval='kozlowski'"):
+            call()
+
+
+def test_gilroys_percentiles(corpus):
+    runs = resample(corpus)
+    values = np.array([planted.leans(space)["target"] for space in runs])
     gilroys = runs.estimate(planted.leans, 0.9, "percentile").loc["target", ["low", "high"]]
     np.testing.assert_allclose(gilroys.astype(float), np.percentile(values, [5, 95]))
 

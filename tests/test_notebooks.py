@@ -39,6 +39,17 @@ def test_a_notebook_is_saved_executed_and_small(path):
     assert path.stat().st_size < 1_500_000
 
 
+@pytest.mark.parametrize("path", NOTEBOOKS[1:], ids=lambda path: path.stem)
+def test_every_verdict_comes_from_an_interval(path):
+    (cell,) = [c for c in nbformat.read(path, as_version=4).cells if "el.findings(" in c.source]
+    rows = re.findall(
+        r"<td>([^<]*)</td>\s*<td>([^<]*)</td>\s*</tr>", cell.outputs[0].data["text/html"]
+    )
+    assert len(rows) >= 4
+    for shown, verdict in rows:
+        assert verdict == "cannot be tested here" or re.search(r"\(\S+ to \S+\)", shown)
+
+
 @each_notebook
 def test_every_saved_chart_draws_in_jupyterlab(lab, path):
     """The charts are compiled for Vega 6, and JupyterLab runs them on Vega 5."""

@@ -3,10 +3,12 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 import vl_convert
 
 import embedlab as el
+from tests import planted
 from tests.helpers import AWKWARD, drawn_text
 
 
@@ -56,3 +58,55 @@ def test_only_setup_changes_altairs_settings():
     )
     names = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     np.testing.assert_equal(names, ["default", "embedlab"])
+
+
+def dots_of(chart):
+    """The colour and height of each dot."""
+    marks = vl_convert.vegalite_to_scenegraph(chart.to_dict())["scenegraph"]["items"][0]["items"]
+    dots = next(mark for mark in marks if mark["marktype"] == "symbol")["items"]
+    return [(dot["fill"], dot["y"]) for dot in dots]
+
+
+def test_intervals_set_the_groups_side_by_side_in_colour(starter):
+    table = pd.concat(
+        {
+            side: el.project_intervals(starter, ["golf", "opera"], ["affluence"])
+            for side in ("x", "y")
+        },
+        names=["party"],
+    )
+    chart = el.plot.intervals(table)
+    assert {"← poor", "rich →", "golf", "opera", "x", "y"} <= set(drawn_text(chart))
+    golf_x, opera_x, golf_y, opera_y = dots_of(chart)
+    assert golf_x[0] == opera_x[0] != golf_y[0] == opera_y[0]
+    assert golf_x[1] < golf_y[1] < opera_x[1] < opera_y[1]
+    golf_x, opera_x, golf_y, _ = dots_of(el.plot.intervals(table, by="word"))
+    assert golf_x[0] == golf_y[0] and golf_x[1] < opera_x[1] < golf_y[1]
+
+
+def test_intervals_name_each_axiss_poles_but_none_for_angles(starter):
+    names = ["affluence", "gender"]
+    text = set(drawn_text(el.plot.intervals(el.project_intervals(starter, ["golf"], names))))
+    assert {"rich →", "feminine →", "golf"} <= text
+    angles = el.angle_intervals(starter, names)
+    for table in (angles, angles.loc["affluence"]):
+        assert not any("→" in line for line in drawn_text(el.plot.intervals(table)))
+
+
+def test_intervals_draw_every_table_with_uncertainty():
+    corpus = planted.corpus(300, group=["<b>", "constructor"] * 150)
+    runs = el.resample(corpus, planted.RECIPE, n=3)
+    uses = el.alacarte(runs.space, corpus).uses("target", by="group")
+    for table in [
+        uses.distances(),
+        uses.project([planted.ANCHORS]),
+        el.group_means(el.score_documents(runs.space, corpus, [planted.ANCHORS]), corpus, "group"),
+        el.contrast(runs.space, runs, ["target"], [planted.ANCHORS]),
+        runs.estimate(planted.leans),
+        el.validate(runs.space, planted.ANCHORS, {"a9": 3, "a8": 4, "b9": 1, "b8": 0}).summary,
+        el.share_intervals(0.5, 10),
+    ]:
+        assert {"se", "low", "high", "n", "over"} <= set(table)
+        chart = el.plot.intervals(table)
+        assert len(dots_of(chart)) == len(table)
+        assert any("95% intervals over" in line for line in drawn_text(chart))

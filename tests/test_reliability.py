@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import embedlab as el
+from embedlab.core.linalg import unit
 
 
 def planted(generator, pairs=12, others=300):
@@ -105,3 +106,39 @@ def test_angle_intervals_surround_the_angles(starter):
 def test_a_report_escapes_its_words(awkward):
     report = el.check(awkward, el.Anchors(["<b>", "null", "=1+1"], ["nan", "$x$", "NA"]))
     assert "&lt;b&gt;" in report._repr_html_() and report._repr_html_().count("<b>") == 1
+
+
+def test_the_corrected_cosine_does_not_shrink_with_few_pairs(starter):
+    names = ["affluence", "status"]
+    offsets = [
+        np.array([unit(unit(starter[a]) - unit(starter[b])) for a, b in el.anchors(name).pairs])
+        for name in names
+    ]
+    pairdirs = [el.check(starter, name).pairdir for name in names]
+    row = el.angle_intervals(starter, names).iloc[0]
+    naive = offsets[0].mean(axis=0) @ offsets[1].mean(axis=0) / np.sqrt(np.prod(pairdirs))
+    assert row["corrected low"] < row["corrected"] == pytest.approx(naive)
+    assert row["corrected"] == pytest.approx(0.51, abs=0.01) and row["estimate"] < 0.45
+    assert el.angle_intervals(starter, ["purity", "status"])["corrected"].isna().all()
+
+
+def test_anchor_intervals_are_the_jackknife(starter):
+    pairs = el.anchors("race").pairs
+    without = [
+        el.project(starter, ["jazz"], [el.Anchors.from_pairs(pairs[:n] + pairs[n + 1 :])]).iloc[
+            0, 0
+        ]
+        for n in range(len(pairs))
+    ]
+    for table in (
+        el.anchor_intervals(starter, ["race"], lambda axes: el.project(starter, ["jazz"], axes)),
+        el.project_intervals(starter, ["jazz"], ["race"]),
+    ):
+        assert table["se"].iloc[0] == pytest.approx(np.sqrt((len(pairs) - 1) * np.var(without)))
+
+
+def test_a_scores_percentile_is_among_words_of_like_frequency(starter):
+    place = starter.words.index("obesity")
+    scores = el.project(starter, starter.words[place - 250 : place + 251], "purity")["purity"]
+    expected = 100 * (scores.drop("obesity") < scores["obesity"]).mean()
+    assert el.project_intervals(starter, ["obesity"], "purity")["percentile"].iloc[0] == expected

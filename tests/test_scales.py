@@ -82,9 +82,9 @@ def test_the_whole_paper_on_a_model_of_its_own_recipe(sotu, mrc):
     assert space.vectors.shape[1] == 1000 and len(scale.paradigms) == 40
     # Two million words give a weak model, but one far above chance, which is about ±0.06.
     assert scale.train_r > scale.test_r > 0.3
-    assert result.pairs.loc["happiness", "stem"] == "happy" and np.isfinite(result.summary).all(
-        axis=None
-    )
+    assert result.pairs.loc["happiness", "stem"] == "happy" and np.isfinite(
+        result.summary.drop(columns="over")
+    ).all(axis=None)
 
 
 @pytest.mark.parametrize(
@@ -118,8 +118,8 @@ def test_a_scale_of_negated_ratings_does_not_bear_their_name(starter):
     ratings, space = el.ratings("glasgow"), el.load(starter, limit=3000)
     for given, name in [
         (ratings, "concreteness"),
-        (-ratings, "reversed concreteness"),
-        (8 - ratings, "reversed concreteness"),
+        (-ratings, "rating"),
+        (8 - ratings, "rating"),
         (-ratings.rename("abstractness"), "abstractness"),
         (ratings.to_dict(), "rating"),
     ]:

@@ -170,7 +170,12 @@ def test_a_models_name_in_place_of_the_model_is_explained(starter, name):
     given = dict.fromkeys(["anchors", "axis", "axes", "like", "outcome", "predictors"], "gender")
     given |= dict.fromkeys(["targets", "attributes"], (["cat"], ["dog"]))
     given |= {"word": "cat", "words": ["cat"], "away": starter["cat"], "ratings": {"cat": 1}}
-    given |= {"space": "starter", "to": starter, "corpus": el.read_corpus(["a cat"])}
+    given |= {
+        "space": "starter",
+        "to": starter,
+        "analysis": len,
+        "corpus": el.read_corpus(["a cat"]),
+    }
     parameters = inspect.signature(getattr(el, name)).parameters
     with pytest.raises(TypeError, match=r"Expected a space, but got str\. el\.load"):
         getattr(el, name)(**{key: given[key] for key in parameters if key in given})

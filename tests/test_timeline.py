@@ -1,5 +1,6 @@
 import gzip
 import shutil
+import warnings
 from collections import Counter
 
 import numpy as np
@@ -34,7 +35,8 @@ def test_without_a_planted_turn_none_is_found(tmp_path):
 
 def test_zero_rows_are_missing_words(century):
     assert "w5950" not in century[1900] and "w5950" in century[1990]
-    scores = century.project(["w5950", "w1"], ["affluence"])
+    with pytest.warns(el.DroppedWordsWarning, match="In 1900.*'w5950'"):
+        scores = century.project(["w5950", "w1"], ["affluence"])
     assert scores["estimate"].isna().sum() == 6 and set(scores["anchors"]) == {28}
 
 
@@ -71,12 +73,76 @@ def test_a_period_with_too_few_anchors_is_blank(century):
     lost = el.anchors("education").positive[3:]
     thin = century[1900].subset(word for word in century[1900] if word not in lost)
     timeline = el.Timeline({1910: century[1910], 1900: thin})
-    table = timeline.project(["w1"], ["education", "gender"])
+    with pytest.warns(el.DroppedWordsWarning, match="anchors of 'education': 1900 has 3"):
+        table = timeline.project(["w1"], ["education", "gender"])
     assert list(table["estimate"].isna()) == [True, False, False, False]
     assert list(table["anchors"]) == [3, 20, 14, 20]
-    with pytest.warns(el.DroppedWordsWarning, match="Left blank: 1900. Only 3 anchors"):
+    with pytest.warns(el.DroppedWordsWarning, match="Left blank: 1900. This space has only 3"):
         traced = timeline.trace(lambda space: el.regress(space, "affluence", ["education"]))
     assert list(traced["coefficient"].isna()) == [True, False]
+
+
+@pytest.fixture(scope="module")
+def same_vectors(starter):
+    late = el.load(starter, limit=40_000)
+    lost = el.axis(late, "affluence").poles.positive[6:]
+    return el.Timeline({1900: late.subset(w for w in late if w not in lost), 1990: late})
+
+
+def test_anchors_that_come_and_go_make_no_trend(same_vectors):
+    names = ["affluence", "status"]
+    for call in (
+        lambda **how: same_vectors.angles(names, **how)["estimate"],
+        lambda **how: same_vectors.project(["golf", "boxing"], names, **how)["estimate"],
+        lambda **how: same_vectors.trace(lambda space: el.angles(space, names), **how),
+        lambda **how: same_vectors.trace(lambda space: -el.project(space, ["golf"], names), **how),
+    ):
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*Only 2.% of 'affluence'")
+            shared, own = call(), call(anchors="own")
+        np.testing.assert_allclose(shared.loc[1900], shared.loc[1990], atol=1e-9)
+        assert np.abs(own.loc[1900] - own.loc[1990]).max(axis=None) > 0.01
+        assert same_vectors[1990].checksum in el.methods(shared)
+    assert set(same_vectors.angles(names)["anchors"]) == {6}
+    assert same_vectors.stability(["affluence"]).iloc[0] == pytest.approx(1)
+    assert same_vectors.stability(["affluence"], anchors="own").iloc[0] < 0.95
+
+
+def test_one_rule_for_thin_axes_holds_everywhere(starter):
+    part = el.load(starter, limit=30_000)
+    lost = el.anchors("affluence").positive[2:]
+    thin = part.subset(word for word in part if word not in lost)
+    for call in (
+        lambda: el.axis(thin, "affluence"),
+        lambda: el.project(thin, ["golf"], "affluence"),
+        lambda: el.contrast(part, thin, ["golf"], ["affluence"]),
+        lambda: el.Timeline({1: part, 2: thin}).movers("affluence"),
+        lambda: el.Timeline({1: thin}).trace(lambda space: el.axis(space, "affluence")),
+    ):
+        with pytest.raises(ValueError, match="only 2 complete pairs of 'affluence'"):
+            call()
+
+
+def test_periods_that_share_too_few_anchors_are_blank_and_say_why(century):
+    high, space = el.anchors("affluence").positive, century[1900]
+    halves = {
+        n: space.subset(w for w in space if w not in lost)
+        for n, lost in enumerate([high[:13], high[15:]])
+    }
+    with pytest.warns(
+        el.DroppedWordsWarning, match="'affluence', of which the periods share only 2"
+    ):
+        assert el.Timeline(halves).project(["w1"], ["affluence"])["estimate"].isna().all()
+
+
+def test_trace_passes_on_a_warning_that_one_period_raises(century):
+    def analysis(space):
+        if "w5905" not in space:
+            warnings.warn("odd", FutureWarning, stacklevel=1)
+        return 1
+
+    with pytest.warns(FutureWarning, match="In 1900: odd"):
+        century.trace(analysis)
 
 
 def test_a_dated_corpus_with_intervals():

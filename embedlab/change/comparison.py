@@ -12,10 +12,10 @@ from embedlab.core.guards import whole_number, word_list
 from embedlab.core.linalg import blocks, top, unit
 from embedlab.core.record import remember
 from embedlab.core.space import Space
+from embedlab.infer.baseline import Peers, percentile
 
 MEASURES = ("query_rank", "drift", "shift")
 SHIFT_NEIGHBOURS = 25
-FEWEST_PEERS, PEERS = 50, 500
 BLOCK_COSINES = 16_000_000
 
 
@@ -63,20 +63,14 @@ class Comparison(Shared):
     def measure(self, name: str, positions: np.ndarray) -> np.ndarray:
         return self.shift(positions) if name == "shift" else getattr(self, name)[positions]
 
-    def peers(self, position: int) -> np.ndarray:
-        """The words nearest to this one in frequency. Where that is unknown, a spread of all."""
-        if (frequency := self.log_frequency) is None:
-            return np.setdiff1d(np.arange(0, len(self), max(1, len(self) // PEERS)), position)
-        # By rank, so that as many are rarer as commoner.
-        rank = np.argsort(np.argsort(frequency, kind="stable"))
-        return top(
-            -np.abs(rank - rank[position]), min(PEERS, max(FEWEST_PEERS, len(self) // 10)) + 1
-        )[1:]
+    @cached_property
+    def peers(self) -> Peers:
+        return Peers(self.log_frequency, len(self))
 
     def percentile(self, name: str, position: int) -> float:
-        own, *others = self.measure(name, np.append(position, self.peers(position)))
-        gaps = (own - np.array(others)) * (-1 if name == "query_rank" else 1)
-        return 100 * float(np.mean((gaps > 1e-6) + 0.5 * (np.abs(gaps) <= 1e-6)))
+        values = self.measure(name, np.append(position, self.peers.of(position)))
+        values = values * (-1 if name == "query_rank" else 1)
+        return percentile(values[0], values[1:])
 
     def neighbours(self, word: str, k: int) -> pd.DataFrame:
         position = self.position(word)

@@ -3,20 +3,22 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from embedlab.change.shared import Shared
 from embedlab.core.anchors import Anchors
-from embedlab.core.guards import MissingWordsError, probability, quoted, word_list
+from embedlab.core.guards import MissingWordsError, word_list
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import directions
 from embedlab.dimensions.anchoring import Anchoring
 from embedlab.dimensions.axes import Axes, Axis, definitions
 from embedlab.dimensions.projection import scores_of
-from embedlab.infer.table import t_interval
+from embedlab.infer.repeats import repeated
+from embedlab.infer.table import interval_table
 from embedlab.learn.ensemble import Ensemble, whole
 
 FEWEST_SHARED = 20
@@ -38,15 +40,16 @@ def contrast(
         )
     positions, missing = shared.positions(words)
     defined = definitions(axes)
-    common = {name: _in_both(shared, anchors) for name, (anchors, _) in defined.items()}
     lacking = {n: shared.positions(x.positive + x.negative)[1] for n, (x, _) in defined.items()}
     typed = [word for n, (x, _) in defined.items() if not x.credit for word in lacking[n]]
     shared.warn_missing(missing + typed)
     index = pd.MultiIndex.from_product([words, list(defined)], names=["word", "axis"])
 
+    spelt = [{n: _respelt(shared, x, side) for n, (x, _) in defined.items()} for side in (0, 1)]
+
     def built(side: int, space: Space) -> list[Axis]:
         return [
-            Axis(Anchoring(space, common[n][side], method)).named(n)
+            Axis(Anchoring(space, spelt[side][n], method, without=set(lacking[n]))).named(n)
             for n, (_, method) in defined.items()
         ]
 
@@ -58,39 +61,29 @@ def contrast(
 
     table = pd.DataFrame({name: standardised(n, shared.spaces[n]) for n, name in enumerate("ab")})
     table["difference"] = table["b"] - table["a"]
-    settings = {}
-    if isinstance(a, Ensemble) or isinstance(b, Ensemble):
-        variance, counts = 0, []
-        for side, runs in enumerate((a, b)):
-            if isinstance(runs, Ensemble):
-                values = runs.values(partial(standardised, side), index)
-                variance += runs.error(values) ** 2
-                counts.append(values.count(axis=1))
-        count = np.min(counts, axis=0)
-        bounds = t_interval(table["difference"], np.sqrt(variance), count - 1, probability(level))
-        table = table.assign(low=bounds[0], high=bounds[1], runs=count)
-        settings = {"over": "corpora", "level": level}
+    settings: dict[str, Any] = {"shared_words": len(shared), "dropped": missing}
+    if ensembles := {side: x for side, x in enumerate((a, b)) if isinstance(x, Ensemble)}:
+        values = {
+            n: repeated(partial(standardised, n), runs, index) for n, runs in ensembles.items()
+        }
+        se = np.linalg.norm([ensembles[n].error(values[n]) for n in values], axis=0)
+        count = np.min([own.count(axis=1) for own in values.values()], axis=0)
+        bounded = interval_table(
+            table.pop("difference"), se, count, "runs", index=index, level=level, value="difference"
+        )
+        table = table.assign(**bounded, runs=count)
+        settings |= {"over": "corpora", "level": level}
+        settings |= {f"runs of {'ab'[n]}": runs.describe() for n, runs in ensembles.items()}
     used = built(0, shared.spaces[0])
-    for axis in used:
-        axis.dropped = lacking[axis.name]
     table["anchors"] = [axis.anchoring.fewest() for axis in used] * len(words)
-    return remember(table, "contrast", shared.spaces, used, dropped=missing, **settings)
+    return remember(table, "contrast", shared.spaces, used, **settings)
 
 
-def _in_both(shared: Shared, anchors: Anchors) -> list[Anchors]:
-    """The anchors that both spaces have, as each spells them."""
-    high, low = (shared.positions(pole)[0] for pole in (anchors.positive, anchors.negative))
-    keep = [(high >= 0) & (low >= 0)] * 2 if anchors.paired else [high >= 0, low >= 0]
-    if not keep[0].any() or not keep[1].any():
-        lacking = shared.positions(anchors.positive + anchors.negative)[1]
-        raise MissingWordsError(
-            f"The spaces do not share both poles of {anchors.name!r}: {quoted(lacking)}."
-        )
-    return [
-        replace(
-            anchors,
-            positive=shared.words(side, high[keep[0]]),
-            negative=shared.words(side, low[keep[1]]),
-        )
-        for side in (0, 1)
-    ]
+def _respelt(shared: Shared, anchors: Anchors, side: int) -> Anchors:
+    """With the words that both spaces have as this one spells them."""
+
+    def spelt(pole: list[str]) -> list[str]:
+        positions = shared.positions(pole)[0]
+        return np.where(positions < 0, pole, shared.words(side, positions)).tolist()
+
+    return replace(anchors, positive=spelt(anchors.positive), negative=spelt(anchors.negative))

@@ -9,10 +9,10 @@ import pandas as pd
 from embedlab.change.periods import MOST_PERIODS, train_groups
 from embedlab.change.timeline import Timeline
 from embedlab.core.guards import MissingWordsError, whole_number
-from embedlab.core.record import remember
+from embedlab.core.record import attach, checksum, recall
 from embedlab.core.space import Space
-from embedlab.infer.table import t_interval
-from embedlab.learn.ensemble import as_numbers, attempt
+from embedlab.infer.repeats import attempt, estimates
+from embedlab.infer.spread import prediction_table
 from embedlab.learn.recipes import as_recipe
 from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus, as_corpus
@@ -28,8 +28,9 @@ def shuffled(
 ) -> "Controls":
     """Train n times on random halves of the corpus, or with the labels of `by` shuffled.
 
-    Whole documents, or the groups named by `unit`, are dealt out until each label has as many words
-    as it really has. This floor fits only corpora of like size and recipe.
+    Whole units are dealt out until each label has as many words as it really has. A unit is what one
+    author wrote under one label, or a document if the corpus names no authors; or the groups named by
+    `unit`, which may be "document". This floor fits only corpora of like size and recipe.
     """
     corpus, generator = as_corpus(corpus), np.random.default_rng(seed)
     if by is None:
@@ -44,7 +45,10 @@ def shuffled(
         raise ValueError(
             f"It takes 2 to {MOST_PERIODS} groups, and by={by!r} gives {len(sizes):,}."
         )
-    units = corpus.units(unit)
+    units, over = corpus.compared_over(unit, by)
+    if by is not None and unit is None:
+        # An author who writes in every period would otherwise end up in only one.
+        units = pd.MultiIndex.from_arrays([units, labels.dropna()]).factorize()[0]
     lengths = np.bincount(units, corpus.lengths)
     borders = np.cumsum(sizes.to_numpy(dtype=float))[:-1] / sizes.sum() * lengths.sum()
     splits = []
@@ -53,7 +57,12 @@ def shuffled(
         group[order] = np.searchsorted(borders, np.cumsum(lengths[order]) - lengths[order] / 2)
         if len(set(group)) < len(sizes):
             raise ValueError(
-                f"{len(lengths)} documents or units are too few to deal into these groups."
+                f"{len(lengths)} units ({over}) are too few to deal into these groups."
+                + (
+                    ""
+                    if over == "documents"
+                    else " To deal out single texts, pass unit='document'."
+                )
             )
         splits.append(
             {
@@ -61,20 +70,27 @@ def shuffled(
                 for m, label in enumerate(sizes.index.tolist())
             }
         )
-    return Controls(
-        train_groups(splits, as_recipe(recipe)),
-        "random halves" if by is None else "shuffled labels",
-    )
+    settings = {
+        "chance": "random halves" if by is None else "shuffled labels",
+        "by": by,
+        "checksum of the groups": None if by is None else checksum(labels),
+        "dealt out": over,
+        "shuffles": n,
+        "seed": seed,
+        "recipe": repr(as_recipe(recipe)),
+        "corpus": corpus.describe(),
+    }
+    return Controls(train_groups(splits, as_recipe(recipe)), settings)
 
 
 class Controls:
     """`timelines` holds the models of each shuffle, by label."""
 
-    def __init__(self, timelines: list[Timeline], kind: str) -> None:
-        self.timelines, self._kind = timelines, kind
+    def __init__(self, timelines: list[Timeline], settings: dict[str, Any]) -> None:
+        self.timelines, self._settings = timelines, settings
 
     def __repr__(self) -> str:
-        return f"<Controls: {len(self.timelines)} × {self._kind}>"
+        return f"<Controls: {len(self.timelines)} × {self._settings['chance']}>"
 
     def between(self, measure: Callable[[Space, Space], Any]) -> pd.DataFrame:
         """The floor of `measure(a, b)`, between the first group and the last."""
@@ -83,22 +99,18 @@ class Controls:
     def floor(self, measure: Callable[[Timeline], Any]) -> pd.DataFrame:
         """The floor of `measure(timeline)`: its mean by `chance`, and the range from `low` to `high`
         in which 95% of further shuffles would fall. Of a table with `estimate`, only that counts."""
-        results = [
-            _estimates(result)
-            for t in self.timelines
-            if (result := attempt(measure, t)) is not None
-        ]
-        if not results:
+        results = [attempt(measure, timeline) for timeline in self.timelines]
+        if not (results := [result for result in results if result is not None]):
             raise MissingWordsError("No shuffle has the words that this measure needs.")
-        values = pd.concat(results, axis=1, sort=False)
-        mean, n = values.mean(axis=1), values.count(axis=1)
-        low, high = t_interval(mean, values.std(axis=1) * np.sqrt(1 + 1 / n), n - 1)
-        table = pd.DataFrame({"chance": mean, "low": low, "high": high, "shuffles": n})
-        return remember(table, "noise floor", chance=self._kind)
-
-
-def _estimates(result: Any) -> pd.Series:
-    for name in ("estimate", "difference"):
-        if isinstance(result, pd.DataFrame) and name in result:
-            return result[name]
-    return as_numbers(result)
+        values = pd.concat(map(estimates, results), axis=1, sort=False)
+        table = prediction_table(values, "shuffles")
+        table["shuffles"] = table["n"]
+        measured = recall(results[0])
+        settings = self._settings | {"measure": measured["analysis"], "level": 0.95}
+        record = {
+            "analysis": "noise floor",
+            "models": [],
+            "axes": measured["axes"],
+            "settings": settings,
+        }
+        return attach(table, record)

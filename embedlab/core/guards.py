@@ -59,6 +59,12 @@ def word_list(words: Iterable[str], name: str = "words") -> list[str]:
     return [str(word) for word in words]
 
 
+def one_of(value: str, name: str, options: Sequence[str]) -> str:
+    if not isinstance(value, str) or value not in options:
+        raise ValueError(f"{name} must be one of {quoted(options)}, not {value!r}.")
+    return value
+
+
 def whole_number(value: int, name: str, least: int = 1) -> int:
     if not isinstance(value, Integral) or isinstance(value, bool) or value < least:
         raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
@@ -66,11 +72,15 @@ def whole_number(value: int, name: str, least: int = 1) -> int:
 
 
 def warn_dropped(message: str) -> None:
+    warn(message, DroppedWordsWarning)
+
+
+def warn(message: str, category: type[Warning]) -> None:
     """Warn at the user's own line, however deep in the package the call is."""
     frame, level = inspect.currentframe(), 1
     while frame and frame.f_globals.get("__name__", "").startswith("embedlab."):
         frame, level = frame.f_back, level + 1
-    warnings.warn(message, DroppedWordsWarning, stacklevel=level)
+    warnings.warn(message, category, stacklevel=level)
 
 
 def probability(value: float, name: str = "level") -> float:

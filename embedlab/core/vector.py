@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from embedlab.core.linalg import NEGLIGIBLE, resized, unit
+from embedlab.core.linalg import NEGLIGIBLE, fingerprint, resized, unit
 
 
 class Vector:
@@ -47,7 +47,8 @@ class Vector:
 
     def describe(self) -> dict[str, Any]:
         """What a methods record says of this vector."""
-        return {"words": list(self.words), "dropped": self.dropped}
+        checksum = fingerprint(self._values[None])
+        return {"words": list(self.words), "dropped": self.dropped, "checksum": checksum}
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
         return np.array(self._values, dtype=dtype, copy=copy)

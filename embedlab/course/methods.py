@@ -1,5 +1,6 @@
 """What a paper's methods section needs to say of a result."""
 
+import itertools
 import platform
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -27,6 +28,7 @@ SOURCES = {
     "Boutyline & Johnston (2023)": ("check",),
     "Caliskan, Bryson & Narayanan (2017)": ("weat",),
     "Khodak et al. (2018); Rodriguez, Spirling & Stewart (2023)": ("à la carte",),
+    "Arora, Liang & Ma (2017)": ("content",),
     "Mikolov et al. (2013)": ("analogy_test", "Word2Vec"),
 }
 
@@ -56,15 +58,16 @@ def methods(result: Any) -> Record:
     record = recall(result)
     if not record["analysis"]:
         raise ValueError(
-            "This result has no record: it is a bare number, or was combined with others. Pass the "
-            "table that embedlab returned, or el.methods(space)."
+            "This result has no record: it is a bare number, or its numbers were changed or mixed "
+            "with those of another analysis. Pass the table that embedlab returned, or el.methods(space)."
         )
     lines = [f"Analysis: {record['analysis']}", *_settings(record["settings"])]
     for model in record["models"]:
         lines += [f"Model: {model.get('name', 'unnamed')}", *_settings(model, "name", "citation")]
     for name, axis in record["axes"].items():
         poles = ", from {1} to {0}".format(*axis["labels"]) if "labels" in axis else ""
-        lines.append(f"Axis {name!r}, by {axis['method']}{poles}" if poles else f"Vector {name!r}")
+        kind = f"Axis {name!r}, by {axis['method']}" if "method" in axis else f"Vector {name!r}"
+        lines.append(kind + poles)
         lines += _settings(axis, "method", "labels", "credit")
     versions = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
     lines += [f"Versions: Python {platform.python_version()}, {versions}", "Cite:"]
@@ -84,9 +87,15 @@ def _settings(values: dict[str, Any], *omit: str, indent: str = "  ") -> Iterato
 def _works(record: dict[str, Any]) -> Iterator[str]:
     parts = [record["settings"], *record["models"], *record["axes"].values()]
     parts += [part["corpus"] for part in parts if "corpus" in part]
-    used = {record["analysis"]}
-    for part in parts:
-        yield from filter(None, map(part.get, ("citation", "credit", "ratings")))
-        used |= {part.get("method"), part.get("recipe", "").partition("(")[0]}
+    used = {record["analysis"], *_texts(parts, "method"), *_texts(parts, "weights")}
+    used |= {recipe.partition("(")[0] for recipe in _texts(parts, "recipe")}
+    yield from _texts(parts, "citation", "credit", "ratings")
     yield from (work for work, names in SOURCES.items() if used.intersection(names))
     yield f"embedlab {version('embedlab')}"
+
+
+def _texts(parts: list[dict[str, Any]], *names: str) -> Iterator[str]:
+    """The values under these names. In the record of several results, one may be a list."""
+    for part, name in itertools.product(parts, names):
+        value = part.get(name)
+        yield from filter(None, value if isinstance(value, list) else [value])

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted
-from embedlab.core.record import recall, remember
+from embedlab.core.record import remember
 from embedlab.data.catalog import locate
 from embedlab.data.encoding import open_text
 from embedlab.data.numbers import is_number, numbers
@@ -39,21 +39,7 @@ def ratings(source: str | PathLike, column: str | None = None) -> pd.Series:
     values = values.dropna().groupby(level=0, sort=False).mean().rename_axis("word")
     if values.empty:
         raise ValueError(f"{path.name}: No word has a rating.")
-    ends = {"highest": values.idxmax(), "lowest": values.idxmin()}
-    source = entry.get("citation", path.name)
-    return remember(values, "ratings", source=source, name=values.name, **ends)
-
-
-def rated_quality(values: pd.Series) -> str:
-    """What a high rating means. pandas keeps the name "concreteness" when its ratings are negated."""
-    name, read = getattr(values, "name", None) or "rating", recall(values)["settings"]
-    if name == read.get("name"):
-        highest, lowest = (
-            values[values.index == read[end]].mean() for end in ("highest", "lowest")
-        )
-        if highest < lowest:
-            return f"reversed {name}"
-    return str(name)
+    return remember(values, "ratings", source=entry.get("citation", path.name), column=values.name)
 
 
 def _from_mrc(path: Path) -> pd.Series:

@@ -1,8 +1,7 @@
 """The anchors that a space has, and the ways to fit a direction to them."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+import copy
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from os import PathLike
 
@@ -17,12 +16,20 @@ from embedlab.data.wordlists import anchors as read_anchors
 METHODS = ("pairs", "means", "pca", "svm")
 PAIRED_METHODS = ("pairs", "pca")
 MOST_ANCHORS = 20_000
+# Checks and intervals fit the axis again for every anchor or draw.
+MOST_REFITTED = 1000
 ABSENT = -1
 
+# An axis that keeps fewer anchors than this, and under half of its list, is another axis.
 THIN = 5
-_REFUSE_THIN = ContextVar("refuse_thin", default=False)
 
 AnchorsLike = Anchors | str | PathLike
+
+
+class TooFewAnchorsError(MissingWordsError):
+    def __init__(self, message: str, survivors: int = 0) -> None:
+        super().__init__(message)
+        self.survivors = survivors
 
 
 def as_anchors(anchors: AnchorsLike) -> Anchors:
@@ -43,10 +50,17 @@ def default_method(anchors: Anchors) -> str:
 class Anchoring:
     """`rows` has a line for each anchor, a pair or a lone word: its positive and its negative row.
 
-    An anchor is what gets resampled, or left out of a fold. ABSENT marks the side that it lacks.
+    An anchor is what gets left out, alone or in a fold. ABSENT marks the side that it lacks.
+    Words in `without` count as missing, because a space that this one is compared with lacks them.
     """
 
-    def __init__(self, space: Space, anchors: AnchorsLike, method: str | None = None) -> None:
+    def __init__(
+        self,
+        space: Space,
+        anchors: AnchorsLike,
+        method: str | None = None,
+        without: Collection[str] = (),
+    ) -> None:
         self.space, self.anchors = as_space(space), (anchors := as_anchors(anchors))
         self.method = method or default_method(anchors)
         if self.method not in (*METHODS, "sum"):
@@ -62,7 +76,7 @@ class Anchoring:
         if len(listed) > MOST_ANCHORS:
             raise ValueError(f"An axis takes at most {MOST_ANCHORS:,} words, not {len(listed):,}.")
 
-        found = {word: space.vocabulary.find(word) for word in listed}
+        found = {word: None if word in without else space.vocabulary.find(word) for word in listed}
         self.missing = [word for word, row in found.items() if row is None]
         row = {word: ABSENT if row is None else row for word, row in found.items()}
         if anchors.paired:
@@ -79,19 +93,27 @@ class Anchoring:
         used = set(self.rows.flat) - {ABSENT}
         self.dropped = [word for word in found if row[word] not in used]
         self.share = 1 - len(self.dropped) / len(found)
-        self._refuse_if_unusable()
+        self._refuse_if_unusable(shared=any(word in space for word in self.missing))
 
-    def _refuse_if_unusable(self) -> None:
+    def _refuse_if_unusable(self, shared: bool) -> None:
+        has, lacks = (
+            ("The spaces share", "Not in all:") if shared else ("This space has", "It lacks")
+        )
         for side, pole in enumerate(("positive", "negative")):
-            if not (self.rows[:, side] != ABSENT).any():
-                part = "complete pair" if self.method in PAIRED_METHODS else f"{pole} word"
-                raise MissingWordsError(
-                    f"This space has no {part} of {self.anchors.name!r}. It lacks "
-                    f"{self.space.vocabulary.describe(self.missing)}."
+            part = "complete pair" if self.method in PAIRED_METHODS else f"{pole} word"
+            kept = int((self.rows[:, side] != ABSENT).sum())
+            if kept >= min(THIN, len(set(getattr(self.anchors, pole))) / 2):
+                continue
+            lost = quoted(self.missing) if shared else self.space.vocabulary.describe(self.missing)
+            if not kept:
+                raise TooFewAnchorsError(
+                    f"{has} no {part} of {self.anchors.name!r}. {lacks} {lost}.", 0
                 )
-        if _REFUSE_THIN.get() and too_thin(self.anchors, self.fewest()):
-            raise MissingWordsError(
-                f"Only {self.fewest()} anchors a pole of {self.anchors.name!r} survive."
+            raise TooFewAnchorsError(
+                f"{has} only {kept} {part}{'s' * (kept > 1)} of {self.anchors.name!r} "
+                f"({quoted(self.names(), 4)}), and an axis needs {THIN}, or half of its list. To use "
+                f"so few, pass them as anchors of your own. {lacks} {lost}.",
+                self.fewest(),
             )
         high, low = (self.space.units(self.pairs[:, side]) for side in (0, 1))
         if (same := np.linalg.norm(high - low, axis=1) < NEGLIGIBLE).any():
@@ -140,6 +162,21 @@ class Anchoring:
             towards, intercept = svm.coef_[0], svm.intercept_[0]
         return _direction(towards), float(-intercept / np.linalg.norm(towards))
 
+    def refittable(self) -> "Anchoring":
+        if len(self.rows) > MOST_REFITTED:
+            raise ValueError(
+                f"Checks and intervals take at most {MOST_REFITTED:,} pairs or lone words; "
+                f"{self.anchors.name!r} has {len(self.rows):,}."
+            )
+        return self
+
+    def without(self, position: int) -> "Anchoring":
+        """With one anchor left out."""
+        fewer = copy.copy(self)
+        fewer.rows = np.delete(self.rows, position, axis=0)
+        fewer.anchors = fewer.used()
+        return fewer
+
     def kinds(self) -> list[np.ndarray]:
         """Positions in `rows` of the pairs, of the lone positive words and of the lone negative."""
         kind = (self.rows == ABSENT) @ [2, 1]
@@ -156,30 +193,6 @@ class Anchoring:
             raise ValueError("This space has too few words to draw random anchors from.")
         rows[present] = generator.choice(among, present.sum(), replace=False)
         return rows
-
-
-@contextmanager
-def refusing_thin_axes(refuse: bool = True) -> Iterator[None]:
-    """Across periods, an axis that has lost most of its anchors is no longer the same axis."""
-    token = _REFUSE_THIN.set(refuse)
-    try:
-        yield
-    finally:
-        _REFUSE_THIN.reset(token)
-
-
-def too_thin(anchors: Anchors, survivors: int) -> bool:
-    listed = min(len(set(anchors.positive)), len(set(anchors.negative)))
-    return survivors < min(THIN, listed / 2)
-
-
-def surviving(space: Space, anchors: Anchors, method: str | None) -> int:
-    """How many pairs the space has, or words of the smaller pole."""
-    try:
-        with refusing_thin_axes(False):
-            return Anchoring(space, anchors, method).fewest()
-    except MissingWordsError:
-        return 0
 
 
 def _direction(vector: np.ndarray) -> np.ndarray:

@@ -1,7 +1,5 @@
 """The Word Embedding Association Test (Caliskan, Bryson & Narayanan 2017)."""
 
-import itertools
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -11,8 +9,7 @@ import pandas as pd
 from embedlab.core.guards import MissingWordsError, quoted, word_list
 from embedlab.core.record import remember
 from embedlab.core.space import Space, as_space
-
-REPARTITIONS = 20_000
+from embedlab.infer.classical import repartition_test
 
 
 @dataclass
@@ -62,18 +59,11 @@ def weat(
         )
     effect = (leans[:n].mean() - leans[n:].mean()) / leans.std(ddof=1)
 
-    exact = math.comb(len(leans), n) <= REPARTITIONS
-    if exact:
-        sums = [sum(chosen) for chosen in itertools.combinations(leans, n)]
-    else:
-        generator = np.random.default_rng(seed)
-        sums = [leans[:n].sum()]
-        sums += [generator.permutation(leans)[:n].sum() for _ in range(REPARTITIONS - 1)]
-    p_value = np.mean(np.array(sums) >= leans[:n].sum() - 1e-12)
+    p_value, exact = repartition_test(leans[:n], leans[n:], seed)
 
     scores = pd.DataFrame(
         {"target": ["X"] * n + ["Y"] * (len(leans) - n), "lean": leans},
         index=space.index(rows["X"] + rows["Y"]),
     )
-    result = Weat(float(effect), float(p_value), exact, dropped, scores)
+    result = Weat(float(effect), p_value, exact, dropped, scores)
     return remember(result, "weat", [space], lists=lists, dropped=dropped, seed=seed)

@@ -1,6 +1,7 @@
 """A cultural dimension as a unit vector."""
 
 from collections.abc import Iterable, Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from embedlab.core.anchors import Anchors
 from embedlab.core.guards import quoted
 from embedlab.core.record import remember
 from embedlab.core.space import Space, as_space
-from embedlab.core.vector import Vector
+from embedlab.core.vector import Vector, as_vector
 from embedlab.data.wordlists import names_anchors
 from embedlab.dimensions.anchoring import Anchoring, AnchorsLike, as_anchors, warn_of_losses
 
@@ -78,7 +79,10 @@ def axis_list(axes: Axes) -> list[tuple[str | None, AxisLike]]:
         return [(str(name), value) for name, value in axes.items()]
     if isinstance(axes, str) or not isinstance(axes, Iterable):
         return [(None, axes)]
-    return [(None, value) for value in axes]
+    values = list(axes)
+    if values and all(isinstance(value, Real) for value in values):
+        return [(None, as_vector(values))]
+    return [(None, value) for value in values]
 
 
 def resolve(space: Space, axes: Axes, words: Iterable[str] = ()) -> list[Vector]:
@@ -116,9 +120,10 @@ def definitions(axes: Axes) -> dict[str, tuple[Anchors, str | None]]:
     """Each axis's anchors and method by its name, to build it afresh in another space."""
     names, found = [], list[tuple[Anchors, str | None]]()
     for name, value in axis_list(axes):
-        if isinstance(value, Vector):
-            found.append((anchored(value).anchors, anchored(value).method))
-            names.append(name or value.name)
+        if isinstance(value, Vector | np.ndarray):
+            vector = as_vector(value)
+            found.append((anchored(vector).anchors, anchored(vector).method))
+            names.append(name or vector.name)
         else:
             found.append((as_anchors(value), None))
             names.append(name or found[-1][0].name)
@@ -134,6 +139,8 @@ def resolve_one(space: Space, value: AxisLike, words: Iterable[str] = ()) -> Vec
 def anchored(vector: Vector) -> Anchoring:
     if not isinstance(vector, Axis):
         raise TypeError(
-            f"{vector.name!r} has no anchors. Give a list's name, Anchors or el.axis(...)."
+            f"{vector.name!r} is a plain vector, and this needs anchors: it builds the axis again, "
+            "from other anchors or in another space. Give a list's name, el.axis(...), or "
+            "el.Anchors(['woman'], ['man'])."
         )
     return vector.anchoring

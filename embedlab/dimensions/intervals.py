@@ -1,86 +1,177 @@
 """Intervals over anchors: how far a result hangs on the choice of anchor words.
 
+Each anchor is left out in turn (the jackknife), as a bootstrap of so few runs narrow.
 They say nothing of how it would vary in another corpus. That takes retraining: see `el.resample`.
 """
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from embedlab.core.guards import probability, word_list
+from embedlab.core.guards import probability
+from embedlab.core.linalg import unit
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, direction
-from embedlab.dimensions.axes import Axes, anchored, resolve
-from embedlab.dimensions.projection import scores_of
-from embedlab.dimensions.reliability import refittable
-from embedlab.infer.table import t_interval
+from embedlab.dimensions.anchoring import Anchoring
+from embedlab.dimensions.axes import Axes, Axis, anchored, resolve
+from embedlab.dimensions.projection import (
+    Words,
+    plain_words,
+    query_list,
+    query_names,
+    query_record,
+    scores_of,
+)
+from embedlab.infer.baseline import Peers, percentile
+from embedlab.infer.repeats import as_numbers, repeated
+from embedlab.infer.spread import jackknife_error
+from embedlab.infer.table import interval_table
 
 DRAWS = 400
+COSINES = (-1, 1)
+
+
+def _ample(vector: Vector) -> Anchoring:
+    anchoring = anchored(vector).refittable()
+    if (n := anchoring.fewest()) < 3:
+        raise ValueError(f"An interval needs 3 anchors to a pole; {vector.name!r} has {n}.")
+    return anchoring
+
+
+def _left_out(anchoring: Anchoring) -> list[list[Anchoring]]:
+    """For each kind of anchor, the anchoring without each one of it."""
+    # A lone word that lost its partner is no sample of anything.
+    return [list(map(anchoring.without, kind)) for kind in anchoring.kinds() if len(kind) > 1]
 
 
 class _Draws:
-    """An axis fitted again to resampled anchors, and to random words."""
+    """An axis fitted again without each of its anchors, and to random words."""
 
     def __init__(self, vector: Vector, generator: np.random.Generator) -> None:
-        anchoring = refittable(anchored(vector))
+        self.anchoring = anchoring = _ample(vector)
         self.name, self.whole, self.n = vector.name, direction(vector), anchoring.fewest()
-        if self.n < 3:
-            raise ValueError(f"An interval needs 3 anchors to a pole; {self.name!r} has {self.n}.")
-        kinds = anchoring.kinds()
-        picks = np.hstack([generator.choice(kind, (DRAWS, len(kind))) for kind in kinds])
-        self.resampled = np.array([anchoring.fit(anchoring.rows[pick])[0] for pick in picks])
-        self.random = np.array([anchoring.fit(anchoring.random(generator))[0] for _ in picks])
+        self.fewer = [np.array([one.fit()[0] for one in kind]) for kind in _left_out(anchoring)]
+        self.random = np.array(
+            [anchoring.fit(anchoring.random(generator))[0] for _ in range(DRAWS)]
+        )
 
 
-def _columns(
-    estimate: np.ndarray, resampled: np.ndarray, random: np.ndarray, n: int, level: float
-) -> dict:
-    # Resampling n anchors understates their variance by (n - 1) / n.
-    error = resampled.std(axis=-1, ddof=1) * np.sqrt(n / (n - 1))
-    low, high = np.clip(t_interval(estimate, error, n - 1, level), -1, 1)
-    chance = np.quantile(np.abs(random), level, axis=-1)
-    return {"estimate": estimate, "low": low, "high": high, "chance": chance, "over": "anchors"}
+def _table(
+    estimate: Any, strata: list[np.ndarray], random: np.ndarray, n: int, level: float
+) -> pd.DataFrame:
+    se = jackknife_error(strata)
+    table = interval_table(estimate, se, n, "anchors", level=level, within=COSINES)
+    return table.assign(chance=np.quantile(np.abs(random), level, axis=0))
 
 
 def project_intervals(
-    space: Space, words: Iterable[str], axes: Axes, level: float = 0.95, seed: int = 0
+    space: Space, words: Words, axes: Axes, level: float = 0.95, seed: int = 0
 ) -> pd.DataFrame:
-    """`el.project` with intervals from resampling the anchors, a row per word and axis.
+    """`el.project` with intervals over the anchors, a row per word and axis.
 
-    `chance` is the size of score that the word stays within on axes of random words.
+    `chance` is the size of score that the word stays within on axes of random words. Zero need not
+    be the usual score, so `percentile` says how many words of like frequency score lower.
     """
-    words, generator = list(dict.fromkeys(word_list(words))), np.random.default_rng(seed)
-    vectors, tables = resolve(space, axes, words), {}
-    for draws in (_Draws(vector, generator) for vector in vectors):
-        estimate, *spread = (
-            scores_of(space, words, rows)
-            for rows in (draws.whole[None], draws.resampled, draws.random)
+    words, generator = list(dict.fromkeys(query_list(words))), np.random.default_rng(seed)
+    vectors, tables = resolve(space, axes, plain_words(words)), []
+    rows = [space.vocabulary.find(word) if isinstance(word, str) else None for word in words]
+    peers = Peers(space.log_frequency, len(space))
+    for vector in vectors:
+        draws, everyone = _Draws(vector, generator), space.cosines(vector)
+        estimate, random, *strata = (
+            scores_of(space, words, towards).T
+            for towards in (draws.whole[None], draws.random, *draws.fewer)
         )
-        columns = _columns(estimate[:, 0], spread[0], spread[1], draws.n, probability(level))
-        tables[draws.name] = pd.DataFrame(columns, index=words)
-    index = pd.MultiIndex.from_product([words, list(tables)], names=["word", "axis"])
-    table = pd.concat(tables).swaplevel().reindex(index)
-    return remember(
-        table, "project_intervals", [space], vectors, over="anchors", level=level, seed=seed
-    )
+        table = _table(estimate[0], strata, random, draws.n, level)
+        table["percentile"] = [
+            np.nan if row is None else percentile(everyone[row], everyone[peers.of(row)])
+            for row in rows
+        ]
+        tables.append(table)
+    names = [query_names(words), [vector.name for vector in vectors]]
+    table = pd.concat(tables).sort_index(kind="stable")
+    table.index = pd.MultiIndex.from_product(names, names=["word", "axis"])
+    settings = {"over": "anchors", "level": level, "seed": seed} | query_record(space, words)
+    return remember(table, "project_intervals", [space], vectors, **settings)
 
 
 def angle_intervals(space: Space, axes: Axes, level: float = 0.95, seed: int = 0) -> pd.DataFrame:
-    """`el.angles` with intervals from resampling the anchors, a row per two axes.
+    """`el.angles` with intervals over the anchors, a row per two axes.
 
-    `chance` is the size of cosine that two axes of random words stay within.
+    `chance` is the size of cosine that two axes of random words stay within. The fewer the anchors,
+    the smaller a cosine comes out; `corrected` is the cosine that unlimited pairs would give.
+    It is blank for anchors that are not paired.
     """
-    vectors, generator, rows = resolve(space, axes), np.random.default_rng(seed), {}
+    vectors, generator, tables = resolve(space, axes), np.random.default_rng(seed), {}
     if len(vectors) < 2:
         raise ValueError("An angle needs two axes.")
     for a, b in itertools.combinations([_Draws(vector, generator) for vector in vectors], 2):
-        resampled, random = (a.resampled * b.resampled).sum(1), (a.random * b.random).sum(1)
-        n = min(a.n, b.n)
-        rows[a.name, b.name] = _columns(a.whole @ b.whole, resampled, random, n, probability(level))
-    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis(["axis", "other"])
+        strata = [rows @ b.whole for rows in a.fewer] + [rows @ a.whole for rows in b.fewer]
+        random = (a.random * b.random).sum(axis=1)
+        table = _table(a.whole @ b.whole, strata, random, min(a.n, b.n), level)
+        corrected = _corrected(a.anchoring, b.anchoring, level)
+        table[["corrected", "corrected se", "corrected low", "corrected high"]] = corrected.iloc[
+            :, :4
+        ]
+        tables[a.name, b.name] = table
+    table = pd.concat(tables, names=["axis", "other"]).droplevel(-1)
     return remember(
         table, "angle_intervals", [space], vectors, over="anchors", level=level, seed=seed
     )
+
+
+def _corrected(a: Anchoring, b: Anchoring, level: float) -> pd.DataFrame:
+    """The mean offsets' product over the root of the two PairDirs."""
+    n, estimate, se = min(len(a.pairs), len(b.pairs)), np.nan, np.array(np.nan)
+    if n >= 3:
+        first, second = _noise_free(a), _noise_free(b)
+        estimate, se = (
+            first[0] @ second[0],
+            jackknife_error([first[1:] @ second[0], second[1:] @ first[0]]),
+        )
+    return interval_table(estimate, se, n, "anchors", level=level, within=COSINES)
+
+
+def _noise_free(anchoring: Anchoring) -> np.ndarray:
+    """The mean offset over the root of PairDir: of all pairs, and then without each."""
+    high, low = (anchoring.space.units(side) for side in anchoring.pairs.T)
+    offsets = unit(high - low)
+    totals = offsets.sum(axis=0) - np.vstack([np.zeros_like(offsets[0]), offsets])
+    n = len(offsets) - np.minimum(np.arange(len(totals)), 1)
+    pairdir = ((totals**2).sum(axis=1) - n) / (n * (n - 1))
+    return totals / (n * np.sqrt(np.where(pairdir > 0, pairdir, np.nan)))[:, None]
+
+
+def anchor_intervals(
+    space: Space, axes: Axes, analysis: Callable[[dict[str, Axis]], Any], level: float = 0.95
+) -> pd.DataFrame:
+    """An interval over anchors for any numbers that you compute from axes, such as a difference.
+
+    `analysis` gets a dict of the axes by name, and returns a number, a Series or a DataFrame. It
+    runs once with all the anchors, and again without each in turn (the jackknife).
+
+    >>> space = el.load("starter")
+    >>> def gap(axes):
+    ...     scores = el.project(space, ["golf", "boxing"], axes)
+    ...     return scores.loc["golf"] - scores.loc["boxing"]
+    >>> bool(el.anchor_intervals(space, ["affluence"], gap)["low"].iloc[0] > 0)
+    True
+    """
+    built = {
+        vector.name: Axis(_ample(vector)).named(vector.name) for vector in resolve(space, axes)
+    }
+    probability(level)
+    whole, strata = as_numbers(analysis(dict(built))), []
+    for name, axis in built.items():
+        for kind in _left_out(axis.anchoring):
+            fewer = (built | {name: Axis(one).named(name)} for one in kind)
+            strata.append(repeated(analysis, fewer, whole.index).to_numpy().T)
+    n = min(axis.anchoring.fewest() for axis in built.values())
+    table = interval_table(
+        whole, jackknife_error(strata), n, "anchors", index=whole.index, level=level
+    )
+    return remember(table, "anchor_intervals", [space], built.values(), over="anchors", level=level)

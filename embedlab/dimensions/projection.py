@@ -1,46 +1,74 @@
 """Where words fall on axes, and how axes lie to one another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted, whole_number, word_list
 from embedlab.core.linalg import NEGLIGIBLE, blocks, both_ends, top, unit
-from embedlab.core.record import remember
+from embedlab.core.record import attach, checksum, recall, remember
 from embedlab.core.space import Space
-from embedlab.core.vector import Vector, directions
+from embedlab.core.vector import Vector, direction, directions
 from embedlab.dimensions.axes import Axes, AxisLike, anchored, resolve, resolve_one
 
+Words = Iterable[str | Vector]
 
-def scores_of(space: Space, words: list[str], towards: np.ndarray) -> np.ndarray:
+
+def query_list(words: Words) -> list[str | Vector]:
+    """Words, among which may stand vectors such as centroids."""
+    if isinstance(words, str) or not isinstance(words, Iterable) or getattr(words, "ndim", 1) != 1:
+        return [words] if isinstance(words, Vector) else [*word_list(words)]  # type: ignore[arg-type]
+    return [word if isinstance(word, Vector) else word_list([word])[0] for word in words]
+
+
+def query_names(words: Sequence[str | Vector]) -> list[str]:
+    return [word if isinstance(word, str) else word.name for word in words]
+
+
+def scores_of(space: Space, words: Sequence[str | Vector], towards: np.ndarray) -> np.ndarray:
     """The cosine of each word with each unit row of `towards`; NaN for a missing word."""
-    rows = [space.vocabulary.find(word) for word in words]
+    rows = [space.vocabulary.find(word) if isinstance(word, str) else None for word in words]
     known = np.array([position for position, row in enumerate(rows) if row is not None], dtype=int)
     scores = np.full((len(words), len(towards)), np.nan)
     for block in blocks(len(known)):
         scores[known[block]] = space.units([rows[n] for n in known[block]]) @ towards.T
+    for position, word in enumerate(words):
+        if isinstance(word, Vector):
+            scores[position] = towards @ direction(space.vector(word), towards.shape[1])
     return scores
 
 
-def project(space: Space, words: Iterable[str], axes: Axes) -> pd.DataFrame:
+def plain_words(words: Sequence[str | Vector]) -> list[str]:
+    return [word for word in words if isinstance(word, str)]
+
+
+def query_record(space: Space, words: Sequence[str | Vector]) -> dict[str, Any]:
+    """What a record says of the words: those that were dropped, and what each vector is."""
+    composed = {word.name: word.describe() for word in words if isinstance(word, Vector)}
+    dropped = [word for word in plain_words(words) if word not in space]
+    return {"dropped": dropped} | ({"vectors among the words": composed} if composed else {})
+
+
+def project(space: Space, words: Words, axes: Axes) -> pd.DataFrame:
     """The cosine of each word with each axis. A word that the space lacks is a row of NaN.
 
     An axis is a built-in list's name, a file, Anchors or any vector. A dict names the columns.
+    Among the words may stand vectors, such as a centroid or `space["king"] - space["man"]`.
 
     >>> scores = el.project(el.load("starter"), ["golf", "boxing"], ["affluence", "gender"])
     >>> scores["affluence"].idxmax()
     'golf'
     """
-    words = word_list(words)
-    vectors = resolve(space, axes, words)
+    words = query_list(words)
+    vectors = resolve(space, axes, plain_words(words))
     table = pd.DataFrame(
         scores_of(space, words, directions(vectors, space.vectors.shape[1])),
-        index=pd.Index(words, name="word"),
+        index=pd.Index(query_names(words), name="word"),
         columns=[vector.name for vector in vectors],
     )
-    dropped = [word for word in words if word not in space]
-    return remember(table, "project", [space], vectors, dropped=dropped)
+    return remember(table, "project", [space], vectors, **query_record(space, words))
 
 
 def angles(space: Space, axes: Axes) -> pd.DataFrame:
@@ -63,7 +91,8 @@ def distortion(cosines: pd.DataFrame) -> pd.DataFrame:
     flat = min(abs(a - b), min(a + b, 360 - a - b), key=lambda angle: abs(angle - c))
     pairs = [(first, second), (first, third), (second, third)]
     index = pd.MultiIndex.from_tuples(pairs, names=["axis", "other"])
-    return pd.DataFrame({"true": [a, b, c], "in a plane": [a, b, flat]}, index=index)
+    table = pd.DataFrame({"true": [a, b, c], "in a plane": [a, b, flat]}, index=index)
+    return attach(table, recall(cosines) | {"analysis": "distortion"})
 
 
 def extremes(
@@ -77,7 +106,7 @@ def extremes(
     scores = space.cosines(vector)[rows].astype(float)
     ends = both_ends(scores, whole_number(n, "n"))
     table = pd.DataFrame({vector.name: scores[ends]}, index=space.index(rows[ends]))
-    return remember(table, "extremes", [space], [vector])
+    return remember(table, "extremes", [space], [vector], n=n, among=_listed(words))
 
 
 def suggest_anchors(space: Space, anchors: AxisLike, n: int = 10) -> pd.DataFrame:
@@ -91,7 +120,7 @@ def suggest_anchors(space: Space, anchors: AxisLike, n: int = 10) -> pd.DataFram
         merit = sign * along + space.cosines(Vector(centre, pole))
         merit[own] = -np.inf
         table[pole] = space.index(top(merit, min(whole_number(n, "n"), len(space) - len(own))))
-    return pd.DataFrame(table)
+    return remember(pd.DataFrame(table), "suggest_anchors", [space], [vector], n=n)
 
 
 def regress(
@@ -116,4 +145,10 @@ def regress(
     table = pd.DataFrame(
         {"coefficient": coefficients, "alone": np.array(x) @ y}, pd.Index(names, name="predictor")
     )
-    return remember(table, "regress", [space], [target, *others], words=len(scores))
+    return remember(
+        table, "regress", [space], [target, *others], words=len(scores), among=_listed(words)
+    )
+
+
+def _listed(words: list[str] | None) -> str:
+    return "all words" if words is None else f"{len(words):,} listed words ({checksum(words)})"

@@ -13,12 +13,11 @@ from embedlab.core.linalg import unit
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.dimensions.anchoring import ABSENT, METHODS, PAIRED_METHODS, Anchoring
-from embedlab.dimensions.axes import Axis, AxisLike, anchored, axis, resolve_one
+from embedlab.dimensions.axes import Axis, AxisLike, anchored, axis, definitions, resolve_one
+from embedlab.infer.spread import middle
 
 FOLDS = 10
 RANDOM_DRAWS = 200
-# Checks and intervals fit the axis again for every anchor or draw.
-MOST_REFITTED = 1000
 
 
 def check(space: Space, anchors: AxisLike, method: str | None = None, seed: int = 0) -> "Check":
@@ -28,9 +27,8 @@ def check(space: Space, anchors: AxisLike, method: str | None = None, seed: int 
     >>> bool(report.pairdir > report.null.loc["PairDir", "high"])
     True
     """
-    if isinstance(anchors, Axis):
-        method, anchors = method or anchors.method, anchors.anchoring.anchors
-    return Check(axis(space, anchors, method), seed)  # type: ignore[arg-type]
+    ((listed, own_method),) = definitions([anchors]).values()
+    return Check(axis(space, listed, method or own_method), seed)
 
 
 def random_axes(space: Space, like: AxisLike, n: int = RANDOM_DRAWS, seed: int = 0) -> list[Axis]:
@@ -45,22 +43,13 @@ def random_axes(space: Space, like: AxisLike, n: int = RANDOM_DRAWS, seed: int =
     return drawn
 
 
-def refittable(anchoring: Anchoring) -> Anchoring:
-    if len(anchoring.rows) > MOST_REFITTED:
-        raise ValueError(
-            f"Checks and intervals take at most {MOST_REFITTED:,} pairs or lone words; "
-            f"{anchoring.anchors.name!r} has {len(anchoring.rows):,}."
-        )
-    return anchoring
-
-
 class Check:
     """`summary` is the report. Its parts: `lost`, `pairdir`, `accuracy`, `influence`, `agreement`,
     `null` and `frequency`."""
 
     def __init__(self, built: Axis, seed: int = 0) -> None:
         self.axis, self._seed = built, seed
-        self._anchoring, self._space = refittable(built.anchoring), built.anchoring.space
+        self._anchoring, self._space = built.anchoring.refittable(), built.anchoring.space
         remember(self, "check", [self._space], [built], seed=seed)
 
     @cached_property
@@ -160,9 +149,7 @@ class Check:
         values = dict(zip(("PairDir", "cross-validated"), np.transpose(draws), strict=True))
         values["a word's score"] = (sample @ axes.T).ravel()
         values["cosine between two axes"] = (axes @ axes.T)[np.triu_indices(len(axes), 1)]
-        bounds = {
-            name: pd.Series(v).quantile([0.025, 0.975]).tolist() for name, v in values.items()
-        }
+        bounds = {name: np.ravel(middle(drawn)) for name, drawn in values.items()}
         return pd.DataFrame.from_dict(bounds, orient="index", columns=["low", "high"])
 
     @cached_property

@@ -8,11 +8,10 @@ import pandas as pd
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import whole_number
 from embedlab.core.linalg import NEGLIGIBLE, blocks
-from embedlab.core.record import attach, recall, remember
+from embedlab.core.record import attach, own_name, recall, remember
 from embedlab.core.space import Space
-from embedlab.data.ratings import rated_quality
 from embedlab.dimensions.axes import axis
-from embedlab.dimensions.validation import rated_rows
+from embedlab.dimensions.validation import describe_ratings, rated_rows
 
 FEWEST_RATINGS = 20
 MOST_PARADIGMS = 1000
@@ -49,21 +48,21 @@ def learn_scale(space: Space, ratings: pd.Series, n_words: int = 40, seed: int =
         train,
         test,
         _search(space, train, test, n_words),
-        rated_quality(ratings),
+        str(own_name(ratings) or "rating"),
         dropped,
     )
-    source = recall(ratings)["settings"].get("source")
     remember(
         scale,
         "learn_scale",
         [space],
         [scale.axis],
-        ratings=source,
+        **describe_ratings(ratings),
         n_words=n_words,
         seed=seed,
         dropped=dropped,
     )
-    attach(scale.scores, recall(scale))
+    for part in (scale.scores, scale.paradigms):
+        attach(part, recall(scale))
     return scale
 
 

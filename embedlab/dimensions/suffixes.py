@@ -10,6 +10,7 @@ from embedlab.core.guards import MissingWordsError
 from embedlab.core.record import attach, recall, remember
 from embedlab.core.space import Space
 from embedlab.dimensions.axes import AxisLike, resolve_one
+from embedlab.infer.classical import mean_test
 
 
 @dataclass(repr=False)
@@ -24,7 +25,7 @@ class SuffixTest:
         return repr(self.summary)
 
     def _repr_html_(self) -> str:
-        return self.summary.to_html(border=0)
+        return self.summary.to_html(border=0, notebook=True)
 
 
 def stems(word: str, suffix: str) -> list[str]:
@@ -73,15 +74,14 @@ def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness") -> SuffixTes
         space.index(derived),
     )
     table["difference"] = table["score"] - table["stem's score"]
-    tests = {"as they are": _paired(table["difference"].to_numpy())}
+    samples = pd.DataFrame({"as they are": table["difference"]})
     if (frequency := space.log_frequency) is not None:
         usual = _usual_scores(scores[~ending], frequency[~ending], frequency)
         table["from frequency"] = usual[derived] - usual[plain]
-        tests["at like frequency"] = _paired(
-            (table["difference"] - table["from frequency"]).to_numpy()
-        )
-    result = SuffixTest(table, pd.DataFrame.from_dict(tests, orient="index"))
+        samples["at like frequency"] = table["difference"] - table["from frequency"]
+    result = SuffixTest(table, mean_test(samples, "pairs").assign(pairs=len(table)))
     remember(result, "suffix_test", [space], [vector], suffix=suffix, over="pairs", level=0.95)
+    attach(result.pairs, recall(result))
     attach(result.summary, recall(result))
     return result
 
@@ -92,19 +92,3 @@ def _usual_scores(scores: np.ndarray, frequency: np.ndarray, at: np.ndarray) -> 
     return np.interp(
         at, [frequency[band].mean() for band in bands], [scores[band].mean() for band in bands]
     )
-
-
-def _paired(differences: np.ndarray) -> dict[str, float]:
-    from scipy.stats import ttest_1samp
-
-    test, mean = ttest_1samp(differences, 0), differences.mean()
-    low, high = test.confidence_interval()
-    return {
-        "estimate": mean,
-        "low": low,
-        "high": high,
-        "t": test.statistic,
-        "p_value": test.pvalue,
-        "effect_size": mean / differences.std(ddof=1),
-        "pairs": len(differences),
-    }

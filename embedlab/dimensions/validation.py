@@ -2,25 +2,29 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import word_list
-from embedlab.core.record import recall, remember
+from embedlab.core.record import attach, checksum, recall, remember
 from embedlab.core.space import Space, as_space
 from embedlab.dimensions.axes import AxisLike, resolve_one
+from embedlab.infer.classical import correlation_intervals
 
 
 @dataclass(repr=False)
 class Validation:
-    """Pearson's `r` with its 95% interval. `table` holds each word's score and rating."""
+    """Pearson's `r` with its 95% interval. `summary` has them as a table of one row, and `table`
+    each word's score and rating."""
 
     r: float
     low: float
     high: float
     n: int
     table: pd.DataFrame
+    summary: pd.DataFrame
     dropped: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
@@ -56,8 +60,6 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series) -> Validation:
     >>> el.validate(el.load("starter"), "affluence", rich).r > 0.8
     True
     """
-    from scipy.stats import pearsonr
-
     vector = resolve_one(space, axis)
     rated, dropped = rated_rows(space, ratings)
     own = rated.index.intersection(space.vocabulary.split(vector.words)[0])
@@ -71,10 +73,16 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series) -> Validation:
         {"score": space.cosines(vector)[rated.index].astype(float), "rating": rated.to_numpy()},
         index=space.index(rated.index),
     )
-    test = pearsonr(table["score"], table["rating"])
-    low, high = map(float, test.confidence_interval())
-    result = Validation(
-        float(test.statistic), low, high, len(table), table, [*dropped, *space.index(own)]
-    )
+    summary = correlation_intervals({vector.name: table["score"].corr(table["rating"])}, len(table))
+    r, low, high = (float(summary[name].iloc[0]) for name in ("estimate", "low", "high"))
+    result = Validation(r, low, high, len(table), table, summary, [*dropped, *space.index(own)])
+    settings = describe_ratings(ratings) | {"over": "words", "level": 0.95}
+    remember(result, "validate", [space], [vector], **settings, dropped=result.dropped)
+    for part in (table, summary):
+        attach(part, recall(result))
+    return result
+
+
+def describe_ratings(ratings: pd.Series | Mapping[str, float]) -> dict[str, Any]:
     source = recall(ratings)["settings"].get("source")
-    return remember(result, "validate", [space], [vector], ratings=source, dropped=result.dropped)
+    return {"ratings": source, "checksum of the ratings": checksum(ratings)}

@@ -33,7 +33,7 @@ class CompareExplorer(Explorer):
     def compute(self) -> View:
         pair, word, name, k = self._pair, self.word.value.strip(), self.measure.value, self.k.value
         result, position = pair.neighbours(word, k), pair.position(word)
-        peers = pair.peers(position)
+        peers = pair.peers.of(position)
         others = np.setdiff1d(
             np.arange(0, len(pair), 1 + len(pair) // BACKGROUND), [position, *peers]
         )

@@ -9,7 +9,7 @@ import numpy as np
 from embedlab.core.linalg import NEGLIGIBLE, blocks, one_thread, row_lengths
 from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus
-from embedlab.text.sequence import BATCH_TOKENS
+from embedlab.text.sequence import BATCH_TOKENS, TokenSequence
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -47,7 +47,7 @@ def renumbering(kept: np.ndarray, words: int) -> np.ndarray:
     return positions
 
 
-def followers(corpus: Corpus, positions: np.ndarray, window: int, bar: Any = None) -> Any:
+def followers(corpus: TokenSequence, positions: np.ndarray, window: int, bar: Any = None) -> Any:
     """How often each word has each other word within `window` places after it, in one document."""
     size = int(positions.max()) + 1
 

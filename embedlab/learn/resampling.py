@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from embedlab.core.guards import quoted, whole_number
-from embedlab.learn.ensemble import SUBSET_SHARE, Ensemble
+from embedlab.learn.ensemble import Ensemble
 from embedlab.learn.jobs import train_all
 from embedlab.learn.recipes import as_recipe
 from embedlab.learn.settings import Recipe
@@ -21,6 +21,7 @@ from embedlab.text.storage import temporary_folder
 FORMAT = 1
 PLAN = "embedlab-runs.json"
 SCHEMES = ("bootstrap", "subsets", "partition")
+SUBSET_SHARE = 0.9
 FEWEST_UNITS = 10
 MOST_RUNS = 1000
 
@@ -38,7 +39,7 @@ def resample(
     """Train on the whole corpus and on n resamples of it. Then call `.estimate(analysis)`.
 
     "bootstrap" draws documents with replacement, "subsets" takes 90% of them, and "partition" deals
-    them into n parts, as the class paper does; its intervals run narrow.
+    them into n parts, for the class paper's own range alone (`interval="kozlowski"`).
     `unit` names a column whose groups stay together, such as an author.
     With a `folder`, runs are kept, and the same call resumes or reopens them.
     """
@@ -53,7 +54,7 @@ def resample(
         _refuse_small_parts(corpus, recipe, draws)
 
     sizes = [len(np.unique(units[positions])) for positions in draws]
-    runs = Ensemble(scheme, sizes, int(units.max()) + 1, seed)
+    runs = Ensemble(scheme, np.array(sizes) / (units.max() + 1), seed, unit)
     path = temporary_folder(runs) if folder is None else Path(folder).expanduser().resolve()
     plan = {
         "corpus": corpus.describe()["checksum"],

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.progress import progress
+from embedlab.core.record import remember
 from embedlab.core.space import Space, usable_rows
 from embedlab.learn.quality import analogy_test
 from embedlab.learn.recipes import as_recipe
@@ -78,4 +79,5 @@ def rank_recipes(corpus: Corpus, recipes: Iterable[Recipe | str]) -> pd.DataFram
             (recipe, int(total["correct"]), int(total["asked"]), total["correct"] / total["asked"])
         )
     table = pd.DataFrame(rows, columns=["recipe", "correct", "asked", "accuracy"])
-    return table.sort_values("accuracy", ascending=False, kind="stable", ignore_index=True)
+    table = table.sort_values("accuracy", ascending=False, kind="stable", ignore_index=True)
+    return remember(table, "rank_recipes", corpus=corpus.describe())

@@ -1,6 +1,7 @@
 """The structure among a word's nearest neighbours (Gilroy)."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -62,11 +63,18 @@ class Neighbourhood:
         self.scores = pd.DataFrame(scores, index=space.index(self._rows), columns=names)
         self.explained = pd.Series(shares, index=names.rename("component"), name="variance share")
         remember(self, "neighbourhood", [space], [focus], k=self.k, components=components)
-        attach(self.scores, recall(self))
+        for part in (self.scores, self.explained):
+            attach(part, recall(self))
 
     def __repr__(self) -> str:
         return (
             f"<Neighbourhood of {self.word!r}: {self.k:,} words, {len(self.explained)} components>"
+        )
+
+    def _recorded(self, table: Any, analysis: str, **settings: Any) -> Any:
+        record = recall(self)
+        return attach(
+            table, record | {"analysis": analysis, "settings": record["settings"] | settings}
         )
 
     def _fit(self, k: int, components: int) -> tuple[np.ndarray, np.ndarray]:
@@ -105,10 +113,11 @@ class Neighbourhood:
         poles = [self.poles(name, n) for name in self.scores]
         ends = [("positive", rank) for rank in range(1, n + 1)]
         ends += [("negative", rank) for rank in range(n, 0, -1)]
-        return pd.DataFrame(
+        table = pd.DataFrame(
             {pole.name: pole.positive + pole.negative[::-1] for pole in poles},
             index=pd.MultiIndex.from_tuples(ends, names=["pole", "rank"]),
         )
+        return self._recorded(table, "neighbourhood", n=n)
 
     def clusters(self, n: int = 3, seed: int = 0) -> pd.Series:
         """k-means on the words' whole vectors, as stored. Clusters count from 1, largest first."""
@@ -123,7 +132,7 @@ class Neighbourhood:
             labels = KMeans(n, n_init=5, random_state=seed).fit_predict(vectors)
         numbers = np.argsort(top(np.bincount(labels), n)) + 1
         clusters = pd.Series(numbers[labels], index=self.scores.index, name="cluster")
-        return remember(clusters, "k-means", [self.space], word=self.word, k=self.k, n=n, seed=seed)
+        return self._recorded(clusters, "k-means", n=n, seed=seed)
 
     def central_words(self, clusters: pd.Series, n: int = 10) -> pd.DataFrame:
         """Each cluster's size, and the n words nearest to its centre by cosine."""
@@ -154,7 +163,7 @@ class Neighbourhood:
                 {"match": [f"PC{match + 1}" for match in matches], "r": np.abs(correlations)},
                 index=self.explained.index,
             )
-        return pd.concat(tables, names=["k"])
+        return self._recorded(pd.concat(tables, names=["k"]), "neighbourhood", ks=list(tables))
 
 
 def _best_matches(scores: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

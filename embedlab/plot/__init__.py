@@ -2,7 +2,7 @@
 
 from embedlab.plot.axes import check, plane, scatter, validation
 from embedlab.plot.comparisons import change, contrast
-from embedlab.plot.dots import intervals, projection
+from embedlab.plot.estimates import intervals, projection
 from embedlab.plot.neighbourhoods import explained, neighbourhood, poles
 from embedlab.plot.scales import learning_curve
 from embedlab.plot.senses import rejection, similarities

@@ -59,20 +59,15 @@ def validation(result: Validation) -> alt.LayerChart:
 def check(report: Check) -> alt.VConcatChart:
     """The report's figures against chance, and the anchors that move the axis most."""
     high, low = report.axis.poles.labels
-    names = {"value": "estimate", "chance high": "chance"}
-    panels = [
-        dots(
-            report.summary.rename(columns=names),
-            Ruler("Share, cosine or correlation"),
-            f"Checks of {report.axis.name}, from {low} to {high}",
-            ["Grey: what random anchors give."],
-        )
-    ]
+    figures = dots(report.summary["value"], report.summary, Ruler("Share, cosine or correlation"))
+    heading = f"Checks of {report.axis.name}, from {low} to {high}"
+    panels = [figures.properties(title=title(heading, "Grey: what random anchors give."))]
     if len(worst := report.influence.head(12)):
         group = np.where(worst["fit"] < 0, "points the wrong way", "points along the axis")
-        rows = pd.DataFrame({"estimate": worst["turn"], "group": group})
-        ruler = Ruler("Degrees that the axis turns without the anchor")
-        panels.append(dots(rows, ruler, "The most influential anchors", []))
+        turns = dots(
+            worst["turn"], None, Ruler("Degrees that the axis turns without the anchor"), group
+        )
+        panels.append(turns.properties(title=title("The most influential anchors")))
     return alt.vconcat(*panels).resolve_scale(color="independent")
 
 

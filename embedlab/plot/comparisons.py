@@ -6,8 +6,10 @@ import pandas as pd
 
 from embedlab.core.guards import quoted
 from embedlab.core.record import recall
-from embedlab.plot.dots import dots, interval_notes, with_floor
-from embedlab.plot.style import BLUE, INK, ORANGE, Ruler, layered, ruler_of, title
+from embedlab.plot.dots import dots
+from embedlab.plot.estimates import titled
+from embedlab.plot.style import BLUE, INK, ORANGE, layered, ruler_of, title
+from embedlab.plot.uncertainty import notes_of, with_band
 
 MEANINGS = {
     "query_rank": "Query rank (lower is more change)",
@@ -25,8 +27,8 @@ def change(
     counts, edges = np.histogram(table[measure].dropna(), bins=50)
     bars = pd.DataFrame({"x": edges[:-1].round(4), "to": edges[1:].round(4), "words": counts})
     across = alt.X("x:Q", title=MEANINGS[measure], scale=alt.Scale(zero=False))
-    own = with_floor(table.loc[[word], [measure]].stack().to_frame("x"), floor)
-    notes = [f"The orange line is “{word}”, at {own['x'].iloc[0]:.2f}.", *interval_notes(own)]
+    own = with_band(table.loc[[word], [measure]].stack().to_frame("x"), floor)
+    notes = [f"The orange line is “{word}”, at {own['x'].iloc[0]:.2f}.", *notes_of(own, floor)]
     mark = alt.Chart(own.reset_index(drop=True))
     layers = [
         alt.Chart(bars)
@@ -36,7 +38,9 @@ def change(
     ]
     if floor is not None:
         band = mark.mark_rect(color=INK, opacity=0.15)
-        layers.insert(0, band.encode(alt.X("chance low:Q", title=MEANINGS[measure]), x2="chance:Q"))
+        layers.insert(
+            0, band.encode(alt.X("chance low:Q", title=MEANINGS[measure]), x2="chance high:Q")
+        )
     return layered(
         *layers,
         width=460,
@@ -50,10 +54,8 @@ def contrast(
 ) -> alt.LayerChart:
     """The differences of `el.contrast` on one axis, by default the first."""
     axis = axis or table.index[0][1]
-    rows = with_floor(table.rename(columns={"difference": "estimate"}), floor)
-    a, b = ([model.get("name") for model in recall(table)["models"]] or [None, None])[:2]
-    poles = ruler_of(table, axis)
-    ruler = Ruler("Difference in standard deviations", f"more {poles.low}", f"more {poles.high}")
+    rows = with_band(table, floor).xs(axis, level=1).sort_values("difference", ascending=False)
+    a, b = ([model.get("name") for model in recall(table)["models"]] + [None, None])[:2]
     heading = f"On {axis}: {b} against {a}" if a and b and a != b else f"On {axis}: b against a"
-    shown = rows.xs(axis, level=1).sort_values("estimate", ascending=False)
-    return dots(shown, ruler, heading, interval_notes(rows))
+    chart = dots(rows["difference"], rows, ruler_of(table, axis))
+    return titled(chart, heading, notes_of(table, floor), rows["difference"])

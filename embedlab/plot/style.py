@@ -12,6 +12,11 @@ BLUE, ORANGE = PALETTE[:2]
 INK, GREY = "#222222", "#999999"
 # Fonts of equal letter widths, which the placing of labels counts on.
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
+# The analyses that place things on axes. An angle or a coefficient has no poles.
+SCORES = (
+    *("project", "project_intervals", "extremes", "validate", "contrast"),
+    *("score_documents", "group_means", "à la carte"),
+)
 
 
 class Ruler(NamedTuple):
@@ -22,9 +27,20 @@ class Ruler(NamedTuple):
     high: str = ""
 
 
+def poles_of(result: Any) -> dict[str, tuple[str, str]]:
+    """The high and low pole of each axis, where the result's numbers are scores on them."""
+    record = recall(result)
+    axes = record["axes"] if record["analysis"] in SCORES else {}
+    return {name: axis.get("labels", ("", "")) for name, axis in axes.items()}
+
+
 def ruler_of(result: Any, axis: str) -> Ruler:
     """An axis of a result, with the names of its poles where the result remembers them."""
-    high, low = recall(result)["axes"].get(axis, {}).get("labels", ("", ""))
+    high, low = poles_of(result).get(axis, ("", ""))
+    if recall(result)["analysis"] == "contrast":
+        return Ruler(
+            "Difference in standard deviations", low and f"more {low}", high and f"more {high}"
+        )
     return Ruler(f"Cosine with {axis}" if high else str(axis), low, high)
 
 

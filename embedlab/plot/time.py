@@ -3,10 +3,10 @@
 import altair as alt
 import pandas as pd
 
-from embedlab.core.record import recall
-from embedlab.learn.ensemble import as_numbers
-from embedlab.plot.dots import interval_notes, with_floor
-from embedlab.plot.style import GREY, PALETTE, layered, shorten, title
+from embedlab.infer.repeats import as_numbers
+from embedlab.infer.table import value_column
+from embedlab.plot.style import GREY, PALETTE, layered, poles_of, ruler_of, shorten, title
+from embedlab.plot.uncertainty import BAND, notes_of, with_band
 
 MOST_LINES, MOST_PANELS = 24, 24
 
@@ -20,22 +20,17 @@ def trace(
 
     Series with intervals or a floor get a panel each. A gap is a period that was left blank.
     """
-    rows = (
-        table
-        if isinstance(table, pd.DataFrame) and "estimate" in table
-        else as_numbers(table).to_frame("estimate")
+    value = value_column(table)
+    rows = with_band(table if value else as_numbers(table).to_frame("estimate"), floor)
+    data = rows.filter(["low", "high", *BAND, "anchors"]).assign(
+        estimate=rows[value or "estimate"].to_numpy()
     )
-    rows = with_floor(rows, floor)
-    data = (
-        rows.filter(["estimate", "low", "high", "chance low", "chance", "anchors"])
-        .round(4)
-        .reset_index(drop=True)
-    )
+    data = data.round(4).reset_index(drop=True)
     if data["estimate"].isna().all():
         raise ValueError("There is nothing to draw: every period is blank.")
     periods, *levels = (rows.index.get_level_values(n) for n in range(rows.index.nlevels))
     varying = [level.astype(str) for level in levels if level.nunique() > 1]
-    banded = "low" in data or "chance" in data
+    banded = "low" in data or BAND[1] in data
     split = len(varying) if banded else max(len(varying) - 1, 0)
     for name, parts in (("panel", varying[:split]), ("line", varying[split:])):
         # Vega groups lines by this value, and fails on "constructor" without the trailing space.
@@ -66,9 +61,9 @@ def trace(
     shapes = [("circle", "square", "triangle")[n // len(PALETTE)] for n in range(len(order))]
     shape = alt.Shape("line:N", scale=alt.Scale(domain=order, range=shapes), legend=legend)
     layers = []
-    if "chance" in data:
-        layers.append(base.mark_area(color="#dddddd").encode(up("chance low"), y2="chance:Q"))
-    if data.filter(["estimate", "low", "chance low"]).min(axis=None) < 0:
+    if BAND[1] in data:
+        layers.append(base.mark_area(color="#dddddd").encode(up("chance low"), y2="chance high:Q"))
+    if data.filter(["estimate", "low", "chance low"]).min(axis=None) < 0 and "baseline" not in rows:
         layers.append(alt.Chart().mark_rule(color=GREY).encode(y=alt.datum(0)))
     if "low" in data:
         layers.append(base.mark_rule().encode(up("low"), y2="high:Q", color=colour))
@@ -84,7 +79,7 @@ def trace(
         )
     )
 
-    notes = [*interval_notes(rows), *_directions(table, levels), *_anchor_note(data)]
+    notes = [*notes_of(table, floor), *_directions(table, levels), *_anchor_note(data)]
     if not split:
         return layered(*layers, data=data, width=520, height=280, title=title(heading, *notes))
     panels = [
@@ -103,16 +98,9 @@ def trace(
 
 def _directions(table: pd.DataFrame | pd.Series, levels: list[pd.Index]) -> list[str]:
     """What up and down mean, for scores on axes."""
-    record = recall(table)
-    if "other" in table.index.names or record["analysis"] in ("angles", "regress", "stability"):
-        return []
-    shown = {name for level in levels for name in level}
-    named = [
-        axis["labels"]
-        for name, axis in record["axes"].items()
-        if "labels" in axis and name in shown
-    ]
-    return [f"Up is {high}; down is {low}." for high, low in named[:4]]
+    shown = {name for level in levels if level.name != "word" for name in level}
+    rulers = [ruler_of(table, name) for name in poles_of(table) if name in shown]
+    return [f"Up is {ruler.high}; down is {ruler.low}." for ruler in rulers[:4] if ruler.high]
 
 
 def _anchor_note(data: pd.DataFrame) -> list[str]:

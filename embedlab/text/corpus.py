@@ -9,6 +9,8 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted, warn_dropped, whole_number
+from embedlab.core.record import remember
+from embedlab.data.tables import plain_name
 from embedlab.text import inspection, phrases
 from embedlab.text.sequence import TokenSequence
 from embedlab.text.storage import Storage
@@ -35,6 +37,7 @@ class Corpus(TokenSequence):
         skipped = "; ".join(f"{n:,} × {reason}" for reason, n in reasons.items())
         return (
             f"<Corpus {self.info['name']!r}: {len(self):,} documents, {self.lengths.sum():,} words"
+            f"{f'. Authors: column {self.author!r}' if self.author else ''}"
             f"{f'. Skipped: {skipped}' if skipped else ''}>"
         )
 
@@ -108,7 +111,7 @@ class Corpus(TokenSequence):
 
     def units(self, unit: str | None) -> np.ndarray:
         """A code for each document's group, the documents themselves by default."""
-        if unit is None:
+        if unit is None or (unit == "document" and unit not in self.meta):
             return np.arange(len(self))
         codes, _ = pd.factorize(self.column(unit))
         if blank := int((codes < 0).sum()):
@@ -116,6 +119,31 @@ class Corpus(TokenSequence):
                 f"{blank:,} documents have no {unit!r}. Filter them out, or give them one."
             )
         return codes
+
+    @property
+    def author(self) -> str | None:
+        """The column of `meta` that says who wrote each document, if there is one."""
+        if self.info.get("author") in self.meta:
+            return self.info["author"]
+        return next((name for name in self.meta if plain_name(name) in ("author", "authors")), None)
+
+    def compared_over(self, unit: str | None, by: Any = None) -> tuple[np.ndarray, str]:
+        """A code for each document's unit, and the units' name, for comparing the groups of `by`.
+
+        One author's texts are alike, so by default the unit is the author. To compare the authors
+        themselves, or the texts of a single one, it is the document.
+        """
+        if unit is not None:
+            return self.units(unit), unit if unit in self.meta else "documents"
+        if (author := self.author) is not None and author != by:
+            names = self.meta[author].astype("string").str.strip().str.casefold()
+            codes, known = pd.factorize(names.where(names != ""))
+            # A text that nobody signed is a unit of its own.
+            unsigned = np.flatnonzero(codes < 0)
+            codes[unsigned] = len(known) + np.arange(len(unsigned))
+            if len(known) and codes.max() > 0:
+                return codes, author
+        return np.arange(len(self)), "documents"
 
     def audit(self, words: Iterable[str] = (), min_words: int = 20) -> inspection.Audit:
         """What to know before training: flawed documents, and how thinly your words occur."""
@@ -128,7 +156,10 @@ class Corpus(TokenSequence):
 
     def contexts(self, word: str, n: int = 10, window: int = 8, seed: int = 0) -> pd.DataFrame:
         """Keyword-in-context lines: n of the word's uses, drawn at random, in corpus order."""
-        return inspection.contexts(self, word, n, window, seed)
+        lines = inspection.contexts(self, word, n, window, seed)
+        return remember(
+            lines, "contexts", word=word, window=window, seed=seed, corpus=self.describe()
+        )
 
     def with_phrases(
         self, own: Iterable[str] | None = None, min_count: int = 5, threshold: float = 10

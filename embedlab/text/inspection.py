@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,11 +25,32 @@ def flaws(corpus: TokenSequence, min_words: int) -> pd.DataFrame:
     )
 
 
-def occurrences(corpus: TokenSequence, word: str) -> tuple[np.ndarray, np.ndarray, int]:
-    """Each use's document (as a position in `meta`) and place in it, and how many tokens it spans.
+class Places(NamedTuple):
+    """Each use's document (as a position in `meta`) and place in it, and how many tokens one spans."""
 
-    Words with spaces between them are found as one token, or else side by side.
-    """
+    documents: np.ndarray
+    starts: np.ndarray
+    span: int
+
+    def only(self, chosen: Any) -> "Places":
+        return Places(self.documents[chosen], self.starts[chosen], self.span)
+
+
+def places_of(
+    corpus: TokenSequence, words: np.ndarray, rates: np.ndarray, generator: np.random.Generator
+) -> list[Places]:
+    """For each of these token numbers, a random share of its uses."""
+    rate, parts = np.zeros(len(corpus.storage.words)), []
+    rate[words] = rates
+    for ids, owners in corpus.batches():
+        hits = np.flatnonzero(generator.random(len(ids)) < rate[ids])
+        parts.append([ids[hits], owners[hits], hits - np.searchsorted(owners, owners[hits])])
+    ids, documents, starts = np.hstack(parts)
+    return [Places(documents, starts, 1).only(ids == word) for word in words]
+
+
+def occurrences(corpus: TokenSequence, word: str) -> Places:
+    """Words with spaces between them are found as one token, or else side by side."""
     vocabulary = corpus.vocabulary
     parts = [word] if vocabulary.find(word) is not None else tokenize(word.replace("_", " "))
     wanted = [vocabulary.find(part) for part in parts]
@@ -40,12 +62,11 @@ def occurrences(corpus: TokenSequence, word: str) -> tuple[np.ndarray, np.ndarra
                 hits = hits[ids[hits + step] == number]
             documents.append(owners[hits])
             places.append(hits - np.searchsorted(owners, owners[hits]) - len(wanted))
-    return np.concatenate(documents), np.concatenate(places), len(wanted)
+    return Places(np.concatenate(documents), np.concatenate(places), len(wanted))
 
 
-def passages(
-    corpus: TokenSequence, documents: np.ndarray, places: np.ndarray, span: int, window: int
-) -> pd.DataFrame:
+def passages(corpus: TokenSequence, where: Places, window: int) -> pd.DataFrame:
+    documents, places, span = where
     numbers, words = corpus.numbers[documents], corpus.storage.words
     starts = np.maximum(places - window, 0)
     stops = np.minimum(places + span + window, corpus.lengths.to_numpy()[documents])
@@ -63,20 +84,18 @@ def passages(
     return table
 
 
-def found(corpus: TokenSequence, word: str) -> tuple[np.ndarray, np.ndarray, int]:
-    documents, places, span = occurrences(corpus, word)
-    if not len(documents):
+def found(corpus: TokenSequence, word: str) -> Places:
+    if not len((places := occurrences(corpus, word)).documents):
         hints = [hint for hint in corpus.vocabulary.suggest(word) if hint != word]
         raise UnknownWordError(word, hints, "corpus")
-    return documents, places, span
+    return places
 
 
 def contexts(corpus: TokenSequence, word: str, n: int, window: int, seed: int) -> pd.DataFrame:
-    documents, places, span = found(corpus, word)
-    chosen = np.sort(
-        np.random.default_rng(seed).permutation(len(documents))[: whole_number(n, "n")]
-    )
-    return passages(corpus, documents[chosen], places[chosen], span, whole_number(window, "window"))
+    places = found(corpus, word)
+    order = np.random.default_rng(seed).permutation(len(places.documents))
+    chosen = places.only(np.sort(order[: whole_number(n, "n")]))
+    return passages(corpus, chosen, whole_number(window, "window"))
 
 
 class Audit:

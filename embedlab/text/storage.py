@@ -7,6 +7,7 @@ import weakref
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 
@@ -14,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import word_list
+from embedlab.text.tokens import with_capitals
 
 
 def temporary_folder(owner: object) -> Path:
@@ -54,6 +56,35 @@ class Storage:
             for document, start, stop in stretches:
                 file.seek(4 * (int(self.starts[document, 0]) + start))
                 yield np.frombuffer(file.read(4 * (stop - start)), np.int32)
+
+    def around(self, documents: np.ndarray, places: np.ndarray) -> np.ndarray:
+        """The tokens at a row of places in each document, with -1 beyond its ends."""
+        inside = (places >= 0) & (places < self.sizes[documents, :1])
+        tokens = np.memmap(self._folder / "tokens", np.int32, "r")
+        return np.where(
+            inside, tokens[np.where(inside, self.starts[documents, :1] + places, 0)], -1
+        )
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How often each word occurs in all the documents."""
+        counts = np.zeros(len(self.words), dtype=np.int64)
+        with (self._folder / "tokens").open("rb") as file:
+            while block := file.read(1 << 22):
+                np.add.at(counts, np.frombuffer(block, np.int32), 1)
+        return counts
+
+    @cached_property
+    def as_written(self) -> "Storage":
+        """The same tokens in the same places, with the capitals that the texts give them."""
+        words, numbers = np.array(self.words, dtype=object), range(len(self.sizes))
+        tokens = self.ids((number, 0, self.sizes[number, 0]) for number in numbers)
+        written = Storage(
+            ("", with_capitals(words[ids].tolist(), text))
+            for ids, text in zip(tokens, self.texts(numbers), strict=True)
+        )
+        written.labels = self.labels
+        return written
 
     def texts(self, documents: Iterable[int]) -> Iterator[str]:
         with (self._folder / "texts").open("rb") as file:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 import regex
 
@@ -22,8 +23,25 @@ def tokenize(text: str) -> list[str]:
     >>> tokenize("It’s a well-known café -- isn't it?")
     ["it's", 'a', 'well-known', 'café', "isn't", 'it']
     """
+    return _TOKEN.findall(_plain(text).lower())
+
+
+def _plain(text: str) -> str:
     plain = _VARIANT.sub(lambda m: _SAME.get(m[0], unicodedata.normalize("NFKC", m[0])), text)
-    return _TOKEN.findall(unicodedata.normalize("NFC", plain).lower())
+    return unicodedata.normalize("NFC", plain)
+
+
+def with_capitals(tokens: list[str], text: str) -> list[str]:
+    """A text's tokens in the case that it uses. Those of another tokenizer stay as they are.
+
+    >>> with_capitals(["in", "new_york"], "In New York.")
+    ['In', 'New_York']
+    """
+    written = "_".join(_TOKEN.findall(_plain(text)))
+    if written.casefold() != "_".join(tokens).casefold():
+        return tokens
+    parts = iter(written.split("_"))
+    return ["_".join(islice(parts, token.count("_") + 1)) for token in tokens]
 
 
 def tokenize_lazily(text: str) -> Iterator[str]:

@@ -63,6 +63,9 @@ def read_post(raw: bytes, seen: set[str], meta: dict[str, Any] | None = None) ->
     """`seen` holds the Message-IDs so far."""
     message = email.message_from_bytes(raw)
     fields = {name: _header(message, name) for name in ("from", "subject", "newsgroups", "date")}
+    # The address, since one sender's name is written in many ways.
+    address = re.search(r"[^\s<>()\"]+@[^\s<>()\"]+", fields["from"][:500])
+    fields["author"] = (address[0] if address else fields["from"]).lower()
     if identity := _header(message, "message-id"):
         if identity in seen:
             return Skipped("cross-post or repeat")

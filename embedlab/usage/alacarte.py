@@ -1,16 +1,24 @@
 """À la carte embeddings (Khodak et al. 2018): a word's vector from a handful of its uses."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from embedlab.core.guards import whole_number
+from embedlab.core.linalg import blocks
 from embedlab.core.space import Space
+from embedlab.infer.baseline import Peers
 from embedlab.learn.ppmi import followers, renumbering
 from embedlab.text.corpus import Corpus, as_corpus
-from embedlab.text.inspection import found
-from embedlab.usage.documents import token_rows
+from embedlab.text.inspection import Places, found, places_of
+from embedlab.usage.grouping import Grouping
+from embedlab.usage.matching import Matched
 from embedlab.usage.uses import Uses
 
 MIN_COUNT = 10
+PEERS = 200
+# More uses of a peer would hardly change its score.
+MOST_PEER_USES = 2000
 
 
 def alacarte(space: Space, corpus: Corpus, window: int = 6) -> "AlaCarte":
@@ -23,15 +31,16 @@ class AlaCarte:
 
     def __init__(self, space: Space, corpus: Corpus, window: int) -> None:
         self.space, self.corpus, self.window = space, corpus, window
-        self._rows, counts = token_rows(space, corpus), corpus.tally()
-        known = np.flatnonzero((self._rows[:-1] >= 0) & (counts > 0))
-        vectors, width = space.vectors[self._rows[known]].astype(float), space.vectors.shape[1]
+        self._matched = matched = Matched(space, corpus)
+        counts = matched.counts
+        known = np.flatnonzero((matched.rows[:-1] >= 0) & (counts > 0))
+        vectors, width = space.vectors[matched.rows[known]].astype(float), space.vectors.shape[1]
         if (enough := int((counts[known] >= MIN_COUNT).sum())) < 2 * width:
             raise ValueError(
                 f"Only {enough:,} words of the space occur {MIN_COUNT} times in this corpus, and "
                 f"{width} dimensions need {2 * width:,}. Add text, or use a narrower model."
             )
-        following = followers(corpus, renumbering(known, len(counts)), window)
+        following = followers(matched.tokens, renumbering(known, len(counts)), window)
         around = following + following.T
         sizes = around.sum(axis=1)
         fit = np.flatnonzero((counts[known] >= MIN_COUNT) & (sizes > 0))
@@ -45,19 +54,60 @@ class AlaCarte:
     def uses(self, word: str, by: str | int, unit: str | None = None) -> Uses:
         """The word's uses by group: `by` is a column of `corpus.meta`, or a number of years.
 
-        `unit` names a column whose groups count as one document, such as an author.
+        Groups are compared over the `unit`: the author where the corpus names one, and otherwise the
+        document. Or give a column's name, or "document".
         """
-        corpus, labels = self.corpus, self.corpus.groups(by)
-        documents, places, span = found(corpus, word)
-        starts = np.maximum(places - self.window, 0)
-        stops = np.minimum(places + span + self.window, corpus.lengths.to_numpy()[documents])
-        stretches = corpus.storage.ids(zip(corpus.numbers[documents], starts, stops, strict=True))
-        contexts = np.zeros((len(places), len(self.matrix)), dtype=np.float32)
-        for context, ids, at in zip(contexts, stretches, places - starts, strict=True):
-            rows = self._rows[np.concatenate([ids[:at], ids[at + span :]])]
-            if (rows >= 0).any():
-                context[:] = self.space.vectors[rows[rows >= 0]].mean(axis=0)
-        keep = contexts.any(axis=1) & labels.notna().to_numpy()[documents]
-        where = documents[keep], places[keep], span
-        vectors = contexts[keep] @ self.matrix.astype(np.float32)
-        return Uses(self.space, corpus, word, where, vectors, labels, corpus.units(unit))
+        grouping, places = Grouping(self.corpus, by, unit), found(self.corpus, word)
+        places, vectors = self.embedded(places.only(grouping.codes[places.documents] >= 0))
+        return Uses(self, word, places, vectors, grouping)
+
+    def describe(self) -> dict:
+        return {"window": self.window, "corpus": self.corpus.describe()}
+
+    def embedded(self, places: Places) -> tuple[Places, np.ndarray]:
+        """Those of the places that have a known word around them, and a vector for each."""
+        from scipy.sparse import csr_array
+
+        steps = np.r_[-self.window : 0, places.span : places.span + self.window]
+        numbers, table = self.corpus.numbers[places.documents], self.space.vectors
+        vectors, matrix = (
+            np.empty((len(numbers), table.shape[1]), np.float32),
+            self.matrix.astype(np.float32),
+        )
+        for block in blocks(len(numbers)):
+            around = self._matched.tokens.storage.around(
+                numbers[block], places.starts[block, None] + steps
+            )
+            rows = self._matched.rows[around]
+            sizes = (rows >= 0).sum(axis=1)
+            shares = (1 / np.repeat(sizes, sizes)).astype(table.dtype)
+            means = csr_array(
+                (shares, rows[rows >= 0], np.r_[0, sizes.cumsum()]), (len(rows), len(table))
+            )
+            vectors[block] = means @ table @ matrix
+        keep = vectors.any(axis=1)
+        return (places, vectors) if keep.all() else (places.only(keep), vectors[keep])
+
+    def known_words(self, least: int) -> Space:
+        """The part of the space that the corpus uses at least so often."""
+        rows, counts = self._matched.rows[:-1], self._matched.counts
+        often = np.bincount(rows[rows >= 0], counts[rows >= 0], len(self.space)) >= least
+        return self.space.take(often)
+
+    def peers(
+        self, word: str, members: np.ndarray, count: int
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For other words that these documents use about `count` times: each use's document, and
+        its vector."""
+        part, generator = self.corpus.take(members), np.random.default_rng(0)
+        counts = part.tally()
+        # Shuffled, since words of one count would otherwise all come from the first documents.
+        others = generator.permutation(np.flatnonzero(counts))
+        others = others[others != self.corpus.vocabulary.find(word)]
+        chosen = others[
+            Peers(np.append(counts[others], count), len(others) + 1, PEERS).of(len(others))
+        ]
+        rates = np.minimum(MOST_PEER_USES / counts[chosen], 1)
+        for places in places_of(part, chosen, rates, generator):
+            places, vectors = self.embedded(places._replace(documents=members[places.documents]))
+            yield places.documents, vectors

@@ -1,55 +1,49 @@
-"""Documents on axes: the mean cosine of their known tokens."""
+"""Documents on axes: the weighted mean cosine of their known tokens."""
 
 import numpy as np
 import pandas as pd
 
-from embedlab.core.guards import MissingWordsError, probability, whole_number
+from embedlab.core.guards import MissingWordsError, whole_number
 from embedlab.core.linalg import both_ends
-from embedlab.core.record import attach, recall, remember
-from embedlab.core.space import Space, as_space
-from embedlab.core.vector import Vector
+from embedlab.core.record import attach, origin, recall, remember
+from embedlab.core.space import Space
 from embedlab.dimensions.axes import Axes, AxisLike, resolve, resolve_one
-from embedlab.infer.table import t_interval
+from embedlab.infer.table import interval_table
+from embedlab.infer.units import Regression
 from embedlab.text.corpus import TEXTS_CHECKSUM, Corpus, as_corpus
-from embedlab.text.inspection import passages
+from embedlab.text.inspection import Places, passages
+from embedlab.usage.grouping import Grouping
+from embedlab.usage.matching import Matched
 
 KNOWN = "known share"
 
 
-def token_rows(space: Space, corpus: Corpus) -> np.ndarray:
-    """The row in the space of each of the corpus's words, or -1; and a last -1 for gaps."""
-    rows = map(as_space(space).vocabulary.find, corpus.storage.words)
-    return np.array([*(-1 if row is None else row for row in rows), -1])
-
-
-def _token_scores(space: Space, rows: np.ndarray, vector: Vector) -> np.ndarray:
-    return np.where(rows >= 0, space.cosines(vector)[rows], 0).astype(float)
-
-
-def score_documents(space: Space, corpus: Corpus, axes: Axes) -> pd.DataFrame:
+def score_documents(
+    space: Space, corpus: Corpus, axes: Axes, weights: str = "content"
+) -> pd.DataFrame:
     """A row per document, with a column for each axis or concept, and its `known share` of tokens.
 
-    A concept is any vector, such as `space["war"]` or a centroid. Without a known token, a score is NaN.
+    A concept is any vector, such as `space["war"]` or a centroid. Function words such as "it" and
+    "of" carry next to no weight; `weights="equal"` gives the plain mean. Without a known token, a
+    score is NaN.
 
     >>> corpus = el.read_corpus(["Her mother and sister", "His father", ""])
     >>> el.score_documents(el.load("starter"), corpus, ["gender"])["gender"].gt(0).tolist()
     [True, False, False]
     """
-    rows, vectors = token_rows(space, as_corpus(corpus)), resolve(space, axes)
-    weights = [
-        (rows >= 0).astype(float),
-        *(_token_scores(space, rows, vector) for vector in vectors),
-    ]
-    sums = np.zeros((len(weights), len(corpus)))
-    for ids, owners in corpus.batches():
-        for total, weight in zip(sums, weights, strict=True):
-            np.add.at(total, owners, weight[ids])
-    known = pd.Series(sums[0], corpus.meta.index)
-    table = pd.DataFrame(sums[1:].T, known.index, [v.name for v in vectors]).div(
-        known.where(known > 0), axis=0
-    )
-    table[KNOWN] = known / corpus.lengths
-    return remember(table, "score_documents", [space], vectors, corpus=corpus.describe())
+    matched, vectors = Matched(space, corpus), resolve(space, axes)
+    weight = matched.weights(weights)
+    by_word = [(matched.rows >= 0).astype(float), weight]
+    by_word += [weight * space.cosines(vector)[matched.rows] for vector in vectors]
+    sums = np.zeros((len(by_word), len(corpus)))
+    for ids, owners in matched.tokens.batches():
+        for total, values in zip(sums, by_word, strict=True):
+            np.add.at(total, owners, values[ids])
+    means = sums[2:] / np.where(sums[0] > 0, sums[1], np.nan)
+    table = pd.DataFrame(means.T, corpus.meta.index, [vector.name for vector in vectors])
+    table[KNOWN] = sums[0] / corpus.lengths
+    settings = {"weights": weights, "corpus": corpus.describe()}
+    return remember(table, "score_documents", [space], vectors, **settings)
 
 
 def group_means(
@@ -59,35 +53,50 @@ def group_means(
     unit: str | None = None,
     level: float = 0.95,
 ) -> pd.DataFrame:
-    """Mean document scores by group, with intervals over documents, each of which counts once.
+    """Mean document scores by group, with intervals over units, each of which counts once.
 
-    `by` is a column of `corpus.meta`, or a number of years. Documents of one `unit`, such as an
-    author, are not taken as independent. `n` is the number of scored documents.
+    `by` is a column of `corpus.meta`, or a number of years. The `unit` is the author where the corpus
+    names one, and otherwise the document; or give a column's name, or "document". `n` counts the
+    units, and `documents` the scored documents.
     """
-    record, ours = recall(scores), as_corpus(corpus).info[TEXTS_CHECKSUM]
-    if record["settings"].get("corpus", {}).get(TEXTS_CHECKSUM, ours) != ours:
+    ours = as_corpus(corpus).info[TEXTS_CHECKSUM]
+    if origin(scores)["settings"].get("corpus", {}).get(TEXTS_CHECKSUM, ours) != ours:
         raise ValueError("These scores are not of this corpus, but of other texts. Score this one.")
     if not corpus.meta.index.isin(scores.index).all():
         raise ValueError("These scores are not of this corpus: it has documents that they lack.")
-    labels, rows = corpus.groups(by), {}
+    grouping, rows = Grouping(corpus, by, unit), {}
     values = pd.DataFrame(scores).drop(columns=KNOWN, errors="ignore").loc[corpus.meta.index]
-    units = pd.Series(corpus.units(unit), corpus.meta.index)
-    for group, part in values.groupby(labels):
-        for axis, column in part.items():
-            column = column.dropna()
-            # The cluster-robust error, which for single documents is the usual SD / √n.
-            misses = (column - column.mean()).groupby(units[column.index]).sum()
-            count = len(misses) if len(misses) > 1 else np.nan
-            error = np.sqrt(count / (count - 1) * (misses**2).sum()) / max(len(column), 1)
-            bounds = t_interval(column.mean(), error, count - 1, probability(level))
-            rows[group, axis] = (column.mean(), *bounds, len(column))
-    index = pd.MultiIndex.from_tuples(rows, names=[labels.name, "axis"])
-    record["settings"] |= {"over": unit or "documents", "level": level}
-    return attach(pd.DataFrame(rows.values(), index, ["estimate", "low", "high", "n"]), record)
+    for group, members in grouping.members.items():
+        for axis, column in values.iloc[members].items():
+            scored = column.notna().to_numpy()
+            mean = _mean(column.to_numpy(float)[scored], grouping.units[members][scored])
+            rows[group, axis] = (*mean, scored.sum())
+    estimate, se, n, documents = map(np.array, zip(*rows.values(), strict=True))
+    index = pd.MultiIndex.from_tuples(rows, names=[grouping.name, "axis"])
+    table = interval_table(estimate, se, n, grouping.over, index=index, level=level)
+    grouping.warn_of_few(
+        table["n"].groupby(level=0, sort=False).min(), 2, "Left without an interval"
+    )
+    record = recall(scores)
+    record["analysis"] = "group_means"
+    record["settings"] |= grouping.describe() | {"level": level}
+    return attach(table.assign(documents=documents), record)
+
+
+def _mean(values: np.ndarray, units: np.ndarray) -> tuple[float, float, int]:
+    if not len(values):
+        return np.nan, np.nan, 0
+    fit = Regression(np.ones((len(values), 1)), values[:, None], units)
+    return fit.coefficients[0, 0], fit.errors(0)[0] if fit.units > 1 else np.nan, fit.units
 
 
 def driving_words(
-    space: Space, corpus: Corpus, axis: AxisLike, n: int = 10, against: Corpus | None = None
+    space: Space,
+    corpus: Corpus,
+    axis: AxisLike,
+    n: int = 10,
+    against: Corpus | None = None,
+    weights: str = "content",
 ) -> pd.DataFrame:
     """The n words that most raise these documents' score, and the n that most lower it.
 
@@ -97,49 +106,71 @@ def driving_words(
     vector = resolve_one(space, axis)
     cosines = space.cosines(vector).astype(float)
 
-    def shares(part: Corpus) -> np.ndarray:
-        rows = token_rows(space, as_corpus(part))[:-1]
-        counts = np.bincount(rows[rows >= 0], part.tally()[rows >= 0], len(space))
-        if not counts.any():
-            raise MissingWordsError("This space has none of these documents' words.")
-        return counts / counts.sum()
+    def shares(part: Corpus | None) -> np.ndarray:
+        """Each word's share of the tokens, and its share of their weight."""
+        if part is None:
+            return np.zeros((2, len(space)))
+        matched = Matched(space, part)
+        rows, both = matched.rows[:-1], (matched.weights(kind)[:-1] for kind in ("equal", weights))
+        sums = np.array(
+            [
+                np.bincount(rows[rows >= 0], (matched.counts * weight)[rows >= 0], len(space))
+                for weight in both
+            ]
+        )
+        return sums / sums.sum(axis=1, keepdims=True)
 
-    ours, theirs = shares(corpus), np.zeros(len(space)) if against is None else shares(against)
-    table = pd.DataFrame({"score": cosines, "per 10,000": 1e4 * ours}, space.index())
+    (rate, ours), (other_rate, theirs) = shares(corpus), shares(against)
+    table = pd.DataFrame({"score": cosines, "per 10,000": 1e4 * rate}, space.index())
     if against is not None:
-        table["per 10,000 in the other"] = 1e4 * theirs
+        table["per 10,000 in the other"] = 1e4 * other_rate
     table["contribution"] = (ours - theirs) * (cosines - theirs @ cosines)
     table = table[ours + theirs > 0]
     table = table.iloc[both_ends(table["contribution"].to_numpy(), whole_number(n, "n"))]
-    return remember(table, "driving_words", [space], [vector])
+    texts = {
+        "corpus": corpus.describe(),
+        "against": None if against is None else against.describe(),
+    }
+    return remember(table, "driving_words", [space], [vector], n=n, weights=weights, **texts)
 
 
 def driving_passages(
-    space: Space, corpus: Corpus, axis: AxisLike, n: int = 3, length: int = 40
+    space: Space,
+    corpus: Corpus,
+    axis: AxisLike,
+    n: int = 3,
+    length: int = 40,
+    weights: str = "content",
 ) -> pd.DataFrame:
     """The n highest and n lowest scoring stretches of about `length` tokens, mostly of known words."""
-    vector, rows = resolve_one(space, axis), token_rows(space, as_corpus(corpus))
-    scores, length = _token_scores(space, rows, vector), whole_number(length, "length")
+    vector, matched = resolve_one(space, axis), Matched(space, corpus)
+    rows, weight, length = matched.rows, matched.weights(weights), whole_number(length, "length")
+    scores = weight * space.cosines(vector)[rows]
     sizes, best = corpus.lengths.to_numpy(), list[tuple[float, int, int]]()
-    for ids, owners in corpus.batches():
+    for ids, owners in matched.tokens.batches():
         places = np.arange(len(ids)) - np.searchsorted(owners, owners)
         starts = np.flatnonzero(places % length == 0)
-        known, total = (
-            np.add.reduceat(values, starts) for values in ((rows[ids] >= 0) * 1, scores[ids])
+        known, mass, total = (
+            np.add.reduceat(values, starts)
+            for values in ((rows[ids] >= 0) * 1, weight[ids], scores[ids])
         )
         # A document's last few tokens would win by chance.
         ample = 2 * known > np.minimum(length, sizes[owners[starts]])
-        means, starts = total[ample] / known[ample], starts[ample]
+        means, starts = total[ample] / mass[ample], starts[ample]
         ends = both_ends(means, whole_number(n, "n"))
         best += zip(means[ends], owners[starts[ends]], places[starts[ends]], strict=True)
     if not best:
         raise MissingWordsError("This space knows too few of these documents' words.")
     best.sort(reverse=True)
     means, documents, places = map(np.array, zip(*best[:n], *best[n:][-n:], strict=True))
-    table = passages(corpus, documents, places, length, 0).drop(columns=["before", "after"])
+    table = passages(corpus, Places(documents, places, length), 0).drop(columns=["before", "after"])
     return remember(
         table.rename(columns={"word": "passage"}).assign(score=means),
         "driving_passages",
         [space],
         [vector],
+        n=n,
+        length=length,
+        weights=weights,
+        corpus=corpus.describe(),
     )

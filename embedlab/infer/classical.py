@@ -1,0 +1,90 @@
+"""Textbook intervals and tests, for cases that are independent of one another."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import probability
+from embedlab.core.record import remember
+from embedlab.infer.table import interval_table
+
+REPARTITIONS = 20_000
+
+
+def share_intervals(shares: Any, n: Any, over: str = "words", level: float = 0.95) -> pd.DataFrame:
+    """Wilson's interval for a share of n cases, such as an accuracy; or for a Series of shares.
+
+    >>> el.share_intervals(0.9, 20)[["low", "high"]].round(2).iloc[0].tolist()
+    [0.7, 0.97]
+    """
+    index, shares, n = _cases(shares, n)
+    if ((shares < 0) | (shares > 1)).any():
+        raise ValueError("A share lies between 0 and 1. Divide the count by n.")
+    size = np.where(n > 0, n, np.nan)
+    extra, se = _normal(level) ** 2 / size, np.sqrt(shares * (1 - shares) / size)
+    reach = np.sqrt(extra * shares * (1 - shares) + extra**2 / 4)
+    low, high = ((shares + extra / 2 + sign * reach) / (1 + extra) for sign in (-1, 1))
+    table = interval_table(shares, se, n, over, index=index, bounds=(low, high), within=(0, 1))
+    return remember(table, "share_intervals", over=over, level=level)
+
+
+def correlation_intervals(r: Any, n: Any, over: str = "words", level: float = 0.95) -> pd.DataFrame:
+    """Fisher's interval for a correlation among n cases; or for a Series of correlations.
+
+    >>> el.correlation_intervals(0.5, 28)[["low", "high"]].round(2).iloc[0].tolist()
+    [0.16, 0.74]
+    """
+    index, r, n = _cases(r, n)
+    if (np.abs(r) > 1 + 1e-9).any():
+        raise ValueError("A correlation lies between -1 and 1.")
+    error = 1 / np.sqrt(np.where(n > 3, n - 3, np.nan))
+    centre = np.arctanh(np.clip(r, -1 + 1e-15, 1 - 1e-15))
+    low, high = (np.tanh(centre + sign * _normal(level) * error) for sign in (-1, 1))
+    table = interval_table(r, (1 - r**2) * error, n, over, index=index, bounds=(low, high))
+    return remember(table, "correlation_intervals", over=over, level=level)
+
+
+def _cases(values: Any, n: Any) -> tuple[pd.Index, np.ndarray, np.ndarray]:
+    values = pd.Series({"value": values} if np.isscalar(values) else values, dtype=float)
+    n = np.asarray(n.reindex(values.index) if isinstance(n, pd.Series) else n, dtype=float)
+    if not ((n >= 0) & (n % 1 == 0)).all():
+        raise ValueError("n must be the whole number of cases behind each value.")
+    return values.index, values.to_numpy(), n.astype(int)
+
+
+def _normal(level: float) -> float:
+    from scipy.special import ndtri
+
+    return ndtri((1 + probability(level)) / 2)
+
+
+def mean_test(samples: pd.DataFrame, over: str) -> pd.DataFrame:
+    """The t-test that each column's mean is zero, with `t` and Cohen's d as `effect_size`."""
+    from scipy.special import stdtr
+
+    mean, se, n = samples.mean(), samples.sem(), samples.count()
+    p_value = 2 * stdtr(n - 1, -np.abs(mean / se))
+    table = interval_table(mean, se, n, over, index=samples.columns, p_value=p_value)
+    return table.assign(t=mean / se, effect_size=mean / samples.std())
+
+
+def repartition_test(x: np.ndarray, y: np.ndarray, seed: int) -> tuple[float, bool]:
+    """How often values dealt into lists of these sizes put as much in the first, and whether
+    every deal was counted."""
+    from scipy.stats import permutation_test
+
+    if min(len(x), len(y)) == 1:
+        # SciPy takes no list of one.
+        both = np.concatenate([x, y])
+        return float(np.mean(both >= x[0] if len(x) == 1 else both <= y[0])), True
+    test = permutation_test(
+        (x, y),
+        lambda first, _, axis: first.sum(axis=axis),
+        n_resamples=REPARTITIONS,
+        batch=1000,
+        alternative="greater",
+        random_state=np.random.default_rng(seed),
+    )
+    return float(test.pvalue), math.comb(len(x) + len(y), len(x)) <= REPARTITIONS

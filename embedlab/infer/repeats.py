@@ -1,0 +1,54 @@
+"""A user's analysis, repeated, as a table of numbers."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import DroppedWordsWarning, MissingWordsError
+from embedlab.infer.table import value_column
+
+
+def as_numbers(result: Any) -> pd.Series:
+    """A number, Series or DataFrame as one Series, with a label for each of its numbers."""
+    if isinstance(result, pd.DataFrame):
+        result = result.drop(columns="over") if "over" in result and "n" in result else result
+        result = result.loc[~result.index.duplicated(), ~result.columns.duplicated()]
+        result = result.stack(list(range(result.columns.nlevels)))
+    elif isinstance(result, int | float | np.number | np.bool_):
+        result = pd.Series({"value": result})
+    elif isinstance(result, dict):
+        result = pd.Series(result)
+    if not isinstance(result, pd.Series):
+        raise TypeError(
+            f"An analysis must return a number, Series or DataFrame, not a {type(result).__name__}."
+        )
+    try:
+        return result[~result.index.duplicated()].astype(float)
+    except (TypeError, ValueError) as error:
+        raise TypeError(f"An analysis must return only numbers: {error}") from None
+
+
+def attempt(analysis: Callable[[Any], Any], case: Any) -> Any:
+    """The result, or None where the words for it are lacking. Missing words are not warned of."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DroppedWordsWarning)
+        try:
+            return analysis(case)
+        except MissingWordsError:
+            return None
+
+
+def repeated(analysis: Callable[[Any], Any], cases: Iterable[Any], index: pd.Index) -> pd.DataFrame:
+    """A column for each case, with NaN where it lacks the words."""
+    results = (attempt(analysis, case) for case in cases)
+    blank = np.full(len(index), np.nan)
+    columns = [blank if r is None else as_numbers(r).reindex(index).to_numpy() for r in results]
+    return pd.DataFrame(np.column_stack(columns), index)
+
+
+def estimates(result: Any) -> pd.Series:
+    """As `as_numbers`, but of a table with uncertainty only its values."""
+    return result[name] if (name := value_column(result)) else as_numbers(result)

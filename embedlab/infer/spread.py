@@ -1,0 +1,41 @@
+"""Errors from computing a value again: without each case, on retrained runs, on shuffles."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from embedlab.infer.table import interval_table
+
+
+def jackknife_error(strata: Sequence[np.ndarray]) -> np.ndarray:
+    """Each array has a row of values for each case of one kind that was left out."""
+    return np.sqrt(sum((len(values) - 1) * values.var(axis=0) for values in strata))
+
+
+def runs_error(values: pd.DataFrame, share: float | None = None) -> pd.Series:
+    """From a column for each bootstrap run, or for each subset of this share of the corpus."""
+    return values.std(axis=1) * (1 if share is None else np.sqrt(share / (1 - share)))
+
+
+def middle(values: Any, level: float = 0.95) -> tuple[Any, Any]:
+    """The range that holds this share of each row's values. It is no confidence interval."""
+    rows = pd.DataFrame(np.atleast_2d(values))
+    low, high = (rows.quantile(q, axis=1).to_numpy() for q in ((1 - level) / 2, (1 + level) / 2))
+    return low, high
+
+
+def subsampling_bounds(values: pd.DataFrame, shares: np.ndarray, level: float) -> tuple[Any, Any]:
+    """Kozlowski et al.'s interval, from a column for each part, with this share of the corpus."""
+    mean, parts = values.mean(axis=1), values.count(axis=1).to_numpy()
+    ordered = np.sort((values.sub(mean, axis=0) * np.sqrt(shares)).to_numpy(), axis=1)
+    skip, rows = np.floor((1 - level) / 2 * parts + 1e-9).astype(int), np.arange(len(values))
+    return mean - ordered[rows, parts - 1 - skip], mean - ordered[rows, skip]
+
+
+def prediction_table(values: pd.DataFrame, over: str) -> pd.DataFrame:
+    """Each row's mean by `chance`, and the range in which 95% of further columns would fall."""
+    n = values.count(axis=1)
+    se = values.std(axis=1) * np.sqrt(1 + 1 / n)
+    return interval_table(values.mean(axis=1), se, n, over, index=values.index, value="chance")

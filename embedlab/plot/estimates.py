@@ -1,0 +1,116 @@
+"""Charts of tables of estimates."""
+
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from embedlab.core.guards import quoted
+from embedlab.infer.table import value_column
+from embedlab.plot.dots import dots
+from embedlab.plot.style import PALETTE, Ruler, poles_of, ruler_of, shorten, title
+from embedlab.plot.uncertainty import notes_of, with_band
+
+MEASURES = {"estimate": "Estimate", "difference": "Difference", "distance": "Squared distance"}
+
+
+def projection(
+    table: pd.DataFrame, axis: str | None = None, groups: pd.Series | dict | None = None
+) -> alt.LayerChart:
+    """Words on one axis, from `el.project`, `el.project_intervals` or `runs.estimate`.
+
+    `groups` gives each word a label to colour it by.
+    """
+    long = table.index.nlevels == 2 and "estimate" in table
+    names = list(table.index.unique(1) if long else table.columns)
+    if axis is None and len(names) == 1:
+        axis = names[0]
+    if axis is None or axis not in names:
+        raise ValueError(f"Name the axis to draw: one of {quoted(names)}.")
+    rows, value = (
+        (with_band(table).xs(axis, level=1), "estimate") if long else (table[[axis]], axis)
+    )
+    rows = rows[~rows.index.duplicated()].sort_values(value, ascending=False)
+    colours = None if groups is None else rows.index.map(groups)
+    chart = dots(rows[value], rows if long else None, ruler_of(table, axis), colours)
+    return titled(chart, f"Words on {axis}", notes_of(table) if long else [], rows[value])
+
+
+def intervals(
+    table: pd.DataFrame,
+    heading: str = "Estimates",
+    floor: pd.DataFrame | None = None,
+    by: str | int | None = None,
+) -> alt.LayerChart | alt.VConcatChart:
+    """Any table with `low` and `high`. Each axis gets a panel, with its poles named.
+
+    Rows that differ only in the index level `by` stand side by side, in a colour each. By default
+    that is the table's grouping, such as party or period. `floor`, with the same index and its own
+    `low` and `high`, is drawn behind in grey.
+    """
+    if (value := value_column(table)) is None:
+        raise ValueError(f"Expected a column 'estimate', but found {quoted(pd.DataFrame(table))}.")
+    rows, poles = with_band(table, floor), poles_of(table)
+    labels = table.index.to_frame(index=False).set_axis(range(table.index.nlevels), axis=1).map(str)
+    names = list(table.index.names)
+    # A word may share an axis's name, and the axes come after the words.
+    axis_level = next(
+        (n for n in labels.columns[::-1] if names[n] != "word" and labels[n].isin(poles).all()),
+        None,
+    )
+    others = [n for n in labels if n != axis_level]
+    group = _group_level(labels[others], names) if by is None else _level(by, names)
+    shown = [n for n in others if n != group and labels[n].nunique() > 1]
+    shown = list(labels) if "other" in names and by is None else shown
+    colours = labels[group] if group is not None else rows.get("group")
+    if not shown:
+        shown = [group] if group is not None else others or list(labels)
+    row_names = [" · ".join(key) for key in labels[shown].itertuples(index=False)]
+    rows = rows.set_axis(row_names)
+
+    def panel(axis: str | None, chosen: Any) -> alt.LayerChart:
+        ruler = Ruler(MEASURES[value]) if axis is None else ruler_of(table, axis)
+        own = None if colours is None else colours.to_numpy()[chosen]
+        return dots(rows[value].iloc[chosen], rows.iloc[chosen], ruler, own)
+
+    chart: alt.LayerChart | alt.VConcatChart
+    if axis_level is None or axis_level == group:
+        chart = panel(next(iter(poles)) if len(poles) == 1 else None, slice(None))
+    else:
+        drawn = labels[axis_level][rows[value].notna().to_numpy()].unique()
+        panels = [panel(axis, (labels[axis_level] == axis).to_numpy()) for axis in drawn]
+        chart = (
+            alt.vconcat(*panels)
+            if len(panels) > 1
+            else panels[0]
+            if panels
+            else panel(None, slice(None))
+        )
+    whole_names = [" · ".join(key) for key in labels.itertuples(index=False)]
+    return titled(chart, heading, notes_of(table, floor), table[value].set_axis(whole_names))
+
+
+def _level(by: str | int, names: list) -> int:
+    if by in names:
+        return names.index(by)
+    if isinstance(by, int) and -len(names) <= by < len(names):
+        return by % len(names)
+    raise ValueError(
+        f"by must be a level of the index, by its name or its number: {quoted(names)}."
+    )
+
+
+def _group_level(labels: pd.DataFrame, names: list) -> int | None:
+    """The first named level that is no word; of levels without names, the last."""
+    varying = [n for n in labels if labels[n].nunique() > 1]
+    if "other" in names or len(names) == 1:
+        return None
+    named = [n for n in varying if names[n] not in (None, "word")]
+    level = next(iter(named), varying[-1] if len(varying) > 1 else None)
+    return level if level is not None and labels[level].nunique() <= len(PALETTE) else None
+
+
+def titled(chart: Any, heading: str, notes: list[str], values: pd.Series) -> Any:
+    if blank := list(values.index[values.isna()]):
+        notes = [*notes, f"No value: {shorten(quoted(blank, 4), 75)}."]
+    return chart.properties(title=title(heading, *notes))

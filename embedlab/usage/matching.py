@@ -1,0 +1,82 @@
+"""A corpus's tokens as rows of a space, and how much each says of a text."""
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import MissingWordsError, one_of, quoted
+from embedlab.core.linalg import top
+from embedlab.core.space import Space, as_space
+from embedlab.text.corpus import Corpus, as_corpus
+from embedlab.text.sequence import TokenSequence
+
+LEAST_KNOWN = 0.5
+# A word that makes up this share of all text has half the weight (Arora, Liang & Ma 2017).
+HALF_WEIGHT_SHARE = 1e-3
+# A corpus much smaller than this says little of which words are common.
+TELLING_TOKENS = 100_000
+FUNCTION_WORD_WEIGHT = 0.01
+# Model-written. Frequency finds the commonest function words of any language, but not the rest.
+FUNCTION_WORDS = frozenset(
+    """a an the this that these those each every either neither some any no all both few many much
+    more most less least other another such own same several enough
+    i me my mine myself we us our ours ourselves you your yours yourself yourselves he him his
+    himself she her hers herself it its itself they them their theirs themselves one oneself
+    someone somebody something anyone anybody anything everyone everybody everything nobody nothing
+    none who whom whose which what whoever whatever whichever when where why how whenever wherever
+    am is are was were be been being have has had having do does did doing will would shall should
+    can cannot could may might must ought
+    i'm i've i'd i'll we're we've we'd we'll you're you've you'd you'll he's he'd he'll she's she'd
+    she'll it's it'd it'll they're they've they'd they'll that's there's here's what's who's let's
+    isn't aren't wasn't weren't hasn't haven't hadn't don't doesn't didn't won't wouldn't shan't
+    shouldn't can't couldn't mustn't ain't
+    about above across after against along among amongst around as at before behind below beneath
+    beside besides between beyond by despite down during except for from in inside into of off on
+    onto out outside over per since through throughout till to toward towards under until unto up
+    upon via with within without
+    and but or nor so yet if than because although though unless whether while whereas
+    not there here then now thus hence therefore however also too very just only even ever never
+    again still quite rather thereof therein thereby herein hereby whereby""".split()
+)
+
+
+class Matched:
+    """`tokens` is the corpus, with its capitals if the space has any. `rows` has the space's row for
+    each of its words, or -1; and a last -1, for gaps."""
+
+    def __init__(self, space: Space, corpus: Corpus) -> None:
+        self.space, corpus = as_space(space), as_corpus(corpus)
+        storage = corpus.storage.as_written if space.vocabulary.cased else corpus.storage
+        self.tokens = TokenSequence(storage, corpus.meta)
+        self.rows, self.counts = np.array([*map(self._row, storage.words), -1]), self.tokens.tally()
+        unknown = np.where(self.rows[:-1] < 0, self.counts, 0)
+        if (known := 1 - unknown.sum() / self.counts.sum()) < LEAST_KNOWN:
+            commonest = (storage.words[number] for number in top(unknown, 5) if unknown[number])
+            raise MissingWordsError(
+                f"This space knows only {known:.0%} of the corpus's tokens, and it takes half. It "
+                f"lacks {quoted(commonest)}. Is it a model of the texts' language?"
+            )
+
+    def _row(self, word: str) -> int:
+        # A capital may only open a sentence, and a headline or a hasty writer has no true case.
+        rows = map(self.space.vocabulary.find, (word, word.lower(), word.capitalize()))
+        return next((row for row in rows if row is not None), -1)
+
+    def weights(self, weights: str) -> np.ndarray:
+        """For each of `rows`. A word that the space lacks has none."""
+        known = (self.rows >= 0).astype(float)
+        if one_of(weights, "weights", ("content", "equal")) == "equal":
+            return known
+        lower = [word.lower() for word in self.tokens.storage.words]
+        own = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + self._shares(lower))
+        own[[word in FUNCTION_WORDS for word in lower]] = FUNCTION_WORD_WEIGHT
+        return known * np.append(own, 0)
+
+    def _shares(self, lower: list[str]) -> np.ndarray:
+        """Each word's share of text, in any case: by the space, or else by the corpus as read."""
+        if (frequency := self.space.log_frequency) is None:
+            counts = pd.Series(self.tokens.storage.counts)
+            return counts.groupby(lower).transform("sum").to_numpy() / (
+                counts.sum() + TELLING_TOKENS
+            )
+        shares = np.append(np.exp(frequency) / np.exp(frequency).sum(), 0)
+        return np.maximum(shares[self.rows[:-1]], shares[list(map(self._row, lower))])

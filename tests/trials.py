@@ -1,0 +1,190 @@
+"""Calls tried many times where the truth is known. Each gives a True or False for every try.
+
+The tests run a few tries of each, and the coverage benchmark many.
+"""
+
+import warnings
+from functools import wraps
+
+import numpy as np
+import pandas as pd
+
+import embedlab as el
+from embedlab.infer.table import interval_table
+from embedlab.infer.units import Regression, mean_cosine_errors, mean_cosines, unit_means
+
+
+def trial(tries):
+    @wraps(tries)
+    def seeded(n, *arguments, **options):
+        with warnings.catch_warnings():
+            # Documents outside a try's groups have no label.
+            warnings.simplefilter("ignore", el.DroppedWordsWarning)
+            return np.hstack(list(tries(n, np.random.default_rng(0), *arguments, **options)))
+
+    return seeded
+
+
+def covers(table, truth, prefix=""):
+    return ((table[f"{prefix}low"] <= truth) & (truth <= table[f"{prefix}high"])).to_numpy()
+
+
+def random_space(generator, size=300, width=30):
+    return el.Space([f"w{n}" for n in range(size)], generator.normal(0.2, 1, (size, width)))
+
+
+@trial
+def presidents_labelled_at_random(n, generator, model, word="freedom", share=0.5, straying=0.0):
+    """Significant distances. A `straying` share of the addresses takes the other label."""
+    meta = model.corpus.meta
+    codes, names = pd.factorize(meta["president"])
+    for _ in range(n):
+        side = generator.permutation(len(names))[codes] < share * len(names)
+        meta["side"] = side ^ (generator.random(len(meta)) < straying)
+        yield model.uses(word, by="side").distances()["p_value"].dropna() <= 0.05
+
+
+def pooled_uses(generator, uses):
+    """A reader of documents with so many uses of "target" each, all in like company."""
+    space = random_space(generator)
+    texts = [" ".join(word for _ in range(k) for word in passage(generator, space)) for k in uses]
+    return el.alacarte(space, el.read_corpus(texts))
+
+
+def passage(generator, space):
+    words = space.index(generator.integers(len(space), size=12))
+    return [*words[:6], "target", *words[6:]]
+
+
+@trial
+def few_short_against_many_long(n, generator):
+    """Significant distances between 15 documents of one use and 60 of ten."""
+    model = pooled_uses(generator, [1] * 600 + [10] * 600)
+    for _ in range(n):
+        group = np.full(1200, None)
+        group[generator.choice(600, 15, replace=False)] = "short"
+        group[600 + generator.choice(600, 60, replace=False)] = "long"
+        model.corpus.meta["group"] = group
+        yield model.uses("target", by="group").distances()["p_value"] <= 0.05
+
+
+@trial
+def authors_of_unequal_output(n, generator):
+    """Group means that cover zero, from 30 authors with a style each."""
+    output = np.ceil(200 / np.arange(1, 31) ** 1.3).astype(int)
+    authors = np.repeat(np.arange(30), output)
+    corpus = el.read_corpus(pd.DataFrame({"text": "word", "writer": authors, "all": "x"}))
+    scores = generator.normal(size=(30, n))[authors] + generator.normal(size=(len(authors), n))
+    table = el.group_means(pd.DataFrame(scores), corpus, "all", unit="writer")
+    yield covers(table, 0)
+
+
+def planted_axes(generator, pairs, cosine=0.5, width=100, others=40):
+    """Two axes at this cosine, each of noisy pairs; and words that score zero on the first."""
+    truths = np.zeros((2, width))
+    truths[0, 0], truths[1, :2] = 1, (cosine, np.sqrt(1 - cosine**2))
+    words, vectors, axes = [], [], []
+    for name, truth, size in zip("ab", truths, pairs, strict=True):
+        base = generator.normal(size=(size, width))
+        poles = [[f"{name}{sign}{n}" for n in range(size)] for sign in "+-"]
+        words += poles[0] + poles[1]
+        vectors += [base + s * 2.5 * truth + generator.normal(0, 0.6, base.shape) for s in (1, -1)]
+        axes.append(el.Anchors(*poles, paired=True, name=name))
+    plain = generator.normal(size=(others, width)) * (np.arange(width) > 0)
+    return el.Space(words + [f"w{n}" for n in range(others)], np.vstack([*vectors, plain])), axes
+
+
+@trial
+def corrected_cosines(n, generator):
+    """Corrected cosines that cover the planted one."""
+    for _ in range(n):
+        space, axes = planted_axes(generator, (6, 20))
+        yield covers(el.angle_intervals(space, axes), 0.5, "corrected ")
+
+
+@trial
+def periods_that_lose_anchors(n, generator, space):
+    """Angles that move by over 0.01 between identical vectors, of which one period has six pairs."""
+    names = ["affluence", "education", "cultivation", "status"]
+    for _ in range(n):
+        pairs = el.anchors("affluence").pairs
+        lost = {pairs[number][0] for number in generator.permutation(len(pairs))[6:]}
+        early = space.subset(word for word in space if word not in lost)
+        angles = el.Timeline({1900: early, 1990: space}).angles(names)["estimate"]
+        yield (angles[1990] - angles[1900])["affluence"].abs().max() > 0.01
+
+
+@trial
+def scores_over_anchors(n, generator, method):
+    """Scores that cover zero."""
+    for _ in range(n):
+        space, (axis, _) = planted_axes(generator, (20, 3))
+        yield covers(
+            el.project_intervals(space, space.words[-40:], [el.axis(space, axis, method)]), 0
+        )
+
+
+@trial
+def gaps_over_anchors(n, generator):
+    """Differences between two words that cover zero."""
+    for _ in range(n):
+        space, (axis, _) = planted_axes(generator, (12, 3))
+
+        def gaps(axes, space=space):
+            scores = el.project(space, space.words[-40:], axes)["a"].to_numpy()
+            return pd.Series(scores[:20] - scores[20:])
+
+        yield covers(el.anchor_intervals(space, [axis], gaps), 0)
+
+
+@trial
+def findings_of_nothing(n, generator):
+    """Verdicts other than "unclear" on words whose true score is zero."""
+    for _ in range(n):
+        space, (axis, _) = planted_axes(generator, (12, 3))
+        table = el.project_intervals(space, space.words[-40:], [axis])
+        rows = [(word, "+", row, ">", 0) for word, row in table.iterrows()]
+        yield el.findings(*rows)["verdict"] != "unclear"
+
+
+@trial
+def ordinary_words_on_purity(n, generator, model):
+    """À la carte scores that stand out, of words drawn at random."""
+    counts = model.corpus.counts()
+    model.corpus.meta["all"] = "x"
+    for word in generator.choice(counts.index[counts.between(30, 300)], n, replace=False):
+        yield model.uses(word, by="all").project(["purity"])["p_value"].dropna() <= 0.05
+
+
+def authored_vectors(generator, authors, width=50):
+    """Uses around a mean of zero, by authors of very unequal output, with a style each."""
+    units = np.repeat(
+        np.arange(authors), generator.permutation(1 + 60 // np.arange(1, authors + 1))
+    )
+    scales = 1 / np.sqrt(np.arange(1, width + 1))
+    noise = generator.normal(size=(authors, width))[units] + 2 * generator.normal(
+        size=(len(units), width)
+    )
+    return noise * scales, units
+
+
+@trial
+def distances_over_authors(n, generator, gap):
+    """Intervals that cover the squared distance between 8 authors and 22."""
+    for _ in range(n):
+        vectors, units = authored_vectors(generator, 30)
+        vectors[units < 8] += gap / np.sqrt(vectors.shape[1])
+        design = np.column_stack([np.ones(len(units)), units < 8])
+        yield covers(
+            interval_table(*Regression(design, vectors, units).size(1), 8, "authors"), gap**2
+        )
+
+
+@trial
+def cosines_over_authors(n, generator):
+    """Intervals that cover the cosine of ten authors' mean."""
+    for _ in range(n):
+        vectors, units = authored_vectors(generator, 10)
+        means, towards = unit_means(vectors + 0.7, units), np.eye(50)[[0, 9, 49]]
+        estimate, se = mean_cosines(means, towards), mean_cosine_errors(means, towards)
+        yield covers(interval_table(estimate, se, 10, "authors"), 50**-0.5)
