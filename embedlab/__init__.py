@@ -21,10 +21,11 @@ from embedlab.core.space import Space
 from embedlab.core.vector import Vector, cosine, reject
 from embedlab.course.findings import findings
 from embedlab.course.methods import methods
+from embedlab.data.anchor_lists import anchors
 from embedlab.data.catalog import DataUnavailableError, catalog, on_hand
 from embedlab.data.load import load
 from embedlab.data.ratings import ratings
-from embedlab.data.wordlists import anchors, words
+from embedlab.data.wordlists import words
 from embedlab.dimensions.association import weat
 from embedlab.dimensions.axes import axis
 from embedlab.dimensions.intervals import anchor_intervals, angle_intervals, project_intervals
@@ -44,7 +45,7 @@ from embedlab.infer.classical import correlation_intervals, share_intervals
 from embedlab.learn.ppmi import PPMI
 from embedlab.learn.quality import analogy_test, similarity_test
 from embedlab.learn.recipes import recipe
-from embedlab.learn.resampling import resample
+from embedlab.learn.resampling import load_runs, resample
 from embedlab.learn.train import rank_recipes, train
 from embedlab.learn.word2vec import Word2Vec
 from embedlab.neighbours.neighbourhood import neighbourhood
@@ -93,6 +94,7 @@ __all__ = [
     "group_means",
     "learn_scale",
     "load",
+    "load_runs",
     "load_timeline",
     "methods",
     "neighbourhood",

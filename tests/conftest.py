@@ -63,3 +63,12 @@ def survey_on_hand(home, real_data):
 @pytest.fixture(scope="session")
 def sotu():
     return el.read_corpus("sotu")
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, encoding="utf-8", name="list.csv"):
+        (tmp_path / name).write_bytes(content.encode(encoding))
+        return tmp_path / name
+
+    return save

@@ -1,5 +1,6 @@
 import gzip
 import json
+import re
 import shutil
 from datetime import datetime
 
@@ -81,14 +82,12 @@ def test_a_very_long_cell_loses_no_token(tmp_path):
         ("a.csv", "id,essay\n1,Hello\n", {}, "text= to one of 'id', 'essay'"),
         ("a.csv", "text,when\nHi,2020\n", {"date": "day"}, "date= to one of 'when'"),
         ("a.csv", "id,text\n1,Hello, world\n2,Bye\n", {}, "line 2.*more cells"),
-        ("a.tsv", 'id\ttext\n1\t"Open\n2\tLost\n3\tHe said "no" then\n', {}, "line 2.*quotation"),
-        ("a.csv", "text,date\na,01/02/2020\n", {}, "dayfirst"),
-        ("a.csv", "text,date\na,01/02/2020\nb,13/01/2020\nc,01/13/2020\n", {}, "mix both"),
+        ("a.csv", 'id,text\n1,"Open\n2,Lost\n3,He said "no" then\n', {}, "line 2.*quotation"),
         ("a.jsonl", '{"text": "a"}\n{"text"\n', {}, "line 2.*not valid JSON"),
         ("a.json", "[" * 100_000, {}, "nested too deeply"),
         ("a.txt", " \n", {}, "no text"),
     ],
-    ids=range(9),
+    ids=range(7),
 )
 def test_an_unreadable_corpus_names_the_cause(tmp_path, name, content, options, cause):
     (tmp_path / name).write_text(content)
@@ -132,6 +131,11 @@ def test_dates_as_people_write_them(written):
 def test_the_other_dates_of_a_column_settle_day_and_month():
     assert days(["01/02/2020", "13.02.20"]) == ["2020-02-01", "2020-02-13"]
     assert days(["01/02/2020", "2/13/68"]) == ["2020-01-02", "1968-02-13"]
+    assert pd.isna(days(["01/02/2020", "13/01/2020", "01/13/2020"])).tolist() == [
+        True,
+        False,
+        False,
+    ]
     assert days(["01/02/2020"], dayfirst=True) == ["2020-02-01"]
     with pytest.warns(el.DroppedWordsWarning, match="'last spring', 'May 5'"):
         assert pd.isna(days(["last spring", "May 5", None])).all()
@@ -209,7 +213,7 @@ def test_values_that_could_go_by_label_or_by_row_are_refused():
     assert list(corpus.split(sides.loc[corpus.meta.index])["y"]) == [["a"]]
 
 
-def test_joined_tables_are_numbered_afresh_and_a_named_index_is_metadata():
+def test_joined_tables_are_read_and_a_named_index_is_metadata():
     twice = pd.concat([TABLE, TABLE])
     assert list(el.read_corpus(twice).split(twice["n"])[2]) == [TOKENS[1]] * 2
     for table in (TABLE.set_index("Date"), TABLE.set_index(["Date", "n"])):
@@ -283,8 +287,11 @@ def test_the_real_usenet_posts(real_data):
 def test_the_real_health_news(real_data):
     corpus = el.read_corpus(real_data / "corpora/fakehealth-content.tar.gz")
     assert len(corpus) == 2237 and (corpus.audit().documents > 0).all()
-    assert corpus.counts().filter(regex="(?:^|[^a-z])obesity(?:$|[^a-z])").sum() == 336
-    assert corpus.clean().audit().documents[["empty", "short", "duplicate"]].sum() == 0
+    linked = sum(
+        len(re.findall(r"https?://\S*obesity", corpus.text(name))) for name in corpus.meta.index
+    )
+    assert corpus.counts().filter(regex="(?:^|[^a-z])obesity(?:$|[^a-z])").sum() == 336 - linked
+    assert corpus.clean(20).audit().documents[["empty", "short", "duplicate"]].sum() == 0
 
 
 @pytest.mark.parametrize(

@@ -38,3 +38,13 @@ def test_a_folder_of_runs_opens_without_training(tmp_path):
         [0.355367, -0.166696, 0.877430, 0.133484],
         atol=1e-5,
     )
+
+
+def test_a_folder_of_runs_opens_without_its_corpus():
+    before = sorted(STORED.rglob("*"))
+    runs = el.load_runs(STORED / "runs")
+    with pytest.warns(el.DroppedWordsWarning, match="'b3'"):
+        assert runs.estimate(planted.leans).loc["target", "low"] == pytest.approx(
+            -0.166696, abs=1e-5
+        )
+    assert sorted(STORED.rglob("*")) == before

@@ -74,7 +74,7 @@ def test_a_difference_does_not_pass_for_one_of_its_sides(starter, scores):
         el.methods(scores - other)
     both = el.methods(pd.concat({"a": scores, "b": other}))
     assert "Model: starter\n" in both and "Model: starter | money" in both
-    assert "money" not in el.methods(scores)
+    assert "| money" not in el.methods(scores)
 
 
 def test_results_of_one_analysis_keep_their_record_through_concat(starter):

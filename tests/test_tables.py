@@ -7,15 +7,6 @@ PAIRS = [("rich", "poor"), ("soufflé", "null"), ("upper class", "NA")]
 RATED = {"soufflé": 3.5, "null": -1.25, "upper class": 7.0}
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, encoding="utf-8", name="list.csv"):
-        (tmp_path / name).write_bytes(content.encode(encoding))
-        return tmp_path / name
-
-    return save
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
 @pytest.mark.parametrize(
     "text",
@@ -32,7 +23,12 @@ def test_anchors_as_people_save_them(saved, text, encoding):
 
 
 @pytest.mark.parametrize(
-    "text", ["positive,negative\na,c\nb,\n", "Word,Pole\na,positive\nc,Negative\nb,+\n"]
+    "text",
+    [
+        "positive,negative\na,c\nb,\n",
+        "Word,Pole\na,positive\nc,Negative\nb,+\n",
+        "a,1\nc,-1\nb,1\n",
+    ],
 )
 def test_unpaired_anchors(saved, text):
     anchors = el.anchors(saved(text))
@@ -93,10 +89,10 @@ def test_excel_with_a_title_and_a_sheet_of_notes(tmp_path):
         (el.ratings, "word,a,b\nx,1,2\n", "column= to one of 'a', 'b'"),
         (el.ratings, "word,r\n", "nothing under it"),
         (el.ratings, "", "empty"),
-        (el.anchors, "a,b,c\nd,e,f\n", "two columns"),
-        (el.anchors, "a,positive\nb,negative\nc,positive\n", "'word' and 'pole'"),
+        (el.anchors, "g,h,c\nd,e,f\n", "two columns"),
+        (el.anchors, "k,positive\nb,positive\nc,positive\n", "one word repeated"),
         (el.anchors, 'a,b\n"c,d\ne,f\n', "line 2.*never closes"),
-        (el.words, "a,b\nc,d\n", "several columns"),
+        (el.words, "g,h\nc,d\n", "several columns"),
     ],
 )
 def test_an_ambiguous_file_names_the_cause(saved, read, text, cause):

@@ -192,7 +192,7 @@ def test_odd_tokens_duplicates_and_zero_rows_are_reported(tmp_path):
         (b"", "empty"),
         (b"0.5\t1.5\t2.5\n-0.5\t1.0\t2.0\n", "no words"),
         (b"a 1 2\rb 3 4\r", "CR alone"),
-        (b"<html>\nNot found\n", "no vector file"),
+        (b"<html>\nNot found\n", "HTML or XML"),
     ],
     ids=range(13),
 )
@@ -280,3 +280,40 @@ def test_readers_see_one_whole_space_while_others_save(tmp_path, small, awkward)
             small.checksum,
             awkward.checksum,
         }
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"word,n,V1,V2\nfig,900,1,0\nplum,40,0,1\n",
+        b'"V1" "V2"\n"fig" 1 0\n"plum" 0 1\n',
+        b'"fig" 1 0\n"plum" 0 1\n',
+        b"V1 V2\nfig 1 0\nplum 0 1\n",
+    ],
+)
+def test_only_the_dimensions_of_a_table_are_dimensions(tmp_path, content):
+    space = load_bytes(tmp_path, content)
+    assert (space.words, space.vectors.tolist()) == (["fig", "plum"], [[1, 0], [0, 1]])
+    assert (b",n," in content) == ("columns not used: 'n'" in repr(space))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"fig,900,0.1,0.3\nplum,40,0.2,0.1\n", "Dimension 1 holds whole numbers"),
+        (b"fig 900 0.1 0.3\nplum 40 0.2 0.1\n", "Dimension 1 holds whole numbers"),
+        (b",a,b\n1,0.1,0.3\n2,0.2,0.1\n", "numbers but no words"),
+        (gzip.compress(b"RDX3\nX\n\0\0\0\3"), "R data file.*write.csv"),
+        (np.array([100, 5, 5, 5, 5, 1, 2, 2], "<i4").tobytes(), "old binary format"),
+    ],
+    ids=range(5),
+)
+def test_what_is_no_model_is_named(tmp_path, content, cause):
+    with pytest.raises(ValueError, match=cause):
+        load_bytes(tmp_path, content)
+
+
+def test_words_in_another_form_or_encoding_are_found(tmp_path):
+    assert "café" in load_bytes(tmp_path, "cafe\u0301 1 0\nfig 0 1\n".encode())
+    (tmp_path / "old").write_bytes("café 1 0\nfig 0 1\n".encode("cp1252"))
+    assert el.load(tmp_path / "old", encoding="cp1252").words == ["café", "fig"]

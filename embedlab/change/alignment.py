@@ -61,7 +61,7 @@ def align(space: Space, to: Space, on: Iterable[str] | None = None) -> Space:
     shared = Shared(space, to)
     a, b = shared.units
     if on is not None:
-        positions, missing = shared.positions(on)
+        positions, missing = shared.positions(shared.expand(on))
         shared.warn_missing(missing)
         a, b = (matrix[np.unique(positions[positions >= 0])] for matrix in (a, b))
     honest, turn = agreement(a, b).mean(), rotation(products(a, b))

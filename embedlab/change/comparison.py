@@ -109,7 +109,7 @@ def _by_word(
     pair: Comparison, words: Iterable[str] | None, name: str, values: Callable
 ) -> pd.DataFrame:
     _ = pair.drift  # Refuses first where the shared words are too few.
-    words = pair.words() if words is None else word_list(words)
+    words = pair.words() if words is None else pair.expand(words)
     positions, missing = pair.positions(words)
     pair.warn_missing(missing)
     table = pd.DataFrame(np.nan, pd.Index(words, name="word"), list(MEASURES))

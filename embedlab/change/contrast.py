@@ -10,7 +10,7 @@ import pandas as pd
 
 from embedlab.change.shared import Shared
 from embedlab.core.anchors import Anchors
-from embedlab.core.guards import MissingWordsError, word_list
+from embedlab.core.guards import MissingWordsError
 from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import directions
@@ -33,13 +33,16 @@ def contrast(
     deviations of all shared words, and `difference` is b − a. Where a side is an ensemble, `low`
     and `high` bound the difference.
     """
-    shared, words = Shared(whole(a), whole(b)), list(dict.fromkeys(word_list(words)))
+    shared = Shared(whole(a), whole(b))
+    words = list(dict.fromkeys(shared.expand(words)))
     if len(shared) < FEWEST_SHARED:
         raise MissingWordsError(
             f"{len(shared)} shared words are too few to standardise scores over."
         )
     positions, missing = shared.positions(words)
-    defined = definitions(axes)
+    defined = {
+        n: (x.expanded(shared.expand), method) for n, (x, method) in definitions(axes).items()
+    }
     lacking = {n: shared.positions(x.positive + x.negative)[1] for n, (x, _) in defined.items()}
     typed = [word for n, (x, _) in defined.items() if not x.credit for word in lacking[n]]
     shared.warn_missing(missing + typed)

@@ -48,7 +48,7 @@ def shuffled(
     units, over = corpus.compared_over(unit, by)
     if by is not None and unit is None:
         # An author who writes in every period would otherwise end up in only one.
-        units = pd.MultiIndex.from_arrays([units, labels.dropna()]).factorize()[0]
+        units = pd.MultiIndex.from_arrays([units, labels.dropna().to_numpy()]).factorize()[0]
     lengths = np.bincount(units, corpus.lengths)
     borders = np.cumsum(sizes.to_numpy(dtype=float))[:-1] / sizes.sum() * lengths.sum()
     splits = []

@@ -14,7 +14,7 @@ from embedlab.core.guards import quoted, warn_dropped
 from embedlab.core.linalg import blocks
 from embedlab.core.progress import progress
 from embedlab.core.space import Space
-from embedlab.data.vectors.source import Source
+from embedlab.data.source import Source
 from embedlab.learn.ppmi import PPMI, count_pairs, reduce, renumbering
 from embedlab.learn.train import frequent, trained_space
 from embedlab.text.tokens import tokenize

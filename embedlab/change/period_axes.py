@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -18,6 +19,15 @@ def shares_anchors(anchors: str) -> bool:
     return one_of(anchors, "anchors", ("shared", "own")) == "shared"
 
 
+def _in_any_period(periods: Mapping[Any, Period], words: list[str]) -> list[str]:
+    """What wildcards stand for, so that a word that one period lacks is seen to be missing there."""
+    matches: dict[str, dict[str, None]] = {word: {} for word in words}
+    for space in map(whole, periods.values()):
+        for word, found in matches.items():
+            found |= dict.fromkeys(space.vocabulary.matches(word))
+    return [match for word in words for match in matches[word] or [word]]
+
+
 class PeriodAxes:
     """`counts` has the anchors of each axis in each period, and `notes` what the user must be told.
 
@@ -26,6 +36,10 @@ class PeriodAxes:
 
     def __init__(self, periods: Mapping[Any, Period], axes: Axes, anchors: str) -> None:
         self._shared, self._defined = shares_anchors(anchors), definitions(axes)
+        self._defined = {
+            name: (listed.expanded(partial(_in_any_period, periods)), method)
+            for name, (listed, method) in self._defined.items()
+        }
         self.names, self.notes = list(self._defined), list[str]()
         self.counts = pd.DataFrame(0, pd.Index(list(periods), name="period"), self.names)
         self._missing: dict[str, dict[str, None]] = {name: {} for name in self.names}

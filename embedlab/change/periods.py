@@ -11,9 +11,8 @@ from embedlab.change.timeline import Timeline
 from embedlab.core.space import Space, open_space
 from embedlab.data.catalog import locate
 from embedlab.data.load import credited
-from embedlab.data.unpack import is_clutter
+from embedlab.data.source import Source, folder_files, is_archive, member_names
 from embedlab.data.vectors.convert import converted
-from embedlab.data.vectors.source import Source, zip_members
 from embedlab.learn.jobs import train_all
 from embedlab.learn.ppmi import PPMI
 from embedlab.learn.recipes import as_recipe
@@ -46,10 +45,9 @@ def load_timeline(source: str | PathLike, recipe: PPMI = NGRAM_RECIPE) -> Timeli
 
 def _files_in(path: Path) -> list[Source]:
     if path.is_dir():
-        files = sorted(file for file in path.rglob("*") if file.is_file())
-        return [Source(file) for file in files if not is_clutter(file.relative_to(path).as_posix())]
-    if path.suffix.lower() == ".zip":
-        return [Source(path, name) for name in zip_members(path)]
+        return list(map(Source, folder_files(path).values()))
+    if is_archive(path):
+        return [Source(path, name) for name in member_names(path)]
     return [Source(path)]
 
 

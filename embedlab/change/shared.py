@@ -1,5 +1,6 @@
 """The words that two spaces have in common."""
 
+import unicodedata
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -44,6 +45,15 @@ class Shared:
             raise MissingWordsError(f"{word!r} is not among the words that both spaces have.")
         return found
 
+    def expand(self, words: Iterable[str]) -> list[str]:
+        """With each wildcard replaced by its shared words."""
+        matches = self.spaces[0].vocabulary.matches
+        return [
+            m
+            for w in word_list(words)
+            for m in [m for m in matches(w) if self.find(m) is not None] or [w]
+        ]
+
     def positions(self, words: Iterable[str]) -> tuple[np.ndarray, list[str]]:
         """Each word's line, or -1; and the words that are not shared."""
         words = word_list(words)
@@ -81,7 +91,7 @@ class Shared:
 
 
 def _rows_by_key(space: Space, fold: bool) -> dict[str, int]:
-    rows = {word: row for row, word in enumerate(space)}
+    rows = {unicodedata.normalize("NFC", word): row for row, word in enumerate(space)}
     if fold and space.vocabulary.cased:
         return {word.lower(): row for word, row in reversed(rows.items())} | rows
     return rows

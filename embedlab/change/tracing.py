@@ -79,13 +79,14 @@ def applied(analysis: Analysis, period: Period, with_runs: bool) -> Any:
 def unshared_anchors(periods: Mapping[Any, Period], analysis: Analysis) -> set[str]:
     """The words that some period lacks and another has, of the axes that a result rests on."""
 
-    def lacking(period: Any) -> set[str]:
+    def lacking_and_matched(period: Any) -> list[set[str]]:
         space = whole(periods[period])
         axes = origin(analysis(space))["axes"].values()
-        return {word for axis in axes for word in axis.get("dropped", ()) if word not in space}
+        lacking = {word for axis in axes for word in axis.get("dropped", ()) if word not in space}
+        return [lacking, {word for axis in axes for word in axis.get("from wildcards") or ()}]
 
-    found = list(Trace(periods, lacking).results.values())
-    return set.union(*found) - set.intersection(*found) if found else set()
+    found = zip(*Trace(periods, lacking_and_matched).results.values(), strict=True)
+    return {word for sets in found for word in set.union(*sets) - set.intersection(*sets)}
 
 
 def leaving_out(words: set[str], analysis: Analysis) -> Analysis:

@@ -1,6 +1,6 @@
 """The words at the two ends of a dimension."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
@@ -27,6 +27,8 @@ class Anchors:
     test: "Anchors | None" = None
     # Set for catalog lists. The user did not type those, so a few missing words get no warning.
     credit: str = field(default="", compare=False)
+    # How a file was read.
+    reading: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
         for pole in ("positive", "negative"):
@@ -59,6 +61,18 @@ class Anchors:
             raise ValueError(f"The anchors {self.name!r} are two lists, not pairs.")
         return list(zip(self.positive, self.negative, strict=True))
 
+    def expanded(self, expand: Callable[[list[str]], list[str]]) -> "Anchors":
+        """With the wildcards, such as "immigr*", replaced by their words."""
+        if not any("*" in word for word in self.positive + self.negative):
+            return self
+        positive, negative = expand(self.positive), expand(self.negative)
+        if self.paired and max(len(positive), len(negative)) > len(self.positive):
+            raise ValueError(
+                f"A wildcard stands for several words, so it cannot be half of a pair of {self.name!r}. "
+                "Give the poles as two lists: el.Anchors(positive, negative)."
+            )
+        return replace(self, positive=positive, negative=negative)
+
     def flip(self) -> "Anchors":
         """The same anchors with the poles exchanged."""
         high, low = self.labels
@@ -76,4 +90,5 @@ class Anchors:
         return (
             f"Anchors {self.name!r}, {size}\n"
             f"  positive: {', '.join(self.positive)}\n  negative: {', '.join(self.negative)}"
+            + (f"\n  {self.reading}" if self.reading else "")
         )

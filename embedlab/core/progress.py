@@ -1,5 +1,6 @@
-"""Progress bars, for jobs that take more than a moment."""
+"""What is shown while a job runs: progress bars, and accounts of what was done."""
 
+import sys
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,3 +18,10 @@ def progress(
     return tqdm(
         items, doing, total, unit=f" {unit}", unit_scale=scaled, delay=1, leave=False, disable=quiet
     )
+
+
+def announce(account: str) -> str:
+    """Print it in a notebook. A script's output is its own."""
+    if account and "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
+        print(account)
+    return account

@@ -117,16 +117,22 @@ class Space:
         return iter(self.vocabulary.words)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self.vocabulary.find(word) is not None
+        if not isinstance(word, str):
+            return False
+        return self.vocabulary.find(word) is not None or bool(self.vocabulary.matches(word))
 
     def __getitem__(self, word: str) -> Vector:
+        if isinstance(word, str) and (matches := self.vocabulary.matches(word)):
+            rows, _ = self.vocabulary.split(matches)
+            return Vector(self._matrix[rows].mean(axis=0, dtype=float), word, self.frame, matches)
         row = self.vocabulary.row(word)
         word = self.vocabulary.words[row]
         return Vector(self._matrix[row], word, self.frame, [word])
 
     def __repr__(self) -> str:
         name = f" {self._info['name']!r}" if "name" in self._info else ""
-        return f"<Space{name}: {len(self):,} words, {self._matrix.shape[1]} dimensions>"
+        notes = "".join(self._info.get("reading", "").partition(";")[1:])
+        return f"<Space{name}: {len(self):,} words, {self._matrix.shape[1]} dimensions{notes}>"
 
     def index(self, rows: Iterable[int] | None = None) -> pd.Index:
         """The words of these rows, or of all, as a table's index."""

@@ -1,7 +1,9 @@
 """How a typed word finds its row."""
 
 import difflib
+import re
 import unicodedata
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
@@ -46,7 +48,28 @@ class Vocabulary:
         word = unicodedata.normalize("NFC", word)
         if not self.cased:
             word = word.lower()
-        return self._rows.get(word, self._rows.get(word.replace(" ", "_")))
+        forms = (word, word.replace(" ", "_"), unicodedata.normalize("NFD", word))
+        return next((self._rows[form] for form in forms if form in self._rows), None)
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(self.words)
+
+    def matches(self, pattern: str) -> list[str]:
+        """The words that a wildcard such as "immigr*" stands for. It has none if it is itself a word."""
+        if "*" not in pattern or not pattern.strip("* ") or self.find(pattern) is not None:
+            return []
+        pattern = unicodedata.normalize("NFC", pattern if self.cased else pattern.lower())
+        start, *middle, end = pattern.replace(" ", "_").split("*")
+        # Atomic groups, so that many stars do not take exponential time.
+        inner = "".join(f"(?>.*?{re.escape(part)})" for part in middle)
+        fits = re.compile(f"{re.escape(start)}{inner}.*{re.escape(end)}").fullmatch
+        first, last = (bisect_left(self._sorted, start + more) for more in ("", chr(0x10FFFF)))
+        return sorted(filter(fits, self._sorted[first:last]), key=self._rows.__getitem__)
+
+    def expand(self, words: Iterable[str]) -> list[str]:
+        """With each wildcard replaced by its words. One that has none stays, to be reported."""
+        return [match for word in word_list(words) for match in self.matches(word) or [word]]
 
     def row(self, word: str) -> int:
         if not isinstance(word, str):
@@ -61,7 +84,7 @@ class Vocabulary:
 
     def split(self, words: Iterable[str]) -> tuple[list[int], list[str]]:
         """The distinct rows of the words that are here, and the words that are not."""
-        found = {word: self.find(word) for word in word_list(words)}
+        found = {word: self.find(word) for word in self.expand(words)}
         rows = dict.fromkeys(row for row in found.values() if row is not None)
         return list(rows), [word for word, row in found.items() if row is None]
 

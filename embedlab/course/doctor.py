@@ -14,7 +14,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from embedlab.data import catalog
-from embedlab.data.load import load
+from embedlab.data.starter import starter
 
 
 def _versions() -> str:
@@ -45,14 +45,14 @@ def _cache() -> str:
 def _data() -> str:
     fetched = catalog.catalog().query("status == 'on hand'").index
     offline = "; EMBEDLAB_OFFLINE is set" if os.environ.get("EMBEDLAB_OFFLINE") else ""
-    return f"{load('starter')!r}; downloads on hand: {', '.join(fetched) or 'none'}{offline}"
+    return f"{starter()!r}; downloads on hand: {', '.join(fetched) or 'none'}{offline}"
 
 
 def _charts() -> str:
     from embedlab import plot
     from embedlab.plot.display import render
 
-    render(plot.similarities(load("starter").similarities(["cat", "dog"])).to_dict())
+    render(plot.similarities(starter().similarities(["cat", "dog"])).to_dict())
     return "a chart compiles and draws"
 
 

@@ -14,8 +14,9 @@ from typing import Any
 import pandas as pd
 
 from embedlab.core.guards import quoted
+from embedlab.core.store import is_store
 from embedlab.data.manifests import manifests
-from embedlab.data.tables import existing_file
+from embedlab.data.source import existing_file
 
 # Files up to this size are checked at every use, larger ones when they arrive.
 RECHECK_BYTES = 50_000_000
@@ -62,8 +63,14 @@ def locate(source: str | PathLike, kind: str) -> tuple[dict[str, Any], Path | No
     if not isinstance(source, str | PathLike):
         raise TypeError(f"Expected a catalog name or a path, not a {type(source).__name__}.")
     if isinstance(source, str):
-        name = source.strip().lower()
+        name = source.strip().lower().removeprefix("catalog:")
         if manifests().get(name, {}).get("kind") == kind:
+            own = Path(source)
+            if own.is_file() or is_store(own) or (own.is_dir() and kind in ("corpus", "timeline")):
+                raise ValueError(
+                    f"{source!r} is in the catalog, and in your working folder too. For your own, "
+                    f"write './{source}'. For the catalog's, write 'catalog:{name}'."
+                )
             found = manifests()[name] | {"name": name}
             if "bundled" in found:
                 return found, Path(__file__).with_name(found["bundled"])

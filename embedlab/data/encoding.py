@@ -1,39 +1,66 @@
 """Bytes to text."""
 
+import codecs
+import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, TextIO
 
 import chardet
 
 SAMPLE_BYTES = 1 << 18
+# Formats that people bring and embedlab does not read, by their first bytes.
+FOREIGN = {
+    rb"RD[XAB][23]\n|X\n\0\0\0": "an R data file. In R, save the table with write.csv",
+    rb"\xd0\xcf\x11\xe0": "an old or locked Office file. Save it as .xlsx or .docx, with no password",
+    rb"\{\\rtf": "rich text (RTF). Save it as plain text or .docx",
+    rb"(?i)(\xef\xbb\xbf)?\s*<(!doctype|html|\?xml)": "HTML or XML. Save its text as .txt or .csv",
+}
 
 
-def encoding_of(data: bytes) -> str:
+def encoding_of(data: bytes, declared: str | None = None) -> str:
     # chardet, since charset-normalizer misreads short Western lists: "soufflé" came out as Chinese.
-    found = chardet.detect(
-        data,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        prefer_superset=True,
-        max_bytes=len(data) + 1,
+    era, size = chardet.EncodingEra.MODERN_WEB, len(data) + 1
+    name = (
+        declared
+        or chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=size)["encoding"]
     )
-    return found["encoding"] or "utf-8"
+    try:
+        return codecs.lookup(name or "utf-8").name
+    except LookupError:
+        raise ValueError(f"There is no encoding {name!r}. Try 'utf-8' or 'cp1252'.") from None
 
 
-def decode(data: bytes) -> str:
-    return data.decode(encoding_of(data), errors="replace")
+def refuse_foreign(name: str, start: bytes) -> None:
+    for signature, what in FOREIGN.items():
+        if re.match(signature, start):
+            raise ValueError(f"{name} is {what}.")
 
 
-def open_text(path: Path) -> TextIO:
-    """A file of any size as a stream of text, with its line ends made `\\n`."""
-    with path.open("rb") as file:
-        return path.open(encoding=encoding_of(_telling_sample(file)))
+class TextFile:
+    """A file of any size. Its encoding is found once, and `notes` names any that is not UTF-8."""
 
+    def __init__(self, path: Path, encoding: str | None = None) -> None:
+        with path.open("rb") as file:
+            refuse_foreign(path.name, sample := file.read(SAMPLE_BYTES))
+            # Only what is not ASCII can tell encodings apart.
+            while (sample := sample + file.readline(SAMPLE_BYTES)).isascii() and file.peek(1):
+                sample = file.read(SAMPLE_BYTES)
+        self.path, self.encoding = path, encoding_of(sample, encoding).removesuffix("-sig")
+        self.notes = (
+            [] if sample.isascii() or self.encoding == "utf-8" else [f"decoded as {self.encoding}"]
+        )
 
-def _telling_sample(file: IO[bytes]) -> bytes:
-    """The first stretch that is not plain ASCII, which alone can tell encodings apart."""
-    block = b""
-    while more := file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES):
-        block = more
-        if not block.isascii():
-            break
-    return block
+    def lines(self, longest: int) -> Iterator[str]:
+        with self.path.open(encoding=self.encoding) as file:
+            try:
+                for number, line in enumerate(iter(lambda: file.readline(longest), "")):
+                    if len(line) == longest:
+                        raise ValueError(
+                            f"{self.path.name}: A line must be under {longest:,} characters."
+                        )
+                    yield line if number else line.removeprefix("\ufeff")
+            except UnicodeError:
+                raise ValueError(
+                    f"{self.path.name} is not text in the encoding {self.encoding}. Name the right one, "
+                    "as in encoding='cp1252', or save it as UTF-8."
+                ) from None

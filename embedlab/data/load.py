@@ -6,12 +6,13 @@ from typing import Any
 
 from embedlab.core import store
 from embedlab.core.guards import quoted, warn_dropped, whole_number
+from embedlab.core.progress import announce
 from embedlab.core.space import Space, open_space
 from embedlab.data.catalog import locate
-from embedlab.data.objects import from_object
 from embedlab.data.starter import starter
+from embedlab.data.vectors.blocks import find_model
 from embedlab.data.vectors.convert import converted
-from embedlab.data.vectors.source import Source
+from embedlab.data.vectors.objects import from_object
 
 REPORTED = {
     "dropped": "Left out, as their vectors are zero or not numbers",
@@ -20,11 +21,12 @@ REPORTED = {
 }
 
 
-def load(source: Any, limit: int | None = None) -> Space:
-    """A Space from a catalog name, a file, a saved space, gensim or whatlies.
+def load(source: Any, limit: int | None = None, encoding: str | None = None) -> Space:
+    """A Space from a catalog name, a file, a saved space, a DataFrame, gensim or whatlies.
 
     Files may be word2vec, GloVe, fastText, CSV or gensim saves, compressed or in a zip. Reading one
     never runs code from it. `limit` keeps the first words, in most models the most frequent.
+    `encoding` is that of the words in a file, where it is not UTF-8.
 
     >>> el.load("starter", limit=5000)
     <Space 'starter': 5,000 words, 300 dimensions>
@@ -33,22 +35,22 @@ def load(source: Any, limit: int | None = None) -> Space:
     if isinstance(source, Space):
         space = source
     elif isinstance(source, str | PathLike):
-        space = _from_name_or_path(source)
+        space = _from_name_or_path(source, encoding)
     else:
         space = _reported(from_object(source))
     return space if rows is None else space.take(rows)
 
 
-def _from_name_or_path(source: str | PathLike) -> Space:
+def _from_name_or_path(source: str | PathLike, encoding: str | None) -> Space:
     path = Path(source).expanduser()
     if any(parent.is_file() for parent in path.parents):
-        return _reported(converted(Source.find(path)))
+        return _reported(converted(find_model(path, encoding)))
     entry, file = locate(source, "vectors")
     if file is None:
         return starter()
     if store.is_store(file):
         return open_space(file)
-    return credited(_reported(converted(Source.find(file))), entry)
+    return credited(_reported(converted(find_model(file, encoding))), entry)
 
 
 def credited(space: Space, entry: dict[str, Any]) -> Space:
@@ -59,6 +61,10 @@ def credited(space: Space, entry: dict[str, Any]) -> Space:
 
 def _reported(space: Space) -> Space:
     info = space.info
+    announce(
+        info.get("reading", "")
+        and f"{len(space):,} words of {space.vectors.shape[1]} dimensions {info['reading']}"
+    )
     if notes := [
         f"{cause}: {quoted(info[key])}." for key, cause in REPORTED.items() if info.get(key)
     ]:

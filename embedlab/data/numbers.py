@@ -2,11 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
-from embedlab.data.tables import MISSING, Row, Table
-
+MISSING = {"", "na", "n/a", "nan", "null", "none", "nat", "#n/a", "-", "–", "—", ".", "?"}
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d{1,2})?")
 _GROUPED = r"[-+]?[1-9]\d{{0,2}}(\{0}\d{{3}})+(\{1}\d+)?"
+
+
+class CellError(ValueError):
+    """Its arguments are the cause and the cell's position."""
 
 
 def _plain(cell: str) -> str:
@@ -18,33 +22,36 @@ def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(_plain(cell)))
 
 
-def numbers(table: Table, rows: list[Row], column: int) -> list[float]:
-    """NaN where a cell is empty or marked as missing; an error where it is anything else."""
-    cells = [_plain(row.get(column)) for row in rows]
+def mostly_numbers(cells: Iterable[str]) -> bool:
+    present = [cell for cell in cells if cell.lower() not in MISSING]
+    return 2 * sum(map(is_number, present)) >= max(len(present), 1)
 
-    def fits(cell: str, decimal: str, thousands: str) -> bool:
-        if thousands in cell:
-            return bool(re.fullmatch(_GROUPED.format(thousands, decimal), cell))
-        return cell.count(decimal) <= 1
 
-    present = [(r, c) for r, c in zip(rows, cells, strict=True) if c.lower() not in MISSING]
-    for row, cell in present:
-        if not is_number(cell):
-            raise table.error(f"{cell!r} is not a number. Correct it or leave the cell empty.", row)
-    marks = [
-        pair for pair in ((".", ","), (",", ".")) if all(fits(cell, *pair) for _, cell in present)
-    ]
-    commas = [(row, cell) for row, cell in present if "," in cell]
+def numbers(written: Iterable[str], semicolons: bool = False) -> list[float]:
+    """NaN where a cell is empty or marked as missing. A file of `semicolons` has decimal commas."""
+    cells = ["" if cell.lower() in MISSING else _plain(cell) for cell in written]
+
+    def misfit(decimal: str, thousands: str) -> int | None:
+        grouped = re.compile(_GROUPED.format(thousands, decimal))
+        fits = (grouped.fullmatch(c) if thousands in c else c.count(decimal) <= 1 for c in cells)
+        return next((position for position, fit in enumerate(fits) if not fit), None)
+
+    for position, cell in enumerate(cells):
+        if cell and not _NUMBER.fullmatch(cell):
+            raise CellError(
+                f"{cell!r} is not a number. Correct it or leave the cell empty.", position
+            )
+    marks = [pair for pair in ((".", ","), (",", ".")) if misfit(*pair) is None]
+    comma = next((position for position, cell in enumerate(cells) if "," in cell), None)
     if not marks:
-        row, cell = next((r, c) for r, c in present if not fits(c, ".", ","))
-        raise table.error(f"{cell!r} does not use the decimal mark of the other rows.", row)
-    if len(marks) == 2 and commas and table.separator != ";":
-        row, cell = commas[0]
-        raise table.error(
-            f"The comma in {cell!r} could mark decimals or thousands. Use a decimal point.", row
+        position = misfit(".", ",") or 0
+        raise CellError(
+            f"{cells[position]!r} does not use the decimal mark of the other rows.", position
         )
-    decimal, thousands = marks[-1] if commas else marks[0]
-    return [
-        float("nan" if c.lower() in MISSING else c.replace(thousands, "").replace(decimal, "."))
-        for c in cells
-    ]
+    if len(marks) == 2 and comma is not None and not semicolons:
+        raise CellError(
+            f"The comma in {cells[comma]!r} could mark decimals or thousands. Use a decimal point.",
+            comma,
+        )
+    decimal, thousands = marks[0 if comma is None else -1]
+    return [float(cell.replace(thousands, "").replace(decimal, ".") or "nan") for cell in cells]

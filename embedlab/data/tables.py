@@ -1,92 +1,173 @@
-"""The one reader of CSV, TSV and Excel files: rows of text, as people really save them."""
+"""A table: its titles, its header and its rows. It is read as the file proves, or else it asks."""
 
-import csv
 import re
 import unicodedata
-import zipfile
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from datetime import date
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
-from os import PathLike
+from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+
+import pandas as pd
 
 from embedlab.core.guards import quoted
-from embedlab.data.encoding import open_text
+from embedlab.data import frames
+from embedlab.data.encoding import TextFile
+from embedlab.data.numbers import MISSING, CellError, is_number, mostly_numbers, numbers
+from embedlab.data.rows import SEPARATORS, Row, delimited_rows, find_separator, frame_rows, sheets
 
 EXCEL = (".xlsx", ".xlsm")
-# On a tie the comma loses: in "tea;3,5" it is the decimal mark.
-SEPARATORS = "\t;|,"
 HEADER_WITHIN = 30
-LONGEST_CELL = 200_000_000
-MOST_EXCEL_BYTES = 4_000_000_000
 MOST_LIST_ROWS = 2_000_000
-MISSING = {"", "na", "n/a", "nan", "null", "none", "nat", "#n/a", "-", "–", "—", ".", "?"}
 WORD_NAMES = ("word", "words", "keyword", "keywords", "term", "terms", "item", "items", "anchor")
 ROW_NUMBER_NAMES = ("", "id", "index", "no", "number", "row", "unnamed0")
 
-
-class Row(NamedTuple):
-    """Cells without stray spaces, and without the empty ones at the end."""
-
-    line: int
-    cells: list[str]
-
-    def get(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-    @property
-    def filled(self) -> int:
-        return len(self.cells) - self.cells.count("")
-
-
-def existing_file(path: str | PathLike) -> Path:
-    path = Path(path).expanduser()
-    if not path.exists():
-        raise FileNotFoundError(
-            f"There is no file {str(path)!r}. The working folder is {Path.cwd()}."
-        )
-    return path
+Header = bool | int | None
 
 
 def plain_name(name: object) -> str:
     """A column's name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name)).casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name)[:200]).casefold())
+
+
+def any_of(names: Collection[str]) -> Callable[[list[str]], bool]:
+    plain = set(map(plain_name, names))
+    return lambda cells: not plain.isdisjoint(map(plain_name, cells))
 
 
 class Table:
-    """Iterating streams the rows that hold anything. No cell is converted: "null" stays a word.
+    """Iterating streams the rows under the `header`. `notes` accounts for all the others.
 
-    `names` are column names that the caller knows. The first row that holds one is the `header`,
-    and the titles above it are skipped.
+    `is_header` knows a header by its cells. The user's `header` overrules it: True for the first row
+    of the table, False for none, or a row's number.
     """
 
-    def __init__(self, path: str | PathLike, names: Collection[str] = ()) -> None:
-        self.path = existing_file(path)
-        self._names = {plain_name(name) for name in names}
-        suffix = self.path.suffix.lower()
-        if self.path.is_dir() or suffix in (".xls", ".ods", ".numbers"):
-            raise self.error(
-                "embedlab reads tables from .csv, .tsv and .xlsx files. Save it as one."
-            )
-        self.separator = None if suffix in EXCEL else self._find_separator()
-        head = list(islice(filter(_is_data, self._rows()), HEADER_WITHIN))
+    def __init__(
+        self,
+        source: Path | TextFile | pd.DataFrame,
+        is_header: Callable[[list[str]], bool] = lambda _: False,
+        header: Header = None,
+        encoding: str | None = None,
+        separators: str = SEPARATORS,
+    ) -> None:
+        path = source.path if isinstance(source, TextFile) else source
+        self.name = path.name if isinstance(path, Path) else "a DataFrame"
+        self.notes, self.separator, self._is_header = list[str](), "", is_header
+        self._rows = self._open(source, encoding, separators)
+        rows = list(islice(self._rows(), 1000))
+        head = [row for row in rows if not row.is_remark][: 2 * HEADER_WITHIN]
         if not head:
             raise self.error("The file is empty.")
-        self.header = self._find_header(head)
+        self._shown = head[:5]
+        self.header: Row | None = None
+        titles = self._find_header(head, header)
+        self._start = max(row.line for row in [Row(0, []), *titles, self.header] if row)
+        self.notes += [f"row {row.line} is a title ({row.filled[0][:40]!r})" for row in titles]
+        if remarks := sum(row.is_remark for row in rows):
+            self.notes.append(f"comments and ruled lines: {remarks}")
+
+    def _open(
+        self, source: object, encoding: str | None, separators: str
+    ) -> Callable[[], Iterator[Row]]:
+        suffix = source.suffix.lower() if isinstance(source, Path) else ""
+        if isinstance(source, Path):
+            if source.is_dir() or suffix in (".ods", ".numbers", ".docx", ".pdf"):
+                raise self.error(
+                    "embedlab reads tables from .csv, .tsv and .xlsx files. Save it as one."
+                )
+            if suffix in EXCEL:
+                return self._only_table(sheets(source))
+            source = (
+                frames.read_frame(source)
+                if suffix in frames.READERS
+                else TextFile(source, encoding)
+            )
+        if not isinstance(source, TextFile):
+            return partial(frame_rows, source)
+        self.notes += source.notes
+        self.separator = find_separator(source, separators, self._is_header)
+        return partial(delimited_rows, source, self.separator)
+
+    def _only_table(
+        self, book: dict[str, Callable[[], Iterator[Row]]]
+    ) -> Callable[[], Iterator[Row]]:
+        """The only sheet with a known header, or with more than a few notes."""
+        heads = {title: list(islice(rows(), HEADER_WITHIN)) for title, rows in book.items()}
+        filled = [title for title, head in heads.items() if head]
+        titles = (
+            [title for title in filled if any(self._is_header(row.cells) for row in heads[title])]
+            or [title for title in filled if len(heads[title]) > 3]
+            or filled
+        )
+        if len(titles) > 1:
+            raise self.error(
+                f"The sheets {quoted(titles)} all hold tables. Save the right one on its own."
+            )
+        self.notes += (
+            [f"of its sheets, only {titles[0]!r} holds the table"] if len(filled) > 1 else []
+        )
+        return book[titles[0]] if titles else partial(iter, ())
+
+    def _find_header(self, head: list[Row], given: Header) -> list[Row]:
+        """Sets `header`, and gives the titles above the table."""
+        if not isinstance(given, bool | None):
+            if not (found := [row for row in head if row.line == given]):
+                raise self.question(
+                    f"header={given!r} names no row.", "Give True, False or a row's number."
+                )
+            self.header = found[0]
+            return head[: head.index(found[0])]
+        for position, row in enumerate(head[:HEADER_WITHIN] if given is not False else []):
+            above, below = head[:position], head[position + 1 :]
+            if not self._is_header(row.cells) or (
+                any(map(is_number, row.cells[1:3])) and len(row.filled) < 3
+            ):
+                continue
+            # "term" in the middle of a list is a word, and what stands above it is no title.
+            apart = bool(above) and row.line > above[-1].line + 1
+            verdicts = [_is_title(title, row, below or [row], apart) for title in above]
+            if all(verdicts):
+                self.header = row
+                return above
+            if False not in verdicts and not given:
+                raise self.question(
+                    f"Row {row.line} may be a header under a title, or be data.",
+                    f"If the table starts there, pass header={row.line}.",
+                    "If every row is data, pass header=False.",
+                )
+        width = Counter(len(row.filled) for row in reversed(head)).most_common(1)[0][0]
+        start = 0
+        while start < len(head) - 1 and _opens_as_title(head[start], head[start + 1 :], width):
+            start += 1
+        first, below = head[start], head[start + 1 :]
+        numeric = [
+            n for n in range(len(first.cells)) if mostly_numbers(row.get(n) for row in below)
+        ]
+        worded = [
+            first.get(n).lower() not in MISSING and not is_number(first.get(n)) for n in numeric
+        ]
+        marked = first.bold and not any(row.bold for row in below)
+        if given or (given is None and (marked or 2 * sum(worded) > len(worded))):
+            self.header = first
+        return head[:start]
+
+    def take_first_row_as_header(self) -> None:
+        self.header = next(iter(self))
+        self._start = self.header.line
 
     def error(self, cause: str, row: Row | None = None) -> ValueError:
-        return ValueError(f"{self.path.name}{f', line {row.line}' if row else ''}: {cause}")
+        return ValueError(f"{self.name}{f', line {row.line}' if row else ''}: {cause}")
+
+    def question(self, doubt: str, *readings: str) -> ValueError:
+        """The doubt, the first rows, and each reading with the argument that settles it."""
+        return self.error("\n".join([doubt, *(f"    {row}" for row in self._shown), *readings]))
 
     def __iter__(self) -> Iterator[Row]:
-        return filter(_is_data, self.every_row())
+        return (row for row in self.every_row() if not row.is_remark)
 
     def every_row(self) -> Iterator[Row]:
         """With what looks like a comment or a ruled line too, as a text may."""
-        start = self.header.line if self.header else 0
-        return (row for row in self._rows() if row.line > start)
+        return (row for row in self._rows() if row.line > self._start)
 
     def body(self) -> list[Row]:
         """All rows at once, for lists and ratings."""
@@ -97,132 +178,39 @@ class Table:
             raise self.error("There is a header but nothing under it.")
         return rows
 
-    def column(self, *names: str) -> int | None:
-        """The position in the header of the first of these names that it has."""
-        have = [plain_name(cell) for cell in self.header.cells] if self.header else []
-        return next((have.index(n) for n in map(plain_name, names) if n in have), None)
-
-    def _find_header(self, head: list[Row]) -> Row | None:
-        for position, row in enumerate(head):
-            numeric = any(re.fullmatch(r"[-+−]?[\d.,]*\d", cell) for cell in row.cells[1:])
-            if not any(map(self._is_name, row.cells)) or (numeric and row.filled < 3):
-                continue
-            # "word" in the middle of a list is a word, and what is above it is no title.
-            set_apart = position > 0 and row.line > head[position - 1].line + 1
-            above = head[:position]
-            if all(a.filled < row.filled or re.search(r"[\s:]", a.cells[0]) for a in above) or (
-                set_apart and row.filled > 1
-            ):
-                return row
-        return None
-
-    def _is_name(self, cell: str) -> bool:
-        return plain_name(cell) in self._names
-
-    def _find_separator(self) -> str:
-        def evenness(separator: str) -> float:
-            try:
-                rows = list(islice(self._delimited(separator), 200))
-            except ValueError:
-                return 0
-            widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
-            named = any(
-                any(map(self._is_name, row.cells)) and len(row.cells) > 1
-                for row in rows[:HEADER_WITHIN]
-            )
-            share = max(widths.values(), default=0) / max(len(rows), 1)
-            return share + named if named or share >= 0.3 else 0
-
-        scores = {separator: evenness(separator) for separator in SEPARATORS}
-        best = max(scores, key=scores.__getitem__)
-        if scores[best]:
-            return best
-        # A single column. Its lines may all end in a separator; a tab leaves them whole.
-        ends = {row.cells[-1][-1] for row in islice(self._delimited("\t"), 200)}
-        return ends.pop() if len(ends) == 1 and ends < set(SEPARATORS) else "\t"
-
-    def _rows(self) -> Iterator[Row]:
-        return self._delimited(self.separator) if self.separator else self._sheet()
-
-    def _delimited(self, separator: str) -> Iterator[Row]:
-        csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-        read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
-        line, lines = 1, list[str]()
-
-        def remembering(file: Iterable[str]) -> Iterator[str]:
-            # The blank last line makes a quotation that is left open span lines.
-            for text in chain(file, ["\n"]):
-                lines.append(text)
-                yield text
-
-        with open_text(self.path) as file:
-            try:
-                for cells in read(remembering(file)):
-                    # A stray quotation mark would swallow the rows after it without a word.
-                    if len(lines) > 1:
-                        list(read(lines, strict=True))
-                    if (row := _tidy(line, cells)).cells:
-                        yield row
-                    line += len(lines)
-                    lines.clear()
-            except csv.Error as error:
-                cause = f'A quotation mark (") opens here and never closes properly ({error}).'
-                raise self.error(cause, Row(line, [])) from None
-            except UnicodeError:
-                raise self.error(
-                    "This is not text in one encoding. Save it as CSV UTF-8."
-                ) from None
-
-    def _sheet(self) -> Iterator[Row]:
-        from openpyxl import load_workbook
-
-        with self.path.open("rb") as file:
-            try:
-                if (
-                    sum(part.file_size for part in zipfile.ZipFile(file).filelist)
-                    > MOST_EXCEL_BYTES
-                ):
-                    raise self.error("The workbook unpacks to over 4 GB. Save it as CSV.")
-                book = load_workbook(file, read_only=True, data_only=True)
-            except (zipfile.BadZipFile, KeyError):
-                raise self.error("This is not an Excel workbook, or it is cut short.") from None
-
-            def rows(title: str) -> Iterator[Row]:
-                book[title].reset_dimensions()
-                for line, values in enumerate(book[title].iter_rows(values_only=True), start=1):
-                    if (row := _tidy(line, list(map(_excel_text, values)))).cells:
-                        yield row
-
-            visible = [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            heads = {title: list(islice(rows(title), HEADER_WITHIN)) for title in visible}
-            # The table is on the only sheet with a known header, or with more than a few notes.
-            titles = (
-                [title for title, head in heads.items() if self._find_header(head)]
-                or [title for title, head in heads.items() if len(head) > 3]
-                or [title for title, head in heads.items() if head]
-            )
-            if len(titles) > 1:
-                raise self.error(
-                    f"The sheets {quoted(titles)} all hold tables. Save the right one on its own."
-                )
-            for title in titles:
-                yield from rows(title)
+    def numbers(self, rows: list[Row], column: int) -> list[float]:
+        try:
+            return numbers((row.get(column) for row in rows), self.separator == ";")
+        except CellError as error:
+            raise self.error(error.args[0], rows[error.args[1]]) from None
 
 
-def _is_data(row: Row) -> bool:
-    comment = row.filled == 1 and re.match(r"#(\s|#|$)|sep=|```\w*$", row.cells[0])
-    return not comment and not re.fullmatch(r"[-=_*]{3,}", "".join(row.cells))
+def _is_title(row: Row, header: Row, below: list[Row], apart: bool) -> bool | None:
+    """Of a row above a known header. None where it could be either."""
+    if len(row.filled) < len(header.filled) or _is_prose(row, below):
+        return True
+    capital = row.filled[0][0].isupper()
+    if apart and capital and (" " in row.filled[0] or not _capitalised(below)):
+        return True
+    return None if apart or (capital and not _capitalised(below)) else False
 
 
-def _tidy(line: int, cells: list[str]) -> Row:
-    cells = [unicodedata.normalize("NFC", cell).replace("\0", "").strip() for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return Row(line, cells)
+def _opens_as_title(row: Row, below: list[Row], width: int) -> bool:
+    apart = below[0].line > row.line + 1 and row.filled[0][0].isupper() and not _capitalised(below)
+    return (
+        len(row.filled) < min(width, 2) or _is_prose(row, below) or (apart and len(row.filled) == 1)
+    )
 
 
-def _excel_text(value: object) -> str:
-    if isinstance(value, bool):
-        # Excel turns the typed words "true" and "false" into truth values.
-        return str(value).lower()
-    return "" if value is None else value.isoformat() if isinstance(value, date) else str(value)
+def _is_prose(row: Row, below: list[Row]) -> bool:
+    """A label with its colon, or many more words than the entries have."""
+    lengths = sorted(max(cell.count(" ") for cell in other.cells) for other in below)
+    wordy = len(row.filled) < 3 and row.filled[0].count(" ") > lengths[len(lengths) // 2] + 2
+    return wordy or bool(
+        re.match(r"[^:]{2,30}:( |$)", row.filled[0]) and lengths[len(lengths) // 2] < 3
+    )
+
+
+def _capitalised(rows: Iterable[Row]) -> bool:
+    firsts = [row.filled[0][0].isupper() for row in rows]
+    return 2 * sum(firsts) > len(firsts)

@@ -1,128 +1,93 @@
-"""Anchors and word lists, from the catalog or a file."""
+"""A list of words, from a file or a DataFrame."""
 
-import ast
-from dataclasses import replace
-from itertools import dropwhile
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
-from embedlab.core.anchors import Anchors
-from embedlab.data.catalog import locate
-from embedlab.data.manifests import manifests
-from embedlab.data.numbers import is_number
-from embedlab.data.tables import WORD_NAMES, Row, Table
+import pandas as pd
 
-POSITIVE_NAMES = ("positive", "pos", "positive pole", "positive word", "positive words")
-NEGATIVE_NAMES = ("negative", "neg", "negative pole", "negative word", "negative words")
-FIRST_NAMES, SECOND_NAMES = (
-    tuple(f"{stem} {mark}" for stem in ("word", "pole", "term", "anchor") for mark in marks)
-    for marks in ("1a", "2b")
-)
-POLES = dict.fromkeys(("positive", "pos", "+", "1", "+1", "1.0"), True)
-POLES |= dict.fromkeys(("negative", "neg", "-", "−", "-1", "−1", "-1.0"), False)
+from embedlab.core.guards import quoted
+from embedlab.core.progress import announce
+from embedlab.data.columns import Choice, Columns, name_parts, open_list, settle_first_row
+from embedlab.data.liwc import read_categories
+from embedlab.data.tables import WORD_NAMES, Header, any_of
 
 
-def anchors(source: str | PathLike) -> Anchors:
-    """A list from the catalog, or from a CSV, TSV or Excel file.
+class WordList(list[str]):
+    """A plain list, whose `reading` says how it was read."""
 
-    A file has two columns, the positive pole first or named in a header; they are pairs if every
-    row has both. Or it has the columns `word` and `pole`.
+    reading = ""
 
-    >>> el.anchors("affluence").pairs[0]
-    ('rich', 'poor')
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}\n{self.reading}"
+
+
+def words(
+    source: str | PathLike | pd.DataFrame,
+    header: Header = None,
+    category: Choice = None,
+    column: str | None = None,
+    encoding: str | None = None,
+) -> WordList:
+    """The words of a file: one to a line, all on one line, or in a column named `word`.
+
+    Where the file can be read two ways, you are asked for `header` (True, False or its row's number),
+    for the `column` of the words, or for a `category`, as in a LIWC-style .dic file.
     """
-    entry, path = locate(source, "anchors")
-    if path is None:
-        found = _from_manifest(entry)
+    if isinstance(source, str | PathLike) and Path(source).suffix.lower() == ".dic":
+        found, reading = read_categories(source, category, encoding)
     else:
-        found = _from_script(path, entry) if "variable" in entry else _from_table(path)
-    if not entry:
-        return replace(found, name=Path(source).stem)
-    credit = f"{entry['citation']}. {entry['source']}"
-    return replace(found, name=entry["name"], labels=entry["labels"], credit=credit)
+        found, reading = _from_table(source, header, category, column, encoding)
+    result = WordList(found)
+    result.reading = announce(reading)
+    return result
 
 
-def names_anchors(name: str) -> bool:
-    return manifests().get(name.lower(), {}).get("kind") == "anchors" or Path(name).is_file()
+def _from_table(
+    source: object, header: Header, category: Choice, wanted: str | None, encoding: str | None
+) -> tuple[list[str], str]:
+    table = open_list(source, any_of([wanted] if wanted else WORD_NAMES), header, encoding)
+    if header is None:
+        settle_first_row(table)
+    columns = Columns(table)
+    if len(columns.rows) == 1 and not table.header and not wanted and category is None:
+        found = [columns.words(n)[0] for n in columns.filled]
+        return found, columns.account(f"{len(found):,} words", columns.filled)
+
+    named = (
+        columns.named(wanted)
+        if wanted
+        else [n for n in columns.named(*WORD_NAMES) if n in columns.worded]
+    )
+    groups = [
+        n
+        for n in columns.filled
+        if n not in named and len(columns.filled) > 1 and columns.is_grouping(n)
+    ]
+    # Beside a named column, longer texts are notes. Single words may be a second list.
+    rivals = [
+        n
+        for n in columns.worded
+        if n not in groups and (n in named or not named or _short(columns.cells(n)))
+    ]
+    if len(options := named if wanted else rivals) != 1:
+        headed = quoted(columns.names[n] for n in columns.filled)
+        cause = (
+            f"There is no column {wanted!r}."
+            if wanted
+            else "There are several columns of words."
+            if options
+            else "There is no column of words."
+        )
+        raise table.question(
+            cause,
+            f"Set column= to one of {headed}."
+            if table.header
+            else "Head the one with the words 'word'.",
+        )
+    columns.choose(groups, category, "category")
+    found = list(filter(None, columns.words(options[0])))
+    return found, columns.account(f"{len(found):,} words", options)
 
 
-def words(path: str | PathLike) -> list[str]:
-    """The words of a file: one to a line, all on one line, or in a column named `word`."""
-    table = Table(path, WORD_NAMES)
-    rows, column = table.body(), table.column(*WORD_NAMES)
-    if column is not None:
-        return [row.get(column) for row in rows if row.get(column)]
-    if len(rows) > 1 and (wide := [row for row in rows if row.filled > 1]):
-        raise table.error("There are several columns. Head the one with the words 'word'.", wide[0])
-    return [cell for row in rows for cell in row.cells if cell]
-
-
-def _from_manifest(entry: dict[str, Any]) -> Anchors:
-    test = Anchors(**entry["test"]) if "test" in entry else None
-    if "pairs" in entry:
-        return Anchors.from_pairs(entry["pairs"], test=test)
-    return Anchors(entry["positive"], entry["negative"], test=test)
-
-
-def _from_script(path: Path, entry: dict[str, Any]) -> Anchors:
-    """The obesity paper's lists are literals in a Python file, which is parsed and never run."""
-    values = {
-        ast.unparse(node.targets[0]): node.value
-        for node in ast.parse(path.read_bytes()).body
-        if isinstance(node, ast.Assign)
-    }
-
-    def poles(variable: str) -> Anchors:
-        lists = ast.literal_eval(values[variable])
-        return Anchors(lists["pos"], lists["neg"])
-
-    test = poles(entry["test_variable"]) if "test_variable" in entry else None
-    return replace(poles(entry["variable"]), paired=entry["paired"], test=test)
-
-
-def _from_table(path: Path) -> Anchors:
-    high_names, low_names = POSITIVE_NAMES + FIRST_NAMES, NEGATIVE_NAMES + SECOND_NAMES
-    table = Table(path, ("pole",))
-    word, pole = table.column(*WORD_NAMES), table.column("pole")
-    if word is not None and pole is not None:
-        return _from_word_and_pole(table, word, pole)
-
-    table = Table(path, high_names + low_names)
-    high, low = table.column(*high_names), table.column(*low_names)
-    if high is None or low is None:
-        # "positive" beside "bad" is an anchor, not a header.
-        table.header = None
-        rows = list(dropwhile(_is_title, table.body()))
-        columns = sorted({n for row in rows for n, cell in enumerate(row.cells) if cell})
-        if len(columns) != 2 or any(_holds_no_words(rows, column) for column in columns):
-            raise table.error(
-                "Expected two columns of words, the positive pole first. Or head the columns "
-                "'positive' and 'negative', or 'word' and 'pole'."
-            )
-        high, low = columns
-    else:
-        rows = table.body()
-    positive, negative = ([row.get(column) for row in rows] for column in (high, low))
-    paired = all(positive) and all(negative)
-    return Anchors(list(filter(None, positive)), list(filter(None, negative)), paired=paired)
-
-
-def _is_title(row: Row) -> bool:
-    return row.filled < 2 or row.cells[0].endswith(":")
-
-
-def _holds_no_words(rows: list[Row], column: int) -> bool:
-    marks = sum(row.get(column).lower() in POLES or is_number(row.get(column)) for row in rows)
-    return marks > max(1, len(rows) / 2)
-
-
-def _from_word_and_pole(table: Table, word: int, pole: int) -> Anchors:
-    poles: dict[bool, list[str]] = {True: [], False: []}
-    for row in table.body():
-        if (mark := row.get(pole).lower()) not in POLES or not row.get(word):
-            raise table.error(
-                f"Expected a word and 'positive' or 'negative', not {row.cells}.", row
-            )
-        poles[POLES[mark]].append(row.get(word))
-    return Anchors(poles[True], poles[False])
+def _short(cells: list[str]) -> bool:
+    return 2 * sum(0 < len(name_parts(cell)) < 3 for cell in cells) > len(cells)

@@ -11,7 +11,7 @@ from embedlab.core.anchors import Anchors
 from embedlab.core.guards import MissingWordsError, quoted
 from embedlab.core.linalg import NEGLIGIBLE, one_thread, unit
 from embedlab.core.space import Space, as_space
-from embedlab.data.wordlists import anchors as read_anchors
+from embedlab.data.anchor_lists import quietly
 
 METHODS = ("pairs", "means", "pca", "svm")
 PAIRED_METHODS = ("pairs", "pca")
@@ -36,7 +36,7 @@ def as_anchors(anchors: AnchorsLike) -> Anchors:
     if isinstance(anchors, Anchors):
         return anchors
     if isinstance(anchors, str | PathLike):
-        return read_anchors(anchors)
+        return quietly(anchors)
     raise TypeError(
         f"Expected a list's name, a file or el.Anchors, not a {type(anchors).__name__}. "
         "For pairs, use el.Anchors.from_pairs([('rich', 'poor'), ...]); for a scale, its .axis."
@@ -61,7 +61,8 @@ class Anchoring:
         method: str | None = None,
         without: Collection[str] = (),
     ) -> None:
-        self.space, self.anchors = as_space(space), (anchors := as_anchors(anchors))
+        self.space, self.listed = as_space(space), as_anchors(anchors)
+        self.anchors = anchors = self.listed.expanded(space.vocabulary.expand)
         self.method = method or default_method(anchors)
         if self.method not in (*METHODS, "sum"):
             raise ValueError(
@@ -174,7 +175,7 @@ class Anchoring:
         """With one anchor left out."""
         fewer = copy.copy(self)
         fewer.rows = np.delete(self.rows, position, axis=0)
-        fewer.anchors = fewer.used()
+        fewer.anchors = fewer.listed = fewer.used()
         return fewer
 
     def kinds(self) -> list[np.ndarray]:

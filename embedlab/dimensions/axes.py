@@ -11,7 +11,7 @@ from embedlab.core.guards import quoted
 from embedlab.core.record import remember
 from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector, as_vector
-from embedlab.data.wordlists import names_anchors
+from embedlab.data.anchor_lists import names_anchors
 from embedlab.dimensions.anchoring import Anchoring, AnchorsLike, as_anchors, warn_of_losses
 
 AxisLike = AnchorsLike | Vector
@@ -35,12 +35,16 @@ class Axis(Vector):
     __neg__ = flip
 
     def describe(self) -> dict[str, Any]:
+        listed = self.anchoring.listed
         return {
             "method": self.method,
             "labels": self.poles.labels,
             "positive": self.poles.positive,
             "negative": self.poles.negative,
             "dropped": self.dropped,
+            "from wildcards": sorted({*self.words} - {*listed.positive, *listed.negative})
+            if listed is not self.anchoring.anchors
+            else None,
             "credit": self.poles.credit,
         }
 

@@ -76,7 +76,7 @@ def project_intervals(
     `chance` is the size of score that the word stays within on axes of random words. Zero need not
     be the usual score, so `percentile` says how many words of like frequency score lower.
     """
-    words, generator = list(dict.fromkeys(query_list(words))), np.random.default_rng(seed)
+    words, generator = list(dict.fromkeys(query_list(space, words))), np.random.default_rng(seed)
     vectors, tables = resolve(space, axes, plain_words(words)), []
     rows = [space.vocabulary.find(word) if isinstance(word, str) else None for word in words]
     peers = Peers(space.log_frequency, len(space))

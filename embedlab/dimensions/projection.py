@@ -9,18 +9,23 @@ import pandas as pd
 from embedlab.core.guards import quoted, whole_number, word_list
 from embedlab.core.linalg import NEGLIGIBLE, blocks, both_ends, top, unit
 from embedlab.core.record import attach, checksum, recall, remember
-from embedlab.core.space import Space
+from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector, direction, directions
 from embedlab.dimensions.axes import Axes, AxisLike, anchored, resolve, resolve_one
 
 Words = Iterable[str | Vector]
 
 
-def query_list(words: Words) -> list[str | Vector]:
-    """Words, among which may stand vectors such as centroids."""
+def query_list(space: Space, words: Words) -> list[str | Vector]:
+    """Words and wildcards' words, among which may stand vectors such as centroids."""
+    expand = as_space(space).vocabulary.expand
     if isinstance(words, str) or not isinstance(words, Iterable) or getattr(words, "ndim", 1) != 1:
-        return [words] if isinstance(words, Vector) else [*word_list(words)]  # type: ignore[arg-type]
-    return [word if isinstance(word, Vector) else word_list([word])[0] for word in words]
+        return [words] if isinstance(words, Vector) else [*expand(words)]  # type: ignore[arg-type]
+    return [
+        query
+        for word in words
+        for query in ([word] if isinstance(word, Vector) else expand([word]))
+    ]
 
 
 def query_names(words: Sequence[str | Vector]) -> list[str]:
@@ -61,7 +66,7 @@ def project(space: Space, words: Words, axes: Axes) -> pd.DataFrame:
     >>> scores["affluence"].idxmax()
     'golf'
     """
-    words = query_list(words)
+    words = query_list(space, words)
     vectors = resolve(space, axes, plain_words(words))
     table = pd.DataFrame(
         scores_of(space, words, directions(vectors, space.vectors.shape[1])),

@@ -11,6 +11,8 @@ from typing import Any
 import numpy as np
 
 from embedlab.core.guards import quoted, whole_number
+from embedlab.core.store import is_store, read_manifest
+from embedlab.data.source import existing_file
 from embedlab.learn.ensemble import Ensemble
 from embedlab.learn.jobs import train_all
 from embedlab.learn.recipes import as_recipe
@@ -61,7 +63,7 @@ def resample(
         "recipe": repr(recipe),
         "scheme": scheme,
         "seed": seed,
-        "unit": hashlib.sha256(units.astype("<i8").data).hexdigest(),
+        "unit": _checksum_of(units),
         # The other schemes' runs do not depend on how many there are, so more can be added.
         "n": n if scheme == "partition" else None,
     }
@@ -76,6 +78,44 @@ def resample(
     train_all(jobs, executor)
     runs.folders = list(jobs)
     return runs
+
+
+def load_runs(folder: str | PathLike) -> Ensemble:
+    """The finished runs that `el.resample(..., folder=...)` kept. It needs no corpus, and writes nothing."""
+    path = existing_file(folder).resolve()
+    if not (path / PLAN).is_file():
+        raise ValueError(f"{path} holds no runs: it has no {PLAN}.")
+    plan, stores = (
+        _read_plan(path),
+        [own for own in sorted(path.glob("run-*"), key=lambda p: int(p.name[4:])) if is_store(own)],
+    )
+    if not is_store(path / "whole") or len(stores) < (plan["n"] or 2):
+        raise ValueError(
+            f"The runs in {path} are unfinished. Call el.resample again to resume them."
+        )
+    whole, *sizes = (
+        read_manifest(own)["info"]["corpus"]["documents"] for own in [path / "whole", *stores]
+    )
+    shares, unit = np.array(sizes) / whole, None
+    if plan["unit"] != _checksum_of(np.arange(whole)):
+        # The plan does not say how many units there were.
+        shares[:], unit = 1 / plan["n"] if plan["n"] else SUBSET_SHARE, "groups of documents"
+    runs = Ensemble(plan["scheme"], shares, plan["seed"], unit)
+    runs.folders = [path / "whole", *stores]
+    return runs
+
+
+def _checksum_of(units: np.ndarray) -> str:
+    return hashlib.sha256(units.astype("<i8").data).hexdigest()
+
+
+def _read_plan(folder: Path) -> dict[str, Any]:
+    plan = json.loads((folder / PLAN).read_bytes())
+    if plan["format"] != FORMAT:
+        raise ValueError(
+            f"{folder} has format {plan['format']}, from a later embedlab. Please upgrade."
+        )
+    return plan
 
 
 def _draws(units: np.ndarray, scheme: str, n: int, seed: int) -> list[np.ndarray]:
@@ -129,13 +169,9 @@ def _claim(folder: Path, plan: dict[str, Any]) -> None:
             draft = folder / f".{PLAN}"
             draft.write_text(json.dumps({"format": FORMAT} | plan), encoding="utf-8")
             draft.replace(mark)
-    found = json.loads(mark.read_bytes())
-    if found["format"] != FORMAT:
-        raise ValueError(
-            f"{folder} has format {found['format']}, from a later embedlab. Please upgrade."
-        )
+    found = _read_plan(folder)
     if differing := [key for key in plan if found[key] != plan[key]]:
         raise ValueError(
             f"{folder} holds runs made with another {' and '.join(differing)}. Choose a new folder, "
-            "or delete that one."
+            "or open those runs as they are with el.load_runs."
         )

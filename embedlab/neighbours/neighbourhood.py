@@ -40,9 +40,9 @@ class Neighbourhood:
         self.space, self.word = space, focus.name
         self.k = min(whole_number(k, "k", least=2), len(space))
         self._cosines = space.cosines(focus)
-        if isinstance(word, str):
+        if isinstance(word, str) and len(focus.words) == 1:
             # First even if another word has the very same vector.
-            self._cosines[space.vocabulary.row(word)] = np.inf
+            self._cosines[space.vocabulary.row(focus.words[0])] = np.inf
         self._rows = top(self._cosines, self.k)
 
         scores, shares = self._fit(self.k, whole_number(components, "components"))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,9 +10,11 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted, warn_dropped, whole_number
+from embedlab.core.progress import announce
 from embedlab.core.record import remember
 from embedlab.data.tables import plain_name
 from embedlab.text import inspection, phrases
+from embedlab.text.metadata import UNCLEAR
 from embedlab.text.sequence import TokenSequence
 from embedlab.text.storage import Storage
 
@@ -27,19 +30,29 @@ class Corpus(TokenSequence):
     """
 
     def __init__(
-        self, storage: Storage, meta: pd.DataFrame, info: dict[str, Any], skipped: pd.DataFrame
+        self,
+        storage: Storage,
+        meta: pd.DataFrame,
+        info: dict[str, Any],
+        skipped: pd.DataFrame,
+        numbers: np.ndarray | None = None,
     ) -> None:
-        super().__init__(storage, meta)
+        super().__init__(storage, meta, numbers)
         self.info, self.skipped = info, skipped
 
-    def __repr__(self) -> str:
+    def account(self) -> str:
+        """What it holds, and how it was read."""
         reasons = self.skipped["reason"].value_counts().head(5)
-        skipped = "; ".join(f"{n:,} × {reason}" for reason, n in reasons.items())
-        return (
-            f"<Corpus {self.info['name']!r}: {len(self):,} documents, {self.lengths.sum():,} words"
-            f"{f'. Authors: column {self.author!r}' if self.author else ''}"
-            f"{f'. Skipped: {skipped}' if skipped else ''}>"
-        )
+        notes = [
+            f"{len(self):,} documents of {self.lengths.sum():,} words from {self.info['name']}",
+            self.info.get("reading"),
+            self.author and f"authors from {self.author!r}",
+            *(f"left out {n:,} × {reason.splitlines()[0]}" for reason, n in reasons.items()),
+        ]
+        return "; ".join(filter(None, notes))
+
+    def __repr__(self) -> str:
+        return f"<Corpus: {self.account()}>"
 
     def describe(self) -> dict[str, Any]:
         """What a model records of its training text. The checksum is of the tokens, in order."""
@@ -51,15 +64,22 @@ class Corpus(TokenSequence):
 
     def take(self, positions: Any) -> "Corpus":
         """The documents at these positions, which may repeat."""
-        return Corpus(self.storage, self.meta.iloc[positions], self.info, self.skipped)
+        return Corpus(
+            self.storage,
+            self.meta.iloc[positions],
+            self.info,
+            self.skipped,
+            self.numbers[positions],
+        )
 
     def bare(self) -> "Corpus":
         """Without its metadata, to send to a worker."""
-        return Corpus(self.storage, self.meta[[]], self.info, self.skipped[:0])
+        return Corpus(self.storage, self.meta[[]], self.info, self.skipped[:0], self.numbers)
 
     def filter(self, keep: str | Iterable[bool]) -> "Corpus":
         """The documents that meet a pandas query such as "year >= 1900", or a True/False each."""
         if isinstance(keep, str):
+            self._refuse_unclear_dates(re.findall(r"\w+", keep))
             try:
                 keep = self.meta.eval(keep, level=1)
             except pd.errors.UndefinedVariableError as error:
@@ -84,11 +104,14 @@ class Corpus(TokenSequence):
                 raise ValueError(
                     f"corpus.meta has no column {by!r}. It has {quoted(self.meta, 30)}."
                 )
+            self._refuse_unclear_dates([by])
             return self.meta[by]
         if isinstance(by, pd.Series) and self.meta.index.isin(by.index).all():
             if by.index.equals(self.meta.index):
                 return by.set_axis(self.meta.index)
-            if by.index.name != "document" and not by.index.equals(self.storage.labels):
+            if by.index.equals(self.storage.labels):
+                return by.iloc[self.numbers].set_axis(self.meta.index)
+            if by.index.name != "document" or not by.index.is_unique:
                 raise ValueError(
                     "This Series is indexed otherwise than corpus.meta, so its values could go by "
                     "label or by row. Pass .to_numpy() for rows, or .loc[corpus.meta.index] for labels."
@@ -98,6 +121,15 @@ class Corpus(TokenSequence):
         if len(values) != len(self):
             raise ValueError(f"There are {len(values):,} values for {len(self):,} documents.")
         return values.set_axis(self.meta.index)
+
+    def _refuse_unclear_dates(self, used: list[str]) -> None:
+        if "date" in used and UNCLEAR in self.meta:
+            unclear = self.meta[UNCLEAR][self.meta["date"].isna()].dropna()
+            if len(unclear):
+                raise ValueError(
+                    f"In the dates {quoted(unclear.unique(), 3)}, either number could be the day. Read "
+                    "the corpus with dayfirst=True or dayfirst=False, or use 'year', which is clear."
+                )
 
     def groups(self, by: str | int) -> pd.Series:
         """Each document's group: a column of `meta`, or its period of so many years."""
@@ -149,10 +181,21 @@ class Corpus(TokenSequence):
         """What to know before training: flawed documents, and how thinly your words occur."""
         return inspection.Audit(self, words, min_words)
 
-    def clean(self, min_words: int = 20) -> "Corpus":
-        """Without the documents that are shorter than this, or repeat an earlier one's tokens."""
+    def clean(self, min_words: int = 1) -> "Corpus":
+        """Without the documents that are empty, repeat an earlier one's tokens, or have under
+        `min_words`. They are added to `skipped`."""
         flaws = inspection.flaws(self, whole_number(min_words, "min_words"))
-        return self.filter(~flaws[["empty", "short", "duplicate"]].any(axis=1))
+        reasons = {"empty": "empty", "short": f"under {min_words} words", "duplicate": "repeated"}
+        gone = flaws[list(reasons)].any(axis=1).to_numpy()
+        why = flaws[list(reasons)][gone].idxmax(axis=1).map(reasons).to_numpy()
+        cleaned = self.take(np.flatnonzero(~gone))
+        listed = pd.DataFrame({"file": self.meta.index[gone].map(str), "reason": why})
+        cleaned.skipped = pd.concat([self.skipped, listed], ignore_index=True)
+        counts = "".join(
+            f"; {n:,} {reason}" for reason, n in listed["reason"].value_counts().items()
+        )
+        announce(f"Dropped {len(listed):,} of {len(self):,} documents{counts}.")
+        return cleaned
 
     def contexts(self, word: str, n: int = 10, window: int = 8, seed: int = 0) -> pd.DataFrame:
         """Keyword-in-context lines: n of the word's uses, drawn at random, in corpus order."""

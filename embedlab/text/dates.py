@@ -10,7 +10,8 @@ from typing import Any
 import pandas as pd
 from dateutil import parser
 
-from embedlab.data.tables import MISSING
+from embedlab.core.guards import one_of
+from embedlab.data.numbers import MISSING
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d/.])")
 _TIME = re.compile(
@@ -22,15 +23,46 @@ _ZONE = re.compile(
 _YEARLESS = datetime(4, 1, 1)
 
 
-def read_dates(values: Sequence[Any], dayfirst: bool | None) -> tuple[pd.Series, list[Any]]:
-    """The dates, and the values that could not be read. Clock times stay as written, without zone."""
+# Where programs that store a date as a number count from, and the seconds in one of their steps.
+CLOCKS = {
+    "excel": (datetime(1899, 12, 30), 86_400),
+    "stata": (datetime(1960, 1, 1), 86_400),
+    "r": (datetime(1970, 1, 1), 86_400),
+    "spss": (datetime(1582, 10, 14), 1),
+    "unix": (datetime(1970, 1, 1), 1),
+    "unix ms": (datetime(1970, 1, 1), 1e-3),
+}
+_COUNT = re.compile(r"-?\d+(\.\d+)?([eE]\+?\d+)?")
+# A year, or with its month, or with its day too.
+_DIGITS = re.compile(r"(1\d{3}|2[01]\d\d)(?:(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?)?(?:\.0)?")
+
+
+def read_dates(values: Sequence[Any], dayfirst: bool | None, clock: str | None) -> pd.DataFrame:
+    """Each one's `date` and `year`, and what was `written` where there is no date.
+
+    One whose day and month could be swapped has only a year. Times stay as written, without zone.
+    """
     written = [_written(value) for value in values]
-    distinct = list(dict.fromkeys(value for value in written if value))
-    if dayfirst is None:
-        dayfirst = _day_comes_first(distinct)
-    parsed = {value: _parse(value, dayfirst) for value in distinct}
-    dates = pd.Series([parsed.get(value) for value in written], dtype="datetime64[us]")
-    return dates, [value for value in distinct if parsed[value] is None]
+    distinct = list(dict.fromkeys(filter(None, written)))
+    counts = [
+        text
+        for text in distinct
+        if _COUNT.fullmatch(text) and (clock or not _DIGITS.fullmatch(text))
+    ]
+    parsed = _from_counts(counts, clock)
+    order = _day_comes_first(distinct) if dayfirst is None else dayfirst
+    parsed |= {text: _parse(text, bool(order)) for text in distinct if text not in parsed}
+    dates = pd.Series([parsed.get(text) for text in written], dtype="datetime64[us]")
+    unclear = {text for text in distinct if order is None and _either_way(text)}
+    table = pd.DataFrame(
+        {
+            "date": dates.mask([text in unclear for text in written]),
+            "year": dates.dt.year.astype("Int64"),
+        }
+    )
+    return table.assign(
+        written=pd.Series(written).where(lambda text: table["date"].isna() & (text != ""))
+    )
 
 
 def _written(value: Any) -> str:
@@ -41,47 +73,65 @@ def _written(value: Any) -> str:
     return "" if text.lower() in MISSING else text
 
 
-def _day_comes_first(values: list[str]) -> bool:
+def _day_comes_first(values: list[str]) -> bool | None:
+    """None where no date proves it, or where they prove both."""
     matches = [match for value in values if (match := _DAY_AND_MONTH.search(value))]
-    day_first = next((m[0] for m in matches if int(m[1]) > 12 >= int(m[3])), None)
-    month_first = next((m[0] for m in matches if int(m[3]) > 12 >= int(m[1])), None)
-    unsure = next(
-        (m[0] for m in matches if int(m[1]) != int(m[3]) and max(int(m[1]), int(m[3])) <= 12), None
+    proofs = {int(m[1]) > 12 for m in matches if (int(m[1]) > 12) != (int(m[3]) > 12)}
+    return proofs.pop() if len(proofs) == 1 else None
+
+
+def _either_way(text: str) -> bool:
+    match = _DAY_AND_MONTH.search(text)
+    return bool(
+        match and int(match[1]) != int(match[3]) and max(int(match[1]), int(match[3])) <= 12
     )
-    if unsure and bool(day_first) == bool(month_first):
-        mixed = f" The dates mix both orders: {day_first} and {month_first}." if day_first else ""
-        raise ValueError(
-            f"In the date {unsure}, either number could be the day.{mixed} Pass dayfirst=True or "
-            "dayfirst=False, or write dates as 2024-01-31."
+
+
+def _from_counts(counts: list[str], clock: str | None) -> dict[str, datetime | None]:
+    """A clock is proved when no other makes past dates of the numbers, away from its own start."""
+
+    def dates(name: str) -> dict[str, datetime | None]:
+        start, step = CLOCKS[name]
+        seconds = {text: float(text) * step for text in counts}
+        last = (datetime.now() - start).total_seconds() + (1e10 if clock else 4e7)
+        # Zero stands for no date.
+        return {
+            t: start + timedelta(seconds=s) if -1e10 < s < last and s else None
+            for t, s in seconds.items()
+        }
+
+    def fits(name: str, found: list[datetime]) -> bool:
+        return 2 * len(found) > len(counts) and max(found).year > max(
+            CLOCKS[name][0].year + 1, 1700
         )
-    return bool(day_first)
+
+    if clock or not counts:
+        return dates(one_of(clock.lower(), "clock", list(CLOCKS))) if clock else {}
+    readings = {
+        name: own
+        for name in CLOCKS
+        if fits(name, list(filter(None, (own := dates(name)).values())))
+    }
+    if len(readings) > 1:
+        options = (
+            f"clock={name!r} makes it {str(own[counts[0]])[:10]}" for name, own in readings.items()
+        )
+        raise ValueError(
+            f"The date {counts[0]} is a count, and programs count from different days. "
+            f"Say which wrote it: {'; '.join(options)}."
+        )
+    return next(iter(readings.values()), dict.fromkeys(counts))
 
 
 def _parse(text: str, dayfirst: bool) -> datetime | None:
     try:
-        if re.fullmatch(r"-?\d+(\.\d+)?([eE]\+?\d+)?", text):
-            return _from_number(float(text))
+        if digits := _DIGITS.fullmatch(text):
+            return datetime(int(digits[1]), int(digits[2] or 1), int(digits[3] or 1))
         with contextlib.suppress(ValueError):
             return datetime.fromisoformat(text).replace(tzinfo=None)
         return _from_words(re.sub("[年月日]", " ", text), dayfirst)
     except (ValueError, OverflowError):
         return None
-
-
-def _from_number(number: float) -> datetime | None:
-    if 1000 <= number < 2200 and number.is_integer():
-        return datetime(int(number), 1, 1)
-    if 10_000 <= number < 80_000:
-        return datetime(1899, 12, 30) + timedelta(days=number)  # Excel's count of days
-    if 100_001 <= number < 220_000:
-        return datetime(*divmod(int(number), 100), 1)
-    if 10_000_101 <= number < 22_000_000:
-        return datetime.strptime(str(int(number)), "%Y%m%d")
-    # Unix time, in seconds, milliseconds, microseconds or nanoseconds.
-    for scale in (1, 1e3, 1e6, 1e9):
-        if 22_000_000 <= abs(number) / scale < 1e10:
-            return datetime(1970, 1, 1) + timedelta(seconds=number / scale)
-    return None
 
 
 def _from_words(text: str, dayfirst: bool) -> datetime | None:

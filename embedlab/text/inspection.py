@@ -52,14 +52,15 @@ def places_of(
 def occurrences(corpus: TokenSequence, word: str) -> Places:
     """Words with spaces between them are found as one token, or else side by side."""
     vocabulary = corpus.vocabulary
-    parts = [word] if vocabulary.find(word) is not None else tokenize(word.replace("_", " "))
-    wanted = [vocabulary.find(part) for part in parts]
+    whole = vocabulary.find(word) is not None or vocabulary.matches(word)
+    parts = [word] if whole else word.split() if "*" in word else tokenize(word.replace("_", " "))
+    wanted = [vocabulary.split([part])[0] for part in parts]
     documents, places = [np.array([], int)], [np.array([], int)]
-    if wanted and None not in wanted:
+    if wanted and all(wanted):
         for ids, owners in corpus.batches(gap=len(wanted)):
-            hits = np.flatnonzero(ids == wanted[0])
-            for step, number in enumerate(wanted):
-                hits = hits[ids[hits + step] == number]
+            hits = np.flatnonzero(np.isin(ids, wanted[0]))
+            for step, numbers in enumerate(wanted):
+                hits = hits[np.isin(ids[hits + step], numbers)]
             documents.append(owners[hits])
             places.append(hits - np.searchsorted(owners, owners[hits]) - len(wanted))
     return Places(np.concatenate(documents), np.concatenate(places), len(wanted))

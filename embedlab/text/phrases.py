@@ -11,10 +11,11 @@ Joiner = Callable[[list[str]], list[str]]
 def detected(documents: Iterable[list[str]], min_count: int, threshold: float) -> Joiner:
     from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
 
+    # gensim splits its phrases at the delimiter to score them, so no token may hold one.
     model = Phrases(
-        documents, min_count, threshold, connector_words=ENGLISH_CONNECTOR_WORDS
+        documents, min_count, threshold, delimiter="\0", connector_words=ENGLISH_CONNECTOR_WORDS
     ).freeze()
-    return lambda tokens: model[tokens] if tokens else []
+    return lambda tokens: [token.replace("\0", "_") for token in model[tokens]] if tokens else []
 
 
 def listed(phrases: Iterable[str]) -> Joiner:

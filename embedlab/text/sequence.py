@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from embedlab.core.guards import quoted
 from embedlab.core.vocabulary import Vocabulary
 from embedlab.text.storage import Storage
 
@@ -13,10 +14,13 @@ BATCH_TOKENS = 250_000
 
 
 class TokenSequence:
-    """The documents of `storage` that the index of `meta` names, in that order."""
+    """The documents of `storage` with these `numbers` (by default all), and a row of `meta` each."""
 
-    def __init__(self, storage: Storage, meta: pd.DataFrame) -> None:
-        self.storage, self.meta = storage, meta
+    def __init__(
+        self, storage: Storage, meta: pd.DataFrame, numbers: np.ndarray | None = None
+    ) -> None:
+        self.storage, self.meta, self._index = storage, meta, meta.index
+        self._numbers = np.arange(len(meta)) if numbers is None else numbers
 
     def __len__(self) -> int:
         return len(self.meta)
@@ -28,7 +32,11 @@ class TokenSequence:
     @property
     def numbers(self) -> np.ndarray:
         """The documents' numbers in the storage."""
-        numbers = self.storage.labels.get_indexer(self.meta.index)
+        if self.meta.index.is_(self._index):
+            return self._numbers
+        # The user has sorted or cut `meta`, which only distinct labels can follow.
+        labels = self.storage.labels
+        numbers = labels.get_indexer(self.meta.index) if labels.is_unique else np.array([-1])
         if self.meta.index.name != "document" or (numbers < 0).any():
             raise ValueError("The index of corpus.meta must stay: it names the documents.")
         return numbers
@@ -41,8 +49,15 @@ class TokenSequence:
     def text(self, document: Hashable) -> str:
         """The text of the document with this label in `meta`."""
         if document not in self.meta.index:
-            raise KeyError(f"This corpus has no document {document!r}.")
-        return next(self.storage.texts([self.storage.labels.get_loc(document)]))
+            raise KeyError(
+                f"This corpus has no document {document!r}. Its labels are {quoted(self.meta.index, 3)}."
+            )
+        numbers = np.unique(self.numbers[self.meta.index.get_loc(document)])
+        if len(numbers) > 1:
+            raise KeyError(
+                f"{len(numbers)} documents have the label {document!r}. Read the table after .reset_index()."
+            )
+        return next(self.storage.texts(numbers))
 
     def ids(self) -> Iterator[np.ndarray]:
         sizes = zip(self.numbers.tolist(), self.lengths, strict=True)

@@ -79,12 +79,10 @@ class Storage:
         """The same tokens in the same places, with the capitals that the texts give them."""
         words, numbers = np.array(self.words, dtype=object), range(len(self.sizes))
         tokens = self.ids((number, 0, self.sizes[number, 0]) for number in numbers)
-        written = Storage(
+        return Storage(
             ("", with_capitals(words[ids].tolist(), text))
             for ids, text in zip(tokens, self.texts(numbers), strict=True)
         )
-        written.labels = self.labels
-        return written
 
     def texts(self, documents: Iterable[int]) -> Iterator[str]:
         with (self._folder / "texts").open("rb") as file:

@@ -1,5 +1,7 @@
 """Text to words."""
 
+import html
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
@@ -14,11 +16,20 @@ _TOKEN = regex.compile(rf"{_PART}(?:(?:['_-]|(?<=\d)[.,](?=\d)){_PART})*")
 _SAME = {"’": "'", "ʼ": "'", "‘": "'", "\u2010": "-", "\u2011": "-", "\u00ad": ""}
 # Ligatures come with text from PDFs, and full-width letters from East Asian keyboards.
 _VARIANT = regex.compile(f"[{''.join(_SAME)}\ufb00-\ufb06\uff01-\uff5e]")
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w{1,30});")
+_MARKUP = re.compile(
+    r"(?:https?://|www\.)[^\s<>\"]+|</?(?:br|p|a|b|i|em|strong|div|span)(?: [^<>]{0,500})?/?>"
+)
+# French and Italian run an article into the next word: l'immigration.
+_ELISION = re.compile(
+    r"'(?:(?<=\b[cdjlmnst]')|(?<=qu')|(?<=\bun')|(?<=\ball')|(?<=\b(?:del|dal|nel|sul)l'))(?=[aeiouyhàâèéêëìîïòôùûœ])",
+    re.IGNORECASE,
+)
 _PIECE = 1_000_000
 
 
 def tokenize(text: str) -> list[str]:
-    """Lower-case words with their accents, inner hyphens and apostrophes.
+    """Lower-case words with their accents, inner hyphens and apostrophes. Links make none.
 
     >>> tokenize("It’s a well-known café -- isn't it?")
     ["it's", 'a', 'well-known', 'café', "isn't", 'it']
@@ -27,8 +38,10 @@ def tokenize(text: str) -> list[str]:
 
 
 def _plain(text: str) -> str:
+    text = _ENTITY.sub(lambda match: html.unescape(f"&{match[1]};"), text)
     plain = _VARIANT.sub(lambda m: _SAME.get(m[0], unicodedata.normalize("NFKC", m[0])), text)
-    return unicodedata.normalize("NFC", plain)
+    plain = _MARKUP.sub(" ", unicodedata.normalize("NFC", plain))
+    return _ELISION.sub(" ", plain)
 
 
 def with_capitals(tokens: list[str], text: str) -> list[str]:

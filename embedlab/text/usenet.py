@@ -7,15 +7,16 @@ import re
 from collections.abc import Iterator
 from email.header import decode_header, make_header
 from email.message import Message
+from encodings import search_function
 from pathlib import Path
 from typing import Any
 
-from embedlab.data.encoding import decode
-from embedlab.text.documents import Document, Skipped
+from embedlab.data.encoding import encoding_of
+from embedlab.text.documents import Document, Reading, Skipped
 
 # The Internet Archive's files do not escape body lines that start with "From ", as mbox should.
 _ARCHIVE_SEPARATOR = re.compile(rb"From -?\d+\s*$")
-_MBOX_SEPARATOR = re.compile(rb"From \S+ +\w{3} \w{3} +\d+ \d+:\d+.*\d{4}")
+_MBOX_SEPARATOR = re.compile(rb"From \S+( at \S+)? +\w{3} \w{3} +\d+ \d+:\d+.*\d{4}")
 _HEADER = re.compile(rb"[A-Za-z][\w-]*:|[ \t]")
 _QUOTE = re.compile(r"\s{0,8}(?:[A-Za-z]{0,8}>|[>|}]|[:#] )")
 _ATTRIBUTION = re.compile(
@@ -36,10 +37,11 @@ def is_mbox(start: bytes) -> bool:
 def is_post(start: bytes) -> bool:
     head = re.split(rb"\r?\n\r?\n", start, maxsplit=1)[0].lower()
     names = set(re.findall(rb"^([\w-]+):", head, re.MULTILINE))
-    return (
-        bool(_HEADER.match(start))
+    sender = re.search(rb"^from:.*(@| at )", head, re.MULTILINE) and names & {b"subject", b"date"}
+    return bool(
+        _HEADER.match(start)
         and b"from" in names
-        and bool(names & {b"newsgroups", b"message-id"})
+        and (sender or names & {b"newsgroups", b"message-id"})
     )
 
 
@@ -59,40 +61,47 @@ def split_mbox(path: Path) -> Iterator[bytes]:
         yield b"".join(lines)
 
 
-def read_post(raw: bytes, seen: set[str], meta: dict[str, Any] | None = None) -> Document | Skipped:
-    """`seen` holds the Message-IDs so far."""
+def read_post(
+    raw: bytes, reading: Reading, meta: dict[str, Any] | None = None
+) -> Document | Skipped:
     message = email.message_from_bytes(raw)
-    fields = {name: _header(message, name) for name in ("from", "subject", "newsgroups", "date")}
+    # The posts of one archive come in many encodings.
+    encoding = "ascii" if raw.isascii() else encoding_of(raw, reading.encoding)
+    fields = {
+        name: _header(message, name, encoding) for name in ("from", "subject", "newsgroups", "date")
+    }
     # The address, since one sender's name is written in many ways.
-    address = re.search(r"[^\s<>()\"]+@[^\s<>()\"]+", fields["from"][:500])
+    address = re.search(r"[^\s<>()\"]+@[^\s<>()\"]+", fields["from"][:500].replace(" at ", "@"))
     fields["author"] = (address[0] if address else fields["from"]).lower()
     if identity := _header(message, "message-id"):
-        if identity in seen:
+        if identity in reading.seen_posts:
             return Skipped("cross-post or repeat")
-        seen.add(identity)
-    body = "\n".join(_plain_parts(message))
+        reading.seen_posts.add(identity)
+    body = "\n".join(_plain_parts(message, reading.encoding))
     asked = f"{_header(message, 'x-no-archive')}\n{body[:40]}".lower()
     if re.match(r"yes|\s*x-no-archive: *yes", asked):
         return Skipped("its writer asked X-No-Archive")
     return Document(own_words(body), (meta or {}) | fields)
 
 
-def _header(message: Message, name: str) -> str:
+def _header(message: Message, name: str, encoding: str = "ascii") -> str:
     value = next((str(v) for key, v in message.raw_items() if key.lower() == name), "")
-    if not value.isascii():
-        value = decode(value.encode("ascii", "surrogateescape"))
+    value = value.encode("ascii", "surrogateescape").decode(encoding, "replace")
     with contextlib.suppress(ValueError, LookupError, email.errors.MessageError):
         value = str(make_header(decode_header(value))) if "=?" in value else value
     return " ".join(value.split())
 
 
-def _plain_parts(message: Message) -> Iterator[str]:
+def _plain_parts(message: Message, given: str | None) -> Iterator[str]:
     for part in message.walk():
         kind = part.get_content_type()
         if not part.is_multipart() and (kind == "text/plain" or part is message):
             content = part.get_payload(decode=True)
             assert isinstance(content, bytes)
-            yield decode(content)
+            # Old programs declared ASCII, or a name of their own, whatever they sent.
+            declared = part.get_content_charset("")
+            declared = declared if declared != "us-ascii" and search_function(declared) else ""
+            yield content.decode(encoding_of(content, given or declared), "replace")
 
 
 def own_words(body: str) -> str:

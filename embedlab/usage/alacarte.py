@@ -103,7 +103,7 @@ class AlaCarte:
         counts = part.tally()
         # Shuffled, since words of one count would otherwise all come from the first documents.
         others = generator.permutation(np.flatnonzero(counts))
-        others = others[others != self.corpus.vocabulary.find(word)]
+        others = others[~np.isin(others, self.corpus.vocabulary.split([word])[0])]
         chosen = others[
             Peers(np.append(counts[others], count), len(others) + 1, PEERS).of(len(others))
         ]

@@ -65,7 +65,9 @@ def group_means(
     if not corpus.meta.index.isin(scores.index).all():
         raise ValueError("These scores are not of this corpus: it has documents that they lack.")
     grouping, rows = Grouping(corpus, by, unit), {}
-    values = pd.DataFrame(scores).drop(columns=KNOWN, errors="ignore").loc[corpus.meta.index]
+    values = pd.DataFrame(scores).drop(columns=KNOWN, errors="ignore")
+    own_rows = pd.Series(np.arange(len(values)), values.index.set_names(["document"]))
+    values = values.iloc[corpus.column(own_rows).to_numpy()]
     for group, members in grouping.members.items():
         for axis, column in values.iloc[members].items():
             scored = column.notna().to_numpy()

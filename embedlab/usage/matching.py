@@ -46,7 +46,7 @@ class Matched:
     def __init__(self, space: Space, corpus: Corpus) -> None:
         self.space, corpus = as_space(space), as_corpus(corpus)
         storage = corpus.storage.as_written if space.vocabulary.cased else corpus.storage
-        self.tokens = TokenSequence(storage, corpus.meta)
+        self.tokens = TokenSequence(storage, corpus.meta, corpus.numbers)
         self.rows, self.counts = np.array([*map(self._row, storage.words), -1]), self.tokens.tally()
         unknown = np.where(self.rows[:-1] < 0, self.counts, 0)
         if (known := 1 - unknown.sum() / self.counts.sum()) < LEAST_KNOWN:

@@ -4,7 +4,6 @@ import glob
 import hashlib
 import re
 from collections.abc import Callable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +13,22 @@ from embedlab.core import store
 from embedlab.core.progress import progress
 from embedlab.core.space import Space, open_space, usable_rows
 from embedlab.data.catalog import home
+from embedlab.data.encoding import refuse_foreign
+from embedlab.data.frames import READERS
+from embedlab.data.source import Source
 from embedlab.data.tables import EXCEL
-from embedlab.data.unpack import without_compression_suffix
 from embedlab.data.vectors import fasttext, pickles, word2vec
+from embedlab.data.vectors.blocks import Block, refuse_senseless
 from embedlab.data.vectors.delimited import read_table
-from embedlab.data.vectors.source import Block, Source
+
+# Raise it when a file could come out otherwise than before, so that the cache converts it again.
+READING = 2
 
 
 def converted(source: Source) -> Space:
     where = f"{source.path.resolve()}/{source.member}".encode(errors="surrogateescape")
     folder = home() / f"spaces-{store.FORMAT}" / hashlib.sha256(where).hexdigest()[:16]
-    origin = _state(source.path)
+    origin = [*_state(source.path), [READING, source.encoding]]
     if (space := _cached(folder, origin)) is None:
         with store.writing(folder) as writer:
             # Another kernel may have converted it while this one waited for the lock.
@@ -62,8 +66,11 @@ def _reader(source: Source) -> Callable[[Source], Iterator[Block]]:
         return pickles.read_histwords
     if pickles.PICKLE_START.match(start):
         return pickles.read_gensim
-    if without_compression_suffix(source.name).lower().endswith((".csv", *EXCEL)):
+    refuse_foreign(source.name, start)
+    if source.unpacked_name.lower().endswith((".csv", *EXCEL, *READERS)):
         return read_table
+    if re.match(rb"(?s)(..\0\0){5}", start):
+        raise source.error("This is a fastText model in its old binary format. Load its .vec file.")
     if b"\r" in start.strip() and b"\n" not in start:
         raise source.error(
             "Its lines end in CR alone, as on old Macs. Save it with ordinary line ends."
@@ -77,7 +84,8 @@ def _reader(source: Source) -> Callable[[Source], Iterator[Block]]:
     fields = first.split()
     spaced = len(fields) > 2 and word2vec.is_number(fields[-1]) and word2vec.is_number(fields[-2])
     tabbed = source.name.lower().endswith(".tsv") or first.count(b"\t") > 1
-    return word2vec.read_text if spaced and not tabbed else read_table
+    from_r = all(re.match(rb'"[^"]+" ', line) for line in (first, rest))
+    return word2vec.read_text if spaced and not tabbed and not from_r else read_table
 
 
 def _convert(source: Source, writer: store.Writer, origin: list[list]) -> None:
@@ -89,6 +97,9 @@ def _convert(source: Source, writer: store.Writer, origin: list[list]) -> None:
         for block in _reader(source)(source):
             rows = np.asarray(block.rows, dtype=np.float32)
             keep = usable_rows(rows)
+            if not kept:
+                refuse_senseless(source.name, block.words, rows[keep])
+                info["reading"] = "; ".join([f"from {source.name}", *block.notes])
             for position, word in enumerate(block.words):
                 if not keep[position]:
                     info["dropped"].append(word)
@@ -102,7 +113,5 @@ def _convert(source: Source, writer: store.Writer, origin: list[list]) -> None:
             bar.update(len(keep))
     if not kept:
         raise source.error("Every vector is zero or not a number.")
-    if all(re.fullmatch(r"(-?\d*[.,]\d+(e-?\d+)?)?", word) for word in islice(kept, 20)):
-        raise source.error("There are numbers but no words. Each row must start with its word.")
     info["garbled"] = [word for word in kept if "\N{REPLACEMENT CHARACTER}" in word]
     writer.commit(list(kept), counts or None, info, origin=origin)

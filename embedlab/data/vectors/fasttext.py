@@ -7,7 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from embedlab.core.linalg import blocks
-from embedlab.data.vectors.source import Block, Source, decode_word
+from embedlab.data.source import Source
+from embedlab.data.vectors.blocks import Block, decode_word, require
 
 MAGIC = struct.pack("<i", 793712314)
 
@@ -18,7 +19,7 @@ def read_fasttext(source: Source) -> Iterator[Block]:
         try:
             width, *_, shortest, longest = struct.unpack_from("<11i", data, 8)
             entries, size, _, _, pruned = struct.unpack_from("<3i2q", data, 64)
-            source.require(size, width, entries * 10 + size * width * 4)
+            require(source, size, width, entries * 10 + size * width * 4)
             words, counts, at = [], [], 92
             for _ in range(entries):
                 if (end := data.find(b"\0", at)) < 0:

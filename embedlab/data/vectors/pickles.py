@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from embedlab.data.objects import real_counts
+from embedlab.data.source import Source
+from embedlab.data.vectors.blocks import Block, decode_word, in_blocks, require
 from embedlab.data.vectors.fasttext import with_ngrams
-from embedlab.data.vectors.source import Block, Source, decode_word, in_blocks
+from embedlab.data.vectors.objects import real_counts
 
 PICKLE_START = re.compile(rb"\x80[\x02-\x05]|c[\w.]+\n\w+\n|\(lp?\d*\n")
 
@@ -120,7 +121,7 @@ def _matrix(source: Source, file: Source, stack: ExitStack) -> np.ndarray:
 def _checked(source: Source, words: list[str], matrix: np.ndarray | None) -> np.ndarray:
     if matrix is None or matrix.ndim != 2 or matrix.dtype.kind != "f" or len(matrix) != len(words):
         raise source.error(f"The model has {len(words):,} words but no matrix with a row for each.")
-    source.require(len(matrix), matrix.shape[1], 0)
+    require(source, len(matrix), matrix.shape[1], 0)
     return matrix
 
 

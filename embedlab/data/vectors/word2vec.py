@@ -11,7 +11,8 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.linalg import blocks
-from embedlab.data.vectors.source import BLOCK_NUMBERS, Block, Source, decode_word
+from embedlab.data.source import Source
+from embedlab.data.vectors.blocks import BLOCK_NUMBERS, Block, decode_word, require
 
 LONGEST_LINE = 2_000_000
 LONGEST_WORD = 10_000
@@ -33,10 +34,10 @@ def read_text(source: Source) -> Iterator[Block]:
         number, first = next(lines, (0, b""))
         if header := HEADER.fullmatch(first):
             promised, width = map(int, header.groups())
-            source.require(promised, width, promised * (2 * width + 1))
+            require(source, promised, width, promised * (2 * width + 1))
         else:
             promised, width = None, len(list(takewhile(is_number, first.split()[:0:-1])))
-            source.require(1, width, 0)
+            require(source, 1, width, 0)
             lines = chain([(number, first)], lines)
 
         found = 0
@@ -66,7 +67,7 @@ def _parse(source: Source, batch: list[tuple[int, bytes]], width: int) -> Block:
         word, _, rest = line.partition(b" ")
         if not word or rest.count(b" ") != width - 1:
             word, rest = _split_odd(source, number, line, width)
-        words.append(decode_word(word))
+        words.append(decode_word(word, source.encoding))
         numbers.append(rest)
     try:
         # Three times as fast as np.loadtxt.
@@ -104,7 +105,7 @@ def _split_odd(source: Source, number: int, line: bytes, width: int) -> tuple[by
 def read_binary(source: Source) -> Iterator[Block]:
     with source.open() as stream:
         promised, width = map(int, stream.readline().split())
-        source.require(promised, width, promised * (4 * width + 1))
+        require(source, promised, width, promised * (4 * width + 1))
         size, buffer, start = 4 * width, b"", 0
         for block in blocks(promised, max(1, BLOCK_NUMBERS // width)):
             words, rows = [], []
@@ -117,7 +118,7 @@ def read_binary(source: Source) -> Iterator[Block]:
                         f"The file is cut or damaged at word {position + 1:,} of {promised:,}."
                     )
                 # Some writers end each row with a newline.
-                words.append(decode_word(buffer[start:gap].lstrip(b"\n")))
+                words.append(decode_word(buffer[start:gap].lstrip(b"\n"), source.encoding))
                 rows.append(buffer[gap + 1 : (start := gap + 1 + size)])
             yield Block(words, np.frombuffer(b"".join(rows), "<f4").reshape(-1, width))
         if (buffer[start:] + stream.read(100)).strip():

@@ -3,15 +3,27 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from embedlab.core.guards import word_list
 from embedlab.core.linalg import fingerprint
 from embedlab.core.space import Space, as_matrix, usable_rows
+from embedlab.data.vectors.blocks import refuse_senseless
+from embedlab.data.vectors.delimited import layout
 
 
 def from_object(source: Any) -> Space:
-    source = getattr(source, "wv", source)
-    if hasattr(source, "index_to_key"):
+    source, notes = getattr(source, "wv", source), None
+    if isinstance(source, pd.DataFrame):
+        table = source.reset_index(drop=not pd.api.types.is_string_dtype(source.index))
+        word, columns, notes = layout(list(map(str, table.columns)))
+        words, vectors, name = (
+            word_list(table.iloc[:, word], "The first column"),
+            table.iloc[:, columns],
+            "a DataFrame",
+        )
+        refuse_senseless(name, words, as_matrix(vectors))
+    elif hasattr(source, "index_to_key"):
         words, vectors, name = source.index_to_key, source.vectors, "gensim"
     elif hasattr(source, "to_names_X"):
         (words, vectors), name = source.to_names_X(), "whatlies"
@@ -31,7 +43,8 @@ def from_object(source: Any) -> Space:
         word_list(word for word, ok in zip(words, usable, strict=True) if ok),
         matrix if usable.all() else matrix[usable],
         getattr(source, "embedlab_frames", {}).get(fingerprint(matrix)),
-        {"name": name, "dropped": dropped},
+        {"name": name, "dropped": dropped}
+        | ({} if notes is None else {"reading": "; ".join([f"from {name}", *notes])}),
         None if counts is None else counts[usable],
     )
 

@@ -1,0 +1,128 @@
+"""Anchors from the catalog, a file, a DataFrame or typed pairs."""
+
+import ast
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from embedlab.core.anchors import Anchors
+from embedlab.core.guards import word_list
+from embedlab.core.progress import announce
+from embedlab.data.anchor_tables import Labels, read_anchors
+from embedlab.data.catalog import locate
+from embedlab.data.columns import Choice
+from embedlab.data.manifests import manifests
+from embedlab.data.tables import Header
+
+
+def anchors(
+    source: str | PathLike | pd.DataFrame | Iterable,
+    header: Header = None,
+    dimension: Choice = None,
+    name: str | None = None,
+    labels: Labels = None,
+    encoding: str | None = None,
+) -> Anchors:
+    """A list from the catalog, a file or a DataFrame, or pairs written as "rich/poor, wealth/poverty".
+
+    A table has two columns, the positive pole first or named in a header; they are pairs if every
+    row has both. Or it has the columns `word` and `pole`. Where it can be read two ways, you are asked
+    for `header` (True, False or its row's number), or for the `dimension` whose rows you want.
+    `name` names the axis, and `labels` its positive and its negative pole.
+
+    >>> el.anchors("affluence").pairs[0]
+    ('rich', 'poor')
+    >>> el.anchors("rich/poor, upper class/lower class", name="class").negative
+    ['poor', 'lower class']
+    """
+    if labels is not None and len(word_list(labels, "labels")) != 2:
+        raise ValueError("labels names the two poles, the positive first: ('rich', 'poor').")
+    found = quietly(source, header, dimension, labels, encoding)
+    announce(found.reading)
+    return replace(found, name=name or found.name, labels=labels or found.labels)
+
+
+def quietly(
+    source: Any,
+    header: Header = None,
+    dimension: Choice = None,
+    labels: Labels = None,
+    encoding: str | None = None,
+) -> Anchors:
+    """For an axis that is built again in every run or period."""
+    own_name = dimension if isinstance(dimension, str) else ""
+    if isinstance(source, pd.DataFrame):
+        return replace(read_anchors(source, header, dimension, labels, encoding), name=own_name)
+    if _is_typed(source):
+        return _from_text(source)
+    entry, path = locate(source, "anchors")
+    if path is None:
+        found = _from_manifest(entry)
+    elif "variable" in entry:
+        found = _from_script(path, entry)
+    else:
+        found = read_anchors(path, False if entry else header, dimension, labels, encoding)
+    if not entry:
+        return replace(found, name=own_name or Path(source).stem)
+    credit = f"{entry['citation']}. {entry['source']}"
+    return replace(found, name=entry["name"], labels=entry["labels"], credit=credit, reading="")
+
+
+def names_anchors(name: str) -> bool:
+    return manifests().get(name.lower(), {}).get("kind") == "anchors" or Path(name).is_file()
+
+
+def _is_typed(source: Any) -> bool:
+    """Whether it is pairs, and not a path or a catalog name, however misspelt."""
+    if not isinstance(source, str):
+        return isinstance(source, Iterable)
+    first = source.strip().lower().removeprefix("catalog:").partition("/")[0]
+    known = any(name.startswith(f"{first}/") for name in manifests())
+    path = os.path.exists(source) or re.search(r"^[~./]|\\|\.\w{1,7}$", source)  # noqa: PTH110
+    return "/" in source and not known and not path
+
+
+def _from_text(source: str | Iterable) -> Anchors:
+    pairs: list[Any] = []
+    for item in [source] if isinstance(source, str) else source:
+        if not isinstance(item, str):
+            pairs.append(item)
+            continue
+        for piece in filter(str.strip, re.split(r"[,;\n]", re.sub(r" */ *", "/", item))):
+            for pair in piece.split() if piece.count("/") > 1 else [piece.strip()]:
+                if not re.fullmatch(r"[^/]+/[^/]+", pair):
+                    raise ValueError(
+                        f"{pair!r} is no pair. Write pairs with a slash and part them with commas, "
+                        "as in 'rich/poor, upper class/lower class'."
+                    )
+                pairs.append(pair.split("/"))
+    return Anchors.from_pairs(pairs)
+
+
+def _from_manifest(entry: dict[str, Any]) -> Anchors:
+    test = Anchors(**entry["test"]) if "test" in entry else None
+    if "pairs" in entry:
+        return Anchors.from_pairs(entry["pairs"], test=test)
+    return Anchors(entry["positive"], entry["negative"], test=test)
+
+
+def _from_script(path: Path, entry: dict[str, Any]) -> Anchors:
+    """The obesity paper's lists are literals in a Python file, which is parsed and never run."""
+    values = {
+        ast.unparse(node.targets[0]): node.value
+        for node in ast.parse(path.read_bytes()).body
+        if isinstance(node, ast.Assign)
+    }
+
+    def poles(variable: str) -> Anchors:
+        lists = ast.literal_eval(values[variable])
+        return Anchors(lists["pos"], lists["neg"])
+
+    test = poles(entry["test_variable"]) if "test_variable" in entry else None
+    return replace(poles(entry["variable"]), paired=entry["paired"], test=test)
