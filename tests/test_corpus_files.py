@@ -53,6 +53,7 @@ def test_clean_keeps_short_answers_and_says_what_went():
             "text,full_text\nWe ought…,We ought to go\nShort,\n",
             ["we ought to go", "short"],
         ),
+        ("a.csv", "Export\ntext\nWe went to the hall\n", ["we went to the hall"]),
         ("a.csv", "texts,Year\nOne,2001\n", ["one"]),
         (
             "a.jsonl",

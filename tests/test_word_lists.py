@@ -23,6 +23,11 @@ def test_a_header_in_capitals_names_the_poles(saved):
     assert len(el.anchors(saved("Town,Country\n" + BODY), header=False).pairs) == 3
 
 
+def test_poles_of_unequal_length_are_two_lists(saved):
+    found = el.anchors(saved("aunt,uncle\nshe,he\nher,\nniece,\n"))
+    assert (len(found.positive), found.negative) == (4, ["uncle", "he"])
+
+
 def test_a_bold_first_row_is_a_header(tmp_path):
     book = Workbook()
     for row in [("town", "country"), *PAIRS]:
@@ -144,6 +149,7 @@ def test_a_column_of_two_kinds_is_the_pole(saved, header):
         ("Virtues\n\nbrave\njust\n", ["brave", "just"]),
         ("1. brave\n2. just\n", ["brave", "just"]),
         (",brave\n,just\n", ["brave", "just"]),
+        ("land of milk and honey\neden\nzion\n", ["land of milk and honey", "eden", "zion"]),
         ("Emily\nGreg\n", ["Emily", "Greg"]),
         ("word\tdefinition\tn\nbrave\tfacing up to fear\t3\n", ["brave"]),
     ],

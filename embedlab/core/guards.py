@@ -39,6 +39,10 @@ def quoted(words: Iterable[object], most: int = 10) -> str:
     return ", ".join(map(repr, words[:most])) + rest
 
 
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
 def word_list(words: Iterable[str], name: str = "words") -> list[str]:
     """A list of plain strings, refusing a lone string, which would be read letter by letter."""
     if isinstance(words, str):

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from embedlab.core.anchors import Anchors
-from embedlab.core.guards import quoted
+from embedlab.core.guards import counted, quoted
 from embedlab.data.columns import Choice, Columns, is_label, name_parts, open_list, settle_first_row
 from embedlab.data.tables import WORD_NAMES, Header, any_of, plain_name
 
@@ -72,7 +72,7 @@ def read_anchors(
 
     found = replace(part(False), test=part(True) if any(held) else None, labels=labels or ("", ""))
     size = (
-        f"{len(found.positive):,} pairs"
+        counted(len(found.positive), "pair")
         if found.paired
         else f"{len(found.positive):,} and {len(found.negative):,} words"
     )

@@ -13,7 +13,18 @@ from embedlab.data.source import existing_file
 from embedlab.data.tables import Header, Table, plain_name
 
 Choice = str | Iterable[str] | None
-GROUP_NAMES = ("dimension", "axis", "category", "group", "scale", "list", "set", "concept")
+GROUP_NAMES = (
+    "dimension",
+    "axis",
+    "category",
+    "group",
+    "scale",
+    "list",
+    "set",
+    "concept",
+    "year",
+    "wave",
+)
 NOTE_NAMES = (
     "note",
     "notes",
@@ -66,15 +77,13 @@ def settle_first_row(table: Table) -> None:
     if capitals and lower and len(first.filled) > 1:
         table.take_first_row_as_header()
         return
-    # Letters such as A and B head columns, but alone "a" opens a list.
-    labels = all(
-        is_label(cell) or (len(cell) == 1 and len(first.filled) > 1 and len(below[0].filled[0]) > 1)
-        for cell in first.filled
-    )
+    # Programs head columns with letters such as x, but "a" and "i" open lists of function words.
+    lettered = len(below[0].filled[0]) > 1 and first.filled not in (["a"], ["i"])
+    labels = all(is_label(cell) or (lettered and len(cell) == 1) for cell in first.filled)
     if labels or (capitals and (lower or not table.name.lower().endswith(".txt"))):
         raise table.question(
             f"Row {first.line} may be a header, or be data.",
-            f"If {quoted(first.filled)} is only a heading, pass header=True.",
+            "If it is only a heading, pass header=True.",
             "If it belongs to the list, pass header=False.",
         )
 
@@ -107,10 +116,8 @@ class Columns:
 
     def is_grouping(self, column: int) -> bool:
         """Whether it sorts the rows into a few kinds."""
-        kinds = len(self.values(column))
-        return column in self.named(*GROUP_NAMES) or (
-            column in self.worded and 2 * kinds <= len(self.rows)
-        )
+        repeats = 2 * len(self.values(column)) <= sum(map(bool, self.cells(column)))
+        return column in self.named(*GROUP_NAMES) or (column in self.worded and repeats)
 
     def choose(self, columns: Iterable[int], wanted: Choice, argument: str) -> None:
         """Keep the rows that have a `wanted` value. Without one, ask of a column that has several."""

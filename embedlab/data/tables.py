@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -187,30 +187,35 @@ class Table:
 
 def _is_title(row: Row, header: Row, below: list[Row], apart: bool) -> bool | None:
     """Of a row above a known header. None where it could be either."""
-    if len(row.filled) < len(header.filled) or _is_prose(row, below):
+    # Among sentences, a row such as "text" is no entry.
+    if len(row.filled) < len(header.filled) or _spaces(below) > 2 or _is_prose(row, below, apart):
         return True
-    capital = row.filled[0][0].isupper()
-    if apart and capital and (" " in row.filled[0] or not _capitalised(below)):
+    if apart and (_stands_out(row, below) or (row.filled[0][0].isupper() and " " in row.filled[0])):
         return True
-    return None if apart or (capital and not _capitalised(below)) else False
+    return None if apart or _stands_out(row, below) else False
 
 
 def _opens_as_title(row: Row, below: list[Row], width: int) -> bool:
-    apart = below[0].line > row.line + 1 and row.filled[0][0].isupper() and not _capitalised(below)
-    return (
-        len(row.filled) < min(width, 2) or _is_prose(row, below) or (apart and len(row.filled) == 1)
+    apart, alone = below[0].line > row.line + 1, len(row.filled) == 1
+    return (alone and (width > 1 or (apart and _stands_out(row, below)))) or _is_prose(
+        row, below, apart
     )
 
 
-def _is_prose(row: Row, below: list[Row]) -> bool:
-    """A label with its colon, or many more words than the entries have."""
-    lengths = sorted(max(cell.count(" ") for cell in other.cells) for other in below)
-    wordy = len(row.filled) < 3 and row.filled[0].count(" ") > lengths[len(lengths) // 2] + 2
-    return wordy or bool(
-        re.match(r"[^:]{2,30}:( |$)", row.filled[0]) and lengths[len(lengths) // 2] < 3
+def _is_prose(row: Row, below: list[Row], apart: bool) -> bool:
+    """A label with its colon, or a line of many more words than the entries have."""
+    wordy = len(row.filled) < 3 and _spaces([row]) > _spaces(below) + 2
+    labelled = re.match(r"[^:]{2,30}:( |$)", row.filled[0]) and _spaces(below) < 3
+    return bool(labelled) or (wordy and (apart or _stands_out(row, below)))
+
+
+def _spaces(rows: list[Row]) -> int:
+    """In the longest cell of the median row."""
+    return sorted(max(cell.count(" ") for cell in row.cells) for row in rows)[len(rows) // 2]
+
+
+def _stands_out(row: Row, below: list[Row]) -> bool:
+    """By its capital."""
+    return row.filled[0][0].isupper() and 2 * sum(r.filled[0][0].isupper() for r in below) <= len(
+        below
     )
-
-
-def _capitalised(rows: Iterable[Row]) -> bool:
-    firsts = [row.filled[0][0].isupper() for row in rows]
-    return 2 * sum(firsts) > len(firsts)

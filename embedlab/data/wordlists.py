@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from embedlab.core.guards import quoted
+from embedlab.core.guards import counted, quoted
 from embedlab.core.progress import announce
 from embedlab.data.columns import Choice, Columns, name_parts, open_list, settle_first_row
 from embedlab.data.liwc import read_categories
@@ -51,7 +51,7 @@ def _from_table(
     columns = Columns(table)
     if len(columns.rows) == 1 and not table.header and not wanted and category is None:
         found = [columns.words(n)[0] for n in columns.filled]
-        return found, columns.account(f"{len(found):,} words", columns.filled)
+        return found, columns.account(counted(len(found), "word"), columns.filled)
 
     named = (
         columns.named(wanted)
@@ -86,7 +86,7 @@ def _from_table(
         )
     columns.choose(groups, category, "category")
     found = list(filter(None, columns.words(options[0])))
-    return found, columns.account(f"{len(found):,} words", options)
+    return found, columns.account(counted(len(found), "word"), options)
 
 
 def _short(cells: list[str]) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from embedlab.core.guards import quoted, warn_dropped, whole_number
+from embedlab.core.guards import counted, quoted, warn_dropped, whole_number
 from embedlab.core.progress import announce
 from embedlab.core.record import remember
 from embedlab.data.tables import plain_name
@@ -44,7 +44,7 @@ class Corpus(TokenSequence):
         """What it holds, and how it was read."""
         reasons = self.skipped["reason"].value_counts().head(5)
         notes = [
-            f"{len(self):,} documents of {self.lengths.sum():,} words from {self.info['name']}",
+            f"{counted(len(self), 'document')} of {self.lengths.sum():,} words from {self.info['name']}",
             self.info.get("reading"),
             self.author and f"authors from {self.author!r}",
             *(f"left out {n:,} × {reason.splitlines()[0]}" for reason, n in reasons.items()),

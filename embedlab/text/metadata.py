@@ -35,8 +35,11 @@ def metadata(
     if (unclear := dates["written"].where(dates["year"].notna())).notna().any():
         meta[UNCLEAR] = unclear
         reading.note(f"{unclear.count():,} dates have only their year until you pass dayfirst=")
-    if len(unread := dates["written"][dates["year"].isna()].dropna().unique()):
-        warn_dropped(f"These dates could not be read, and count as missing: {quoted(unread, 5)}.")
+    if (unread := dates["written"].where(dates["year"].isna())).notna().any():
+        meta["unread date"] = unread
+        warn_dropped(
+            f"These dates could not be read, and count as missing: {quoted(unread.dropna().unique(), 5)}."
+        )
     return meta
 
 
@@ -57,7 +60,7 @@ def _typed(name: str, cells: dict[int, Any], size: int, reading: Reading) -> pd.
         )
     # JSON can hold half of an emoji, which pandas cannot.
     text = values.dropna().map(lambda cell: cell.encode(errors="replace").decode()).astype("str")
-    filled = text[~text.str.lower().isin(MISSING)]
+    filled = text[~text.str.lower().isin(MISSING) & ~text.str.fullmatch(r"#[A-Z/0]+[!?]")]
     if len(filled) and filled.str.lower().isin(["true", "false"]).all():
         return (filled.str.lower() == "true").astype("boolean")
     if len(filled) and not filled.str.contains(r"^0\d|^\d{16,}$|^\+").any():

@@ -127,7 +127,7 @@ def from_records(
         elif _is_qualtrics_heading(record):
             yield Skipped("a heading row of Qualtrics")
         else:
-            text = _whole_tweet(record) or next(
+            text = ("" if reading.text else _whole_tweet(record)) or next(
                 filter(None, (_as_text(record[name]) for name in texts)), ""
             )
             meta = {str(k): v for k, v in record.items() if k not in texts and k not in dates}
@@ -202,6 +202,7 @@ def from_table(file: Path | TextFile, reading: Reading, alone: bool) -> Items:
             "If it is not, add one; or for a text on each line, pass documents='lines'.",
         )
     names = table.header.cells
+    text = next(iter(called(names, reading.text, TEXT_NAMES)), None)
     if repeated := {name for name in names if name and names.count(name) > 1}:
         raise table.error(f"Two columns are called {quoted(repeated)}.", table.header)
     reading.note(*(note for note in table.notes if not note.startswith("comments")))
@@ -214,7 +215,7 @@ def from_table(file: Path | TextFile, reading: Reading, alone: bool) -> Items:
                 raise table.error(
                     "This row has more cells than the header. Is a text not in quotes?", row
                 )
-            else:
+            elif len(row.cells) > 1 or not row.is_remark or names[0] == text:
                 yield {
                     name or f"column {n + 1}": row.get(n)
                     for n, name in enumerate(names)

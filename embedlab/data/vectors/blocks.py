@@ -63,7 +63,8 @@ def refuse_senseless(name: str, words: list[str], rows: np.ndarray) -> None:
         and all(map(str.isdigit, words))
         and (np.diff(list(map(int, words))) == 1).all()
     )
-    if numbering or all(re.fullmatch(r"(-?\d*[.,]\d+(e-?\d+)?)?", word) for word in words[:20]):
+    decimals = [bool(re.fullmatch(r"(-?\d*[.,]\d+(e-?\d+)?)?", word)) for word in words[:20]]
+    if numbering or 2 * sum(decimals) > len(decimals):
         raise ValueError(
             f"{name}: There are numbers but no words. Each row must start with its word."
         )

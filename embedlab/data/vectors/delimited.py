@@ -55,7 +55,9 @@ def layout(header: list[str]) -> tuple[int, list[int], list[str]]:
     # A series such as V1, V2, V3 names every dimension.
     stems = {n: re.sub(r"\d+", "#", header[n]) for n in columns if re.search(r"\d", header[n])}
     for stem, size in Counter(stems.values()).most_common(1):
-        columns = [n for n in stems if stems[n] == stem] if size > 1 else columns
+        columns = (
+            [n for n in stems if stems[n] == stem] if size > max(1, len(columns) / 2) else columns
+        )
     others = [name for n, name in enumerate(header) if name and n != word and n not in columns]
     return word, columns, [f"columns not used: {', '.join(map(repr, others))}"] if others else []
 
