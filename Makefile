@@ -9,7 +9,7 @@ lab: .venv/.lab
 	$(BIN)/embedlab lab notebooks $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
