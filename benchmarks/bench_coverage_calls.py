@@ -54,3 +54,28 @@ def run():
         )
     yield covered("`anchor_intervals`, gaps between words, 12 pairs", trials.gaps_over_anchors(100))
     yield found("`findings`, words whose true score is zero", trials.findings_of_nothing(50))
+    for job, design in [
+        ("presidents labelled at random", {}),
+        ("speeches labelled at random", {"speeches": True}),
+        ("presidents labelled at random, eras as controls", {"formula": "side + C(era)"}),
+        ("the same, with the year too", {"formula": "side + C(era) + year"}),
+    ]:
+        for word in ("freedom", "immigration"):
+            yield found(
+                f'`regress`, "{word}", {job}',
+                trials.terms_labelled_at_random(1000, model, word, **design),
+            )
+    yield found(
+        "`regress`, 15 documents of 1 use against 60 of 10", trials.terms_of_unequal_documents(1000)
+    )
+    yield covered(
+        "`regress` on an axis, eras as controls",
+        ~trials.terms_labelled_at_random(1000, model, "freedom", "side + C(era)", on="morality"),
+    )
+    yield found(
+        "`distinctive`, any word of the list", trials.distinctive_words_of_nothing(400, model)
+    )
+    for share in (0.05, 0.5):
+        yield covered(
+            f"A sense's share of {share:.0%}, 10 authors", trials.shares_over_authors(2000, share)
+        )

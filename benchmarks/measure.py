@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 
@@ -59,3 +60,8 @@ def peak_gigabytes(job):
             time.sleep(0.01)
         running.result()
     return peak / 1e9
+
+
+def real_data(name):
+    """A file in the folder of other people's data, which the tests use too."""
+    return Path(os.environ["EMBEDLAB_TEST_DATA"]) / name

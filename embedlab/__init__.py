@@ -52,7 +52,9 @@ from embedlab.neighbours.neighbourhood import neighbourhood
 from embedlab.neighbours.rejection import centroid, debias, neighbours_without
 from embedlab.text.read import read_corpus
 from embedlab.usage.alacarte import alacarte
+from embedlab.usage.contextual import contextual
 from embedlab.usage.documents import driving_passages, driving_words, group_means, score_documents
+from embedlab.usage.uses import Uses
 
 if TYPE_CHECKING:
     from embedlab import explore, plot
@@ -65,6 +67,7 @@ __all__ = [
     "Space",
     "Timeline",
     "UnknownWordError",
+    "Uses",
     "Vector",
     "Word2Vec",
     "alacarte",
@@ -81,6 +84,7 @@ __all__ = [
     "check",
     "compare",
     "compare_neighbours",
+    "contextual",
     "contrast",
     "correlation_intervals",
     "cosine",

@@ -43,7 +43,7 @@ class Environment:
     def try_it(self):
         self.run("embedlab", "doctor")
         self.run("embedlab", "run", "--only", "04")
-        assert len(list(self.folder.glob("embedlab-notebooks/*.ipynb"))) == 9
+        assert len(list(self.folder.glob("embedlab-notebooks/*.ipynb"))) == 10
         assert (self.folder / "embedlab-notebooks/html/04_community.html").exists()
 
 

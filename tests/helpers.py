@@ -23,6 +23,13 @@ def unavailable(reason):
     pytest.skip(reason)
 
 
+def need_encoder(name):
+    try:
+        el.contextual(name, el.read_corpus(["a"]))
+    except (ModuleNotFoundError, el.DataUnavailableError):
+        unavailable(f"it takes the extra 'contextual', and {name} in the hub's cache")
+
+
 def drawn_text(chart):
     """Every piece of text in the rendered chart."""
     svg = ElementTree.fromstring(vl_convert.vegalite_to_svg(chart.to_dict()))

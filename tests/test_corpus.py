@@ -163,8 +163,8 @@ def test_phrase_detection_is_gensims():
 
 def test_contexts_stay_inside_their_document():
     corpus = el.read_corpus(["a b Fat", "fat c d e", "big", "fat"])
-    assert corpus.contexts("FAT", window=2).to_numpy().tolist() == [
-        ["a b", "fat", ""],
+    assert corpus.contexts("FAT", window=2)[["before", "word", "after"]].to_numpy().tolist() == [
+        ["a b", "Fat", ""],
         ["", "fat", "c d"],
         ["", "fat", ""],
     ]

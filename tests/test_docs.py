@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import embedlab as el
-from tests.helpers import ROOT
+from tests.helpers import ROOT, need_encoder
 
 PAGES = {
     path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
@@ -35,6 +35,8 @@ def users_files(tmp_path, sotu, starter):
     "page", [page for page in PAGES if EXAMPLES[page]], ids=lambda page: page.name
 )
 def test_a_pages_examples_run_as_a_script(page, users_files):
+    if page.name == "encoders.md":
+        need_encoder("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")
     (users_files / "example.py").write_text("\n".join(EXAMPLES[page]), encoding="utf-8")
     run = subprocess.run(
         [sys.executable, "example.py"], cwd=users_files, capture_output=True, text=True

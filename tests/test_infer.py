@@ -40,7 +40,7 @@ def test_the_size_and_its_error_equal_the_naive_recipe(clustered):
     crossed = sum((u @ v) ** 2 for g, u in enumerate(parts) for k, v in enumerate(parts) if g != k)
     variance = 4 * max(((parts @ b) ** 2).sum() - crossed, 0) + 2 * crossed
     fit = units.Regression(*clustered)
-    np.testing.assert_allclose(fit.size(1), [b @ b - (parts**2).sum(), np.sqrt(variance)])
+    np.testing.assert_allclose(fit.size([1]), [b @ b - (parts**2).sum(), np.sqrt(variance), b @ b])
     np.testing.assert_allclose(fit.errors(1), np.sqrt((parts**2).sum(axis=0)))
 
 
@@ -53,9 +53,16 @@ def test_the_test_equals_a_fit_for_each_flip(clustered, monkeypatch):
         b, parts = naive_parts(x, fitted + signs[owners, None] * (y - fitted), owners)
         return b @ b / (parts**2).sum()
 
-    flipped = np.array(list(map(statistic, np.random.default_rng(1).choice([-1.0, 1.0], (99, 14)))))
+    flipped = np.array(
+        list(
+            map(
+                statistic,
+                1 - 2 * np.random.default_rng(1).integers(2, size=(99, 14), dtype=np.int8),
+            )
+        )
+    )
     expected = (1 + (flipped >= statistic(np.ones(14))).sum()) / 100
-    assert 0.01 < units.Regression(*clustered).test(1, np.random.default_rng(1)) == expected < 1
+    assert 0.01 < units.Regression(*clustered).test([1], np.random.default_rng(1)) == expected < 1
 
 
 def test_shares_and_correlations_agree_with_scipy():

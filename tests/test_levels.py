@@ -49,3 +49,30 @@ def test_ordinary_words_are_not_significantly_pure(model):
 
 def test_a_true_zero_is_unclear():
     assert trials.findings_of_nothing(10).mean() <= 0.08
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        {},
+        {"speeches": True},
+        {"formula": "side + C(era)"},
+        {"formula": "side + C(era)", "on": "morality"},
+    ],
+    ids=str,
+)
+def test_terms_labelled_at_random_move_nothing(model, design):
+    assert trials.terms_labelled_at_random(150, model, "freedom", **design).mean() <= 0.08
+
+
+def test_a_term_of_few_short_documents_moves_nothing():
+    assert trials.terms_of_unequal_documents(300).mean() <= 0.08
+
+
+def test_random_sides_have_no_distinctive_words(model):
+    assert trials.distinctive_words_of_nothing(40, model).mean() <= 0.08
+
+
+@pytest.mark.parametrize("share", [0.05, 0.5])
+def test_a_senses_share_is_covered(share):
+    assert trials.shares_over_authors(500, share).mean() >= 0.92

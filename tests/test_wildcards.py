@@ -43,5 +43,5 @@ def test_periods_share_the_words_of_a_wildcard(space):
 
 def test_a_wildcard_is_found_in_a_corpus():
     corpus = el.read_corpus(["Immigration law", "an immigrant worker", "l'immigration"])
-    assert list(corpus.contexts("immigr*")["word"]) == ["immigration", "immigrant", "immigration"]
+    assert list(corpus.contexts("immigr*")["word"]) == ["Immigration", "immigrant", "immigration"]
     assert list(corpus.contexts("immigr* law").index) == [0]

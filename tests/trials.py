@@ -10,8 +10,10 @@ import numpy as np
 import pandas as pd
 
 import embedlab as el
+from embedlab.infer.classical import unit_shares
+from embedlab.infer.cosines import mean_cosine_errors, mean_cosines
 from embedlab.infer.table import interval_table
-from embedlab.infer.units import Regression, mean_cosine_errors, mean_cosines, unit_means
+from embedlab.infer.units import Regression, unit_means
 
 
 def trial(tries):
@@ -176,7 +178,7 @@ def distances_over_authors(n, generator, gap):
         vectors[units < 8] += gap / np.sqrt(vectors.shape[1])
         design = np.column_stack([np.ones(len(units)), units < 8])
         yield covers(
-            interval_table(*Regression(design, vectors, units).size(1), 8, "authors"), gap**2
+            interval_table(*Regression(design, vectors, units).size([1])[:2], 8, "authors"), gap**2
         )
 
 
@@ -188,3 +190,45 @@ def cosines_over_authors(n, generator):
         means, towards = unit_means(vectors + 0.7, units), np.eye(50)[[0, 9, 49]]
         estimate, se = mean_cosines(means, towards), mean_cosine_errors(means, towards)
         yield covers(interval_table(estimate, se, 10, "authors"), 50**-0.5)
+
+
+@trial
+def terms_labelled_at_random(n, generator, model, word, formula="side", speeches=False, on=None):
+    """Significant terms, with presidents or single speeches labelled at random."""
+    meta = model.corpus.meta
+    meta["era"] = pd.cut(meta["year"], [0, 1859, 1909, 1969, 9999], labels=False)
+    uses = model.uses(word, unit="document" if speeches else None)
+    codes, names = pd.factorize(uses.meta["document" if speeches else "president"])
+    for _ in range(n):
+        uses.meta["side"] = generator.permutation(len(names))[codes] < len(names) / 2
+        row = uses.regress(formula, on).iloc[:1].dropna(subset="p_value")
+        yield ~covers(row, 0) if on else row["p_value"] <= 0.05
+
+
+@trial
+def terms_of_unequal_documents(n, generator):
+    """Significant terms, for 15 documents of one use against 60 of ten."""
+    documents = np.repeat(np.arange(75), [1] * 15 + [10] * 60)
+    meta = pd.DataFrame({"document": documents, "short": documents < 15})
+    for _ in range(n):
+        uses = el.Uses(generator.normal(size=(len(meta), 30)), meta, "document")
+        yield uses.regress("short")["p_value"] <= 0.05
+
+
+@trial
+def distinctive_words_of_nothing(n, generator, model):
+    """Lists with any adjusted p under 0.05, with presidents labelled at random."""
+    uses = model.uses("freedom")
+    codes, names = pd.factorize(uses.meta["president"])
+    for _ in range(n):
+        uses.meta["side"] = generator.permutation(len(names))[codes] < len(names) / 2
+        yield (uses.distinctive("side")["p_adjusted"] <= 0.05).any()
+
+
+@trial
+def shares_over_authors(n, generator, share):
+    """Intervals that cover a sense's share, from ten authors who each have a share of their own."""
+    uses = 1 + 60 // np.arange(1, 11)
+    for _ in range(n):
+        own = generator.binomial(uses, generator.beta(3 * share, 3 * (1 - share), 10)) / uses
+        yield covers(unit_shares(own[:, None], uses.sum(), "authors", 0.95), share)

@@ -10,8 +10,10 @@ from typing import Any
 from embedlab.core.guards import quoted
 from embedlab.core.record import recall, remember
 from embedlab.core.space import Space
+from embedlab.course.prose import paragraph
 
 LIBRARIES = ("embedlab", "numpy", "scipy", "pandas", "scikit-learn", "gensim")
+REGRESSIONS = ("regression of uses", "effects on uses", "distances of uses")
 # By the name of an analysis, an axis's method or a recipe.
 SOURCES = {
     "Kozlowski, Taddy & Evans (2019)": ("pairs", "regress"),
@@ -27,7 +29,12 @@ SOURCES = {
     "Hamilton, Leskovec & Jurafsky (2016)": ("compare", "change_percentiles"),
     "Boutyline & Johnston (2023)": ("check",),
     "Caliskan, Bryson & Narayanan (2017)": ("weat",),
-    "Khodak et al. (2018); Rodriguez, Spirling & Stewart (2023)": ("à la carte",),
+    "Khodak et al. (2018)": ("à la carte",),
+    "Rodriguez, Spirling & Stewart (2023)": ("à la carte", *REGRESSIONS),
+    "Bell & McCaffrey (2002)": (*REGRESSIONS, "distinctive words", "group_means"),
+    "Cameron, Gelbach & Miller (2008)": REGRESSIONS,
+    "Holm (1979)": (*REGRESSIONS, "distinctive words"),
+    "Hennig (2007)": ("senses",),
     "Arora, Liang & Ma (2017)": ("content",),
     "Mikolov et al. (2013)": ("analogy_test", "Word2Vec"),
 }
@@ -42,10 +49,11 @@ class Record(str):
         return str(self)
 
 
-def methods(result: Any) -> Record:
+def methods(result: Any, prose: bool = False) -> Record:
     """A result's model and checksum, anchors used and dropped, settings, versions, and what to cite.
 
-    Pass a table or report as embedlab returned it, an axis, or a space.
+    Pass a table or report as embedlab returned it, an axis, or a space. With `prose`, it is a
+    paragraph to paste into a paper.
 
     >>> print(el.methods(el.project(el.load("starter"), ["golf"], ["affluence"])))
     Analysis: project
@@ -61,6 +69,9 @@ def methods(result: Any) -> Record:
             "This result has no record: it is a bare number, or its numbers were changed or mixed "
             "with those of another analysis. Pass the table that embedlab returned, or el.methods(space)."
         )
+    cited = ["Cite:", *(f"  {work}" for work in dict.fromkeys(_works(record)))]
+    if prose:
+        return Record("\n".join([paragraph(record), "", *cited]))
     lines = [f"Analysis: {record['analysis']}", *_settings(record["settings"])]
     for model in record["models"]:
         lines += [f"Model: {model.get('name', 'unnamed')}", *_settings(model, "name", "citation")]
@@ -70,8 +81,8 @@ def methods(result: Any) -> Record:
         lines.append(kind + poles)
         lines += _settings(axis, "method", "labels", "credit")
     versions = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
-    lines += [f"Versions: Python {platform.python_version()}, {versions}", "Cite:"]
-    return Record("\n".join([*lines, *(f"  {work}" for work in dict.fromkeys(_works(record)))]))
+    lines += [f"Versions: Python {platform.python_version()}, {versions}"]
+    return Record("\n".join(lines + cited))
 
 
 def _settings(values: dict[str, Any], *omit: str, indent: str = "  ") -> Iterator[str]:
@@ -87,7 +98,7 @@ def _settings(values: dict[str, Any], *omit: str, indent: str = "  ") -> Iterato
 def _works(record: dict[str, Any]) -> Iterator[str]:
     parts = [record["settings"], *record["models"], *record["axes"].values()]
     parts += [part["corpus"] for part in parts if "corpus" in part]
-    used = {record["analysis"], *_texts(parts, "method"), *_texts(parts, "weights")}
+    used = {record["analysis"], *_texts(parts, "method"), *_texts(parts, "weights", "vectors")}
     used |= {recipe.partition("(")[0] for recipe in _texts(parts, "recipe")}
     yield from _texts(parts, "citation", "credit", "ratings")
     yield from (work for work, names in SOURCES.items() if used.intersection(names))

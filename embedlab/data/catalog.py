@@ -32,6 +32,10 @@ def home() -> Path:
     return Path(os.environ.get("EMBEDLAB_HOME") or pooch.os_cache("embedlab")).expanduser()
 
 
+def offline() -> bool:
+    return os.environ.get("EMBEDLAB_OFFLINE", "0") not in ("", "0")
+
+
 def catalog() -> pd.DataFrame:
     """Every model, corpus, rating set and anchor list that can be asked for by name."""
 
@@ -101,7 +105,7 @@ def fetch(name: str) -> Path:
     by_hand = f"get the file from {address} and run: embedlab data add {name} FILE"
     if "url" not in found:
         raise DataUnavailableError(f"{state}, and must be downloaded in a browser: {by_hand}")
-    if os.environ.get("EMBEDLAB_OFFLINE", "0") not in ("", "0"):
+    if offline():
         raise DataUnavailableError(
             f"{state}, and EMBEDLAB_OFFLINE forbids downloads. Unset it, or {by_hand}"
         )

@@ -17,3 +17,8 @@ def starter() -> Space:
     manifest = manifests()["starter"]
     info = {key: manifest[key] for key in ("about", "source", "licence", "citation")}
     return Space.from_checked(words, matrix, info={"name": "starter", **info, "by_frequency": True})
+
+
+def starter_matrix() -> np.ndarray:
+    """For à la carte, where a corpus is too small to learn one from."""
+    return np.load(Path(__file__).with_name("starter_matrix.npy")).astype(float)

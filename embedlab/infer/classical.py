@@ -23,11 +23,39 @@ def share_intervals(shares: Any, n: Any, over: str = "words", level: float = 0.9
     if ((shares < 0) | (shares > 1)).any():
         raise ValueError("A share lies between 0 and 1. Divide the count by n.")
     size = np.where(n > 0, n, np.nan)
-    extra, se = _normal(level) ** 2 / size, np.sqrt(shares * (1 - shares) / size)
-    reach = np.sqrt(extra * shares * (1 - shares) + extra**2 / 4)
-    low, high = ((shares + extra / 2 + sign * reach) / (1 + extra) for sign in (-1, 1))
+    se, (low, high) = np.sqrt(shares * (1 - shares) / size), _wilson(shares, size, _normal(level))
     table = interval_table(shares, se, n, over, index=index, bounds=(low, high), within=(0, 1))
     return remember(table, "share_intervals", over=over, level=level)
+
+
+def _wilson(shares: np.ndarray, n: np.ndarray, quantile: Any) -> tuple[np.ndarray, np.ndarray]:
+    extra = quantile**2 / n
+    reach = np.sqrt(extra * shares * (1 - shares) + extra**2 / 4)
+    return (shares + extra / 2 - reach) / (1 + extra), (shares + extra / 2 + reach) / (1 + extra)
+
+
+def unit_shares(shares: np.ndarray, rows: int, over: str, level: float) -> pd.DataFrame:
+    """Each column's mean, from a row of shares for each unit. The units hold `rows` cases in all.
+
+    The interval is Wilson's, for as many independent cases as would give the same error.
+    """
+    from scipy.special import stdtrit
+
+    n, mean = len(shares), shares.mean(axis=0, dtype=float)
+    se = shares.std(axis=0, ddof=1, dtype=float) / np.sqrt(n)
+    # Two imagined units, of none and of all, keep a rare kind's error from coming out too small.
+    padded = np.vstack([shares, np.zeros_like(mean), np.ones_like(mean)])
+    centre = padded.mean(axis=0)
+    effective = np.minimum(n * centre * (1 - centre) / padded.var(axis=0), rows)
+    bounds = _wilson(mean, effective, stdtrit(n - 1, (1 + probability(level)) / 2))
+    return interval_table(mean, se, n, over, bounds=bounds, within=(0, 1))
+
+
+def t_test(estimate: Any, se: Any, freedom: Any) -> Any:
+    """The two-sided p-value."""
+    from scipy.special import stdtr
+
+    return 2 * stdtr(freedom, -np.abs(estimate / se))
 
 
 def correlation_intervals(r: Any, n: Any, over: str = "words", level: float = 0.95) -> pd.DataFrame:
@@ -62,10 +90,8 @@ def _normal(level: float) -> float:
 
 def mean_test(samples: pd.DataFrame, over: str) -> pd.DataFrame:
     """The t-test that each column's mean is zero, with `t` and Cohen's d as `effect_size`."""
-    from scipy.special import stdtr
-
     mean, se, n = samples.mean(), samples.sem(), samples.count()
-    p_value = 2 * stdtr(n - 1, -np.abs(mean / se))
+    p_value = t_test(mean, se, n - 1)
     table = interval_table(mean, se, n, over, index=samples.columns, p_value=p_value)
     return table.assign(t=mean / se, effect_size=mean / samples.std())
 

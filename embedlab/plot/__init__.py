@@ -4,14 +4,16 @@ from embedlab.plot.axes import check, plane, scatter, validation
 from embedlab.plot.comparisons import change, contrast
 from embedlab.plot.estimates import intervals, projection
 from embedlab.plot.neighbourhoods import explained, neighbourhood, poles
+from embedlab.plot.rejections import rejection, similarities
 from embedlab.plot.scales import learning_curve
-from embedlab.plot.senses import rejection, similarities
 from embedlab.plot.time import trace
+from embedlab.plot.uses import distinctive, regression, senses
 
 __all__ = [
     "change",
     "check",
     "contrast",
+    "distinctive",
     "explained",
     "intervals",
     "learning_curve",
@@ -19,8 +21,10 @@ __all__ = [
     "plane",
     "poles",
     "projection",
+    "regression",
     "rejection",
     "scatter",
+    "senses",
     "similarities",
     "trace",
     "validation",

@@ -27,6 +27,7 @@ def dots(
     if groups is not None:
         data["group"] = np.asarray(groups)
     order = list(dict.fromkeys(data["group"].dropna())) if groups is not None else []
+    order = list(groups.categories) if isinstance(groups, pd.Categorical) else order
     data = data.dropna(subset="value").round(4)
     if not 0 < len(data) <= MOST_ROWS:
         raise ValueError(f"This chart takes 1 to {MOST_ROWS} rows with a value, not {len(data):,}.")
@@ -55,7 +56,7 @@ def dots(
     colour: alt.Color | alt.ColorValue = alt.ColorValue(BLUE)
     if groups is not None:
         named = (data["name"] == data["group"]).all()
-        legend = None if named else alt.Legend(title=None, orient="top", labelLimit=260, columns=4)
+        legend = None if named else alt.Legend(title=None, orient="top", labelLimit=260, columns=3)
         colour = alt.Color("group:N", scale=alt.Scale(domain=order, range=PALETTE), legend=legend)
     if "low" in data:
         layers.append(base.mark_rule(strokeWidth=2).encode(x("low"), x2="high:Q", color=colour))

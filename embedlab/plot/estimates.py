@@ -105,7 +105,7 @@ def _group_level(labels: pd.DataFrame, names: list) -> int | None:
     varying = [n for n in labels if labels[n].nunique() > 1]
     if "other" in names or len(names) == 1:
         return None
-    named = [n for n in varying if names[n] not in (None, "word")]
+    named = [n for n in varying if names[n] not in (None, "word", "contrast")]
     level = next(iter(named), varying[-1] if len(varying) > 1 else None)
     return level if level is not None and labels[level].nunique() <= len(PALETTE) else None
 

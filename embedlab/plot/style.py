@@ -15,7 +15,7 @@ FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 # The analyses that place things on axes. An angle or a coefficient has no poles.
 SCORES = (
     *("project", "project_intervals", "extremes", "validate", "contrast"),
-    *("score_documents", "group_means", "à la carte"),
+    *("score_documents", "group_means", "scores of uses", "effects on uses"),
 )
 
 
@@ -37,6 +37,10 @@ def poles_of(result: Any) -> dict[str, tuple[str, str]]:
 def ruler_of(result: Any, axis: str) -> Ruler:
     """An axis of a result, with the names of its poles where the result remembers them."""
     high, low = poles_of(result).get(axis, ("", ""))
+    if recall(result)["analysis"] == "effects on uses":
+        return Ruler(
+            f"Change in cosine with {axis}", low and f"more {low}", high and f"more {high}"
+        )
     if recall(result)["analysis"] == "contrast":
         return Ruler(
             "Difference in standard deviations", low and f"more {low}", high and f"more {high}"

@@ -76,11 +76,15 @@ def _captions(across: Ruler, up: Ruler, low: np.ndarray, high: np.ndarray) -> pd
 
 
 def word_map(
-    tables: Mapping[str, Any], legend: str | None = None, brush: bool = False, scales: str = "both"
+    tables: Mapping[str, Any],
+    legend: str | None = None,
+    brush: bool = False,
+    scales: str = "both",
+    tooltip: str | None = None,
 ) -> alt.LayerChart:
     """`tables` holds DataFrames, or for an explorer, the names that its rows will arrive under.
 
-    `scales` is "both", "across" or "neither".
+    `scales` is "both", "across" or "neither". `tooltip` names a column of the points to show alone.
     """
     scale = alt.Scale(zero=False, nice=False, padding=0)
     axis = alt.Axis(title=None, tickCount=6, gridColor="#eeeeee", labelFlush=False)
@@ -106,7 +110,9 @@ def word_map(
         opacity=0.6,
     ).encode(
         color=alt.Color("group:N", scale=alt.Scale(range=PALETTE), legend=key if legend else None),
-        tooltip=["word:N", alt.Tooltip("x:Q", format=".3f"), alt.Tooltip("y:Q", format=".3f")],
+        tooltip=f"{tooltip}:N"
+        if tooltip
+        else ["word:N", *(alt.Tooltip(f"{n}:Q", format=".3f") for n in "xy")],
     )
     if brush:
         dots = dots.add_params(alt.selection_interval(name="brush", zoom=False))

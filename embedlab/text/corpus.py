@@ -13,7 +13,7 @@ from embedlab.core.guards import counted, quoted, warn_dropped, whole_number
 from embedlab.core.progress import announce
 from embedlab.core.record import remember
 from embedlab.data.tables import plain_name
-from embedlab.text import inspection, phrases
+from embedlab.text import inspection, phrases, places
 from embedlab.text.metadata import UNCLEAR
 from embedlab.text.sequence import TokenSequence
 from embedlab.text.storage import Storage
@@ -197,9 +197,14 @@ class Corpus(TokenSequence):
         announce(f"Dropped {len(listed):,} of {len(self):,} documents{counts}.")
         return cleaned
 
-    def contexts(self, word: str, n: int = 10, window: int = 8, seed: int = 0) -> pd.DataFrame:
-        """Keyword-in-context lines: n of the word's uses, drawn at random, in corpus order."""
-        lines = inspection.contexts(self, word, n, window, seed)
+    def contexts(
+        self, word: places.Target, n: int = 10, window: int = 8, seed: int = 0
+    ) -> pd.DataFrame:
+        """Keyword-in-context lines as they were written: n uses, drawn at random, in corpus order."""
+        uses = places.found(self, word)
+        order = np.random.default_rng(seed).permutation(len(uses.documents))
+        chosen = uses.only(np.sort(order[: whole_number(n, "n")]))
+        lines = places.passages(self, chosen, whole_number(window, "window"), self.author)
         return remember(
             lines, "contexts", word=word, window=window, seed=seed, corpus=self.describe()
         )

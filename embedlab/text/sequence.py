@@ -1,13 +1,11 @@
 """Documents as runs of token numbers: what training and searching read."""
 
 from collections.abc import Hashable, Iterator
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted
-from embedlab.core.vocabulary import Vocabulary
 from embedlab.text.storage import Storage
 
 BATCH_TOKENS = 250_000
@@ -26,8 +24,7 @@ class TokenSequence:
         return len(self.meta)
 
     def __iter__(self) -> Iterator[list[str]]:
-        words = np.array(self.storage.words, dtype=object)
-        return (words[ids].tolist() for ids in self.ids())
+        return self.storage.tokens(self.numbers.tolist())
 
     @property
     def numbers(self) -> np.ndarray:
@@ -100,6 +97,5 @@ class TokenSequence:
         counts = pd.Series(self.tally(), pd.Index(self.storage.words, name="word"), name="count")
         return counts[counts > 0].sort_values(ascending=False, kind="stable")
 
-    @cached_property
-    def vocabulary(self) -> Vocabulary:
-        return Vocabulary(self.storage.words)
+    def unjoined(self) -> "TokenSequence":
+        return TokenSequence(self.storage.unjoined, self.meta, self.numbers)

@@ -6,7 +6,7 @@ import tempfile
 import weakref
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -15,7 +15,8 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import word_list
-from embedlab.text.tokens import with_capitals
+from embedlab.core.vocabulary import Vocabulary
+from embedlab.text.tokens import phrase_parts, with_capitals
 
 
 def temporary_folder(owner: object) -> Path:
@@ -74,15 +75,47 @@ class Storage:
                 np.add.at(counts, np.frombuffer(block, np.int32), 1)
         return counts
 
+    def tokens(self, documents: Iterable[int]) -> Iterator[list[str]]:
+        words = np.array(self.words, dtype=object)
+        return (
+            words[ids].tolist() for ids in self.ids((n, 0, self.sizes[n, 0]) for n in documents)
+        )
+
     @cached_property
     def as_written(self) -> "Storage":
         """The same tokens in the same places, with the capitals that the texts give them."""
-        words, numbers = np.array(self.words, dtype=object), range(len(self.sizes))
-        tokens = self.ids((number, 0, self.sizes[number, 0]) for number in numbers)
+        numbers = range(len(self.sizes))
         return Storage(
-            ("", with_capitals(words[ids].tolist(), text))
-            for ids, text in zip(tokens, self.texts(numbers), strict=True)
+            ("", with_capitals(*own))
+            for own in zip(self.tokens(numbers), self.texts(numbers), strict=True)
         )
+
+    @property
+    def unjoined(self) -> "Storage":
+        """With phrases such as breast_cancer as their words again. Uses are placed in these."""
+        return self._unjoined or self
+
+    @cached_property
+    def _unjoined(self) -> "Storage | None":
+        return (
+            self.unjoined_but(())
+            if any(len(phrase_parts(word)) > 1 for word in self.words)
+            else None
+        )
+
+    def unjoined_but(self, kept: Container[str]) -> "Storage":
+        """In the places of `unjoined`, but with a `kept` phrase standing for each of its words."""
+        parts = {
+            w: [w] * len(phrase_parts(w)) if w in kept else phrase_parts(w) for w in self.words
+        }
+        documents = self.tokens(range(len(self.sizes)))
+        return Storage(
+            ("", [part for token in tokens for part in parts[token]]) for tokens in documents
+        )
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.words)
 
     def texts(self, documents: Iterable[int]) -> Iterator[str]:
         with (self._folder / "texts").open("rb") as file:

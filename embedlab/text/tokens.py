@@ -44,6 +44,10 @@ def _plain(text: str) -> str:
     return _ELISION.sub(" ", plain)
 
 
+def phrase_parts(token: str) -> list[str]:
+    return list(filter(None, token.split("_"))) or [token]
+
+
 def with_capitals(tokens: list[str], text: str) -> list[str]:
     """A text's tokens in the case that it uses. Those of another tokenizer stay as they are.
 
@@ -55,6 +59,37 @@ def with_capitals(tokens: list[str], text: str) -> list[str]:
         return tokens
     parts = iter(written.split("_"))
     return ["_".join(islice(parts, token.count("_") + 1)) for token in tokens]
+
+
+def token_spans(text: str, tokens: list[str]) -> list[tuple[int, int]]:
+    """Where each of a text's tokens stands in it. Phrases must be unjoined.
+
+    >>> token_spans("Salt &amp; l’eau", ["salt", "l", "eau"])
+    [(0, 4), (11, 12), (13, 16)]
+    """
+
+    def filled(match: re.Match) -> str:
+        # A joiner keeps a word together, and starts none.
+        letter, filler = html.unescape(f"&{match[1]};"), "\u200d" * (len(match[0]) - 1)
+        return (
+            match[0]
+            if len(letter) > 1
+            else letter + filler
+            if letter.isalpha()
+            else filler + letter
+        )
+
+    same = _VARIANT.sub(lambda m: _SAME.get(m[0], m[0]) or "\u200d", _ENTITY.sub(filled, text))
+    same = _ELISION.sub(" ", _MARKUP.sub(lambda match: " " * len(match[0]), same))
+    spans = [match.span() for match in _TOKEN.finditer(same.replace("_", " "))]
+    if len(spans) == len(tokens):
+        return spans
+    # Another tokenizer made them. A token that it rewrote is placed after the one before.
+    lower, spans, end = text.replace("İ", "I").lower(), [], 0
+    for token in tokens:
+        start = lower.find(token.lower(), end, end + 500)
+        spans.append((end, end) if start < 0 else (start, end := start + len(token)))
+    return spans
 
 
 def tokenize_lazily(text: str) -> Iterator[str]:

@@ -1,113 +1,131 @@
 """À la carte embeddings (Khodak et al. 2018): a word's vector from a handful of its uses."""
 
-from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from embedlab.core.guards import whole_number
-from embedlab.core.linalg import blocks
-from embedlab.core.space import Space
-from embedlab.infer.baseline import Peers
+from embedlab.core.linalg import blocks, fingerprint
+from embedlab.core.space import Space, as_space
+from embedlab.data.starter import starter_matrix
+from embedlab.dimensions.axes import Axes
 from embedlab.learn.ppmi import followers, renumbering
-from embedlab.text.corpus import Corpus, as_corpus
-from embedlab.text.inspection import Places, found, places_of
-from embedlab.usage.grouping import Grouping
-from embedlab.usage.matching import Matched
-from embedlab.usage.uses import Uses
+from embedlab.text.corpus import Corpus
+from embedlab.text.places import Places
+from embedlab.usage.matching import TELLING_TOKENS, Matched
+from embedlab.usage.reader import ContextReader
 
 MIN_COUNT = 10
-PEERS = 200
-# More uses of a peer would hardly change its score.
-MOST_PEER_USES = 2000
+# Words a dimension that a fit needs, and that it takes to do better than the starter's own matrix.
+FEWEST_WORDS, AMPLE_WORDS = 2, 10
 
 
-def alacarte(space: Space, corpus: Corpus, window: int = 6) -> "AlaCarte":
-    """Learn how contexts in this corpus predict the pretrained `space`. Then call `.uses(word, by)`."""
-    return AlaCarte(space, as_corpus(corpus), whole_number(window, "window"))
+def alacarte(
+    space: Space, corpus: Corpus, window: int = 6, matrix: ArrayLike | None = None
+) -> "AlaCarte":
+    """A reader that gives each use of a word a vector: the mean of the pretrained vectors around it,
+    times a matrix. Then call `.uses(word)` or `.documents()`.
+
+    `window` is how many words to each side count. The `matrix` is learned from the corpus; for a
+    small corpus, the starter has one of its own. Of conText's matrix A, pass the transpose.
+
+    >>> reader = el.alacarte(el.load("starter"), el.read_corpus(["We need a safe and quiet home."]))
+    >>> reader.uses("home").vectors.shape
+    (1, 300)
+    """
+    return AlaCarte(as_space(space), corpus, whole_number(window, "window"), matrix)
 
 
-class AlaCarte:
+class AlaCarte(ContextReader):
     """`matrix` maps a mean context to a word's vector. One serves all groups, so that they compare."""
 
-    def __init__(self, space: Space, corpus: Corpus, window: int) -> None:
-        self.space, self.corpus, self.window = space, corpus, window
-        self._matched = matched = Matched(space, corpus)
-        counts = matched.counts
-        known = np.flatnonzero((matched.rows[:-1] >= 0) & (counts > 0))
-        vectors, width = space.vectors[matched.rows[known]].astype(float), space.vectors.shape[1]
-        if (enough := int((counts[known] >= MIN_COUNT).sum())) < 2 * width:
+    # More uses of a peer would hardly change its score.
+    peer_count, peer_uses = 200, 2000
+
+    def __init__(self, space: Space, corpus: Corpus, window: int, matrix: ArrayLike | None) -> None:
+        super().__init__(corpus)
+        self.space, self.window, self.frame = space, window, space.frame
+        self._matched, width = Matched(space, corpus, unjoined=True), space.vectors.shape[1]
+        enough = int(((self._matched.rows[:-1] >= 0) & (self._matched.counts >= MIN_COUNT)).sum())
+        if matrix is not None:
+            self.matrix, self._source = np.array(matrix, dtype=float), "given"
+            if self.matrix.shape != (width, width) or not np.isfinite(self.matrix).all():
+                raise ValueError(
+                    f"matrix must be {width} × {width} finite numbers, not of shape {self.matrix.shape}."
+                )
+        elif space.info.get("name") == "starter" and enough < AMPLE_WORDS * width:
+            self.matrix, self._source = starter_matrix(), "the starter's own"
+        elif enough >= FEWEST_WORDS * width:
+            self.matrix, self._source = self._fitted(), "learned from the corpus"
+        else:
             raise ValueError(
                 f"Only {enough:,} words of the space occur {MIN_COUNT} times in this corpus, and "
-                f"{width} dimensions need {2 * width:,}. Add text, or use a narrower model."
+                f"{width} dimensions need {FEWEST_WORDS * width:,}. Use the starter, or pass a matrix= "
+                "that was learned from a larger corpus: el.alacarte(space, larger).matrix."
             )
-        following = followers(matched.tokens, renumbering(known, len(counts)), window)
+        self._narrow = self.matrix.astype(np.float32)
+
+    def _fitted(self) -> np.ndarray:
+        rows, counts = self._matched.rows, self._matched.counts
+        known = np.flatnonzero((rows[:-1] >= 0) & (counts > 0))
+        vectors = self.space.vectors[rows[known]].astype(float)
+        following = followers(self._matched.tokens, renumbering(known, len(counts)), self.window)
         around = following + following.T
         sizes = around.sum(axis=1)
         fit = np.flatnonzero((counts[known] >= MIN_COUNT) & (sizes > 0))
         weights = np.sqrt(np.log(counts[known][fit]))[:, None]
         contexts = around[fit] @ vectors / sizes[fit, None]
-        self.matrix = np.linalg.lstsq(contexts * weights, vectors[fit] * weights)[0]
+        return np.linalg.lstsq(contexts * weights, vectors[fit] * weights)[0]
 
     def __repr__(self) -> str:
-        return f"<AlaCarte: {self.corpus.info['name']} in {self.space!r}>"
+        return f"<AlaCarte: {self.corpus.info['name']} in {self.space!r}; the matrix is {self._source}>"
 
-    def uses(self, word: str, by: str | int, unit: str | None = None) -> Uses:
-        """The word's uses by group: `by` is a column of `corpus.meta`, or a number of years.
+    def record(self) -> tuple[str, Any, dict[str, Any]]:
+        matrix = {"matrix": self._source, "checksum of the matrix": fingerprint(self.matrix)}
+        return (
+            "à la carte",
+            self.space,
+            {"window": self.window, **matrix, "corpus": self.corpus.describe()},
+        )
 
-        Groups are compared over the `unit`: the author where the corpus names one, and otherwise the
-        document. Or give a column's name, or "document".
-        """
-        grouping, places = Grouping(self.corpus, by, unit), found(self.corpus, word)
-        places, vectors = self.embedded(places.only(grouping.codes[places.documents] >= 0))
-        return Uses(self, word, places, vectors, grouping)
+    def anchor_space(self, axes: Axes) -> Space:
+        return self.space
 
-    def describe(self) -> dict:
-        return {"window": self.window, "corpus": self.corpus.describe()}
+    def word_space(self, places: Places) -> Space:
+        rows, counts = self._matched.rows[:-1], self._matched.counts
+        least = MIN_COUNT if counts.sum() > TELLING_TOKENS else 1
+        return self.space.take(
+            np.bincount(rows[rows >= 0], counts[rows >= 0], len(self.space)) >= least
+        )
 
-    def embedded(self, places: Places) -> tuple[Places, np.ndarray]:
-        """Those of the places that have a known word around them, and a vector for each."""
+    def embedded(self, places: Places, whole: bool = False) -> np.ndarray:
         from scipy.sparse import csr_array
 
-        steps = np.r_[-self.window : 0, places.span : places.span + self.window]
-        numbers, table = self.corpus.numbers[places.documents], self.space.vectors
-        vectors, matrix = (
-            np.empty((len(numbers), table.shape[1]), np.float32),
-            self.matrix.astype(np.float32),
-        )
-        for block in blocks(len(numbers)):
-            around = self._matched.tokens.storage.around(
-                numbers[block], places.starts[block, None] + steps
+        storage, table = self._matched.tokens.storage, self.space.vectors
+        numbers, steps = self.corpus.numbers[places.documents], np.arange(self.window)
+        vectors = np.empty((len(numbers), table.shape[1]), np.float32)
+        for block in blocks(len(numbers), 200 if whole else 8192):
+            _, starts, stops = places.only(block)
+            if whole:
+                ids, sizes = (
+                    np.concatenate(
+                        list(storage.ids(zip(numbers[block], starts, stops, strict=True)))
+                    ),
+                    stops,
+                )
+            else:
+                around = np.hstack([starts[:, None] - self.window + steps, stops[:, None] + steps])
+                ids, sizes = (
+                    storage.around(numbers[block], around).ravel(),
+                    np.full(len(starts), 2 * self.window),
+                )
+            rows, owners = self._matched.rows[ids], np.repeat(np.arange(len(starts)), sizes)
+            rows, owners = rows[rows >= 0], owners[rows >= 0]
+            shares = (1 / np.bincount(owners)[owners]).astype(table.dtype)
+            vectors[block] = (
+                csr_array((shares, (owners, rows)), (len(starts), len(table)))
+                @ table
+                @ self._narrow
             )
-            rows = self._matched.rows[around]
-            sizes = (rows >= 0).sum(axis=1)
-            shares = (1 / np.repeat(sizes, sizes)).astype(table.dtype)
-            means = csr_array(
-                (shares, rows[rows >= 0], np.r_[0, sizes.cumsum()]), (len(rows), len(table))
-            )
-            vectors[block] = means @ table @ matrix
-        keep = vectors.any(axis=1)
-        return (places, vectors) if keep.all() else (places.only(keep), vectors[keep])
-
-    def known_words(self, least: int) -> Space:
-        """The part of the space that the corpus uses at least so often."""
-        rows, counts = self._matched.rows[:-1], self._matched.counts
-        often = np.bincount(rows[rows >= 0], counts[rows >= 0], len(self.space)) >= least
-        return self.space.take(often)
-
-    def peers(
-        self, word: str, members: np.ndarray, count: int
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """For other words that these documents use about `count` times: each use's document, and
-        its vector."""
-        part, generator = self.corpus.take(members), np.random.default_rng(0)
-        counts = part.tally()
-        # Shuffled, since words of one count would otherwise all come from the first documents.
-        others = generator.permutation(np.flatnonzero(counts))
-        others = others[~np.isin(others, self.corpus.vocabulary.split([word])[0])]
-        chosen = others[
-            Peers(np.append(counts[others], count), len(others) + 1, PEERS).of(len(others))
-        ]
-        rates = np.minimum(MOST_PEER_USES / counts[chosen], 1)
-        for places in places_of(part, chosen, rates, generator):
-            places, vectors = self.embedded(places._replace(documents=members[places.documents]))
-            yield places.documents, vectors
+        return vectors

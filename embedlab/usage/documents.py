@@ -11,8 +11,8 @@ from embedlab.dimensions.axes import Axes, AxisLike, resolve, resolve_one
 from embedlab.infer.table import interval_table
 from embedlab.infer.units import Regression
 from embedlab.text.corpus import TEXTS_CHECKSUM, Corpus, as_corpus
-from embedlab.text.inspection import Places, passages
-from embedlab.usage.grouping import Grouping
+from embedlab.text.places import Places, among_unjoined, passages
+from embedlab.usage.grouping import By, grouping_of
 from embedlab.usage.matching import Matched
 
 KNOWN = "known share"
@@ -49,22 +49,22 @@ def score_documents(
 def group_means(
     scores: pd.DataFrame,
     corpus: Corpus,
-    by: str | int,
+    by: By,
     unit: str | None = None,
     level: float = 0.95,
 ) -> pd.DataFrame:
     """Mean document scores by group, with intervals over units, each of which counts once.
 
-    `by` is a column of `corpus.meta`, or a number of years. The `unit` is the author where the corpus
-    names one, and otherwise the document; or give a column's name, or "document". `n` counts the
-    units, and `documents` the scored documents.
+    `by` is a column of `corpus.meta`, a number of years, or a list of those. The `unit` is the author
+    where the corpus names one, and otherwise the document; or give a column's name, or "document".
+    `n` counts the units, and `documents` the scored documents.
     """
     ours = as_corpus(corpus).info[TEXTS_CHECKSUM]
     if origin(scores)["settings"].get("corpus", {}).get(TEXTS_CHECKSUM, ours) != ours:
         raise ValueError("These scores are not of this corpus, but of other texts. Score this one.")
     if not corpus.meta.index.isin(scores.index).all():
         raise ValueError("These scores are not of this corpus: it has documents that they lack.")
-    grouping, rows = Grouping(corpus, by, unit), {}
+    grouping, rows = grouping_of(corpus, by, unit), {}
     values = pd.DataFrame(scores).drop(columns=KNOWN, errors="ignore")
     own_rows = pd.Series(np.arange(len(values)), values.index.set_names(["document"]))
     values = values.iloc[corpus.column(own_rows).to_numpy()]
@@ -74,10 +74,12 @@ def group_means(
             mean = _mean(column.to_numpy(float)[scored], grouping.units[members][scored])
             rows[group, axis] = (*mean, scored.sum())
     estimate, se, n, documents = map(np.array, zip(*rows.values(), strict=True))
-    index = pd.MultiIndex.from_tuples(rows, names=[grouping.name, "axis"])
+    index = grouping.crossed(axis=list(values))
     table = interval_table(estimate, se, n, grouping.over, index=index, level=level)
     grouping.warn_of_few(
-        table["n"].groupby(level=0, sort=False).min(), 2, "Left without an interval"
+        pd.Series(n.reshape(len(grouping.members), -1).min(axis=1), grouping.index),
+        2,
+        "Left without an interval",
     )
     record = recall(scores)
     record["analysis"] = "group_means"
@@ -165,9 +167,9 @@ def driving_passages(
         raise MissingWordsError("This space knows too few of these documents' words.")
     best.sort(reverse=True)
     means, documents, places = map(np.array, zip(*best[:n], *best[n:][-n:], strict=True))
-    table = passages(corpus, Places(documents, places, length), 0).drop(columns=["before", "after"])
+    stretches = among_unjoined(corpus, Places(documents, places, places + length))
     return remember(
-        table.rename(columns={"word": "passage"}).assign(score=means),
+        passages(corpus, stretches, 0, corpus.author).assign(score=means),
         "driving_passages",
         [space],
         [vector],

@@ -1,5 +1,7 @@
 """Which documents are compared, and over what units."""
 
+import itertools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,27 +11,50 @@ from embedlab.core.guards import warn_dropped
 from embedlab.core.record import checksum
 from embedlab.text.corpus import Corpus
 
+By = str | int | Sequence[str | int] | None
+
 
 class Grouping:
-    """`members` has each group's documents, as positions in `meta`. `units` has a code for each
-    document, and `over` says what the units are. A unit may lie in several groups."""
+    """`members` has each group's documents, by position. `units` has a code for each document, and
+    `over` says what the units are. A unit may lie in several groups."""
 
-    def __init__(self, corpus: Corpus, by: str | int, unit: str | None) -> None:
-        labels = corpus.groups(by)
-        self.name, self._by = str(labels.name or "group"), by
-        self.codes, names = pd.factorize(labels, sort=True)
-        if not len(names):
-            raise ValueError(f"No document has a {self.name}, so there are no groups.")
-        positions = pd.Series(self.codes).groupby(self.codes).indices
-        self.members = {name: positions[code] for code, name in enumerate(names.tolist())}
-        self.units, self.over = corpus.compared_over(unit, by)
-        kind = "authors" if self.over == corpus.author else "units"
-        self.described = self.over if self.over == "documents" else f"{kind} ({self.over})"
+    def __init__(
+        self, labels: list[pd.Series], units: np.ndarray, over: str, described: str
+    ) -> None:
+        self.units, self.over, self.described = units, over, described
+        columns = [own.reset_index(drop=True) for own in labels] or [
+            pd.Series("all", range(len(units)), name="group")
+        ]
+        self.names, groups = (
+            [str(own.name) for own in columns],
+            columns[0].groupby(columns, observed=True),
+        )
+        self.codes, self.index = groups.ngroup().fillna(-1).to_numpy(int), groups.size().index
+        if self.index.empty:
+            raise ValueError(
+                f"No document has a {' and a '.join(self.names)}, so there are no groups."
+            )
+        self.members = dict(zip(self.index.tolist(), self.split(self.codes), strict=True))
+
+    def split(self, codes: np.ndarray) -> list[np.ndarray]:
+        """The positions of each group's code."""
+        order = np.argsort(codes, kind="stable")
+        return np.split(order, np.searchsorted(codes[order], np.arange(len(self.index))))[1:]
+
+    def crossed(self, **levels: Sequence[Any]) -> pd.MultiIndex:
+        """An index of each group with each of these."""
+        groups = (
+            self.index.tolist()
+            if len(self.names) > 1
+            else [(name,) for name in self.index.tolist()]
+        )
+        keys = [(*group, *key) for group in groups for key in itertools.product(*levels.values())]
+        return pd.MultiIndex.from_tuples(keys, names=[*self.names, *levels])
 
     def describe(self) -> dict[str, Any]:
         """For a methods record. Users fill columns themselves, so a name does not fix the groups."""
         return {
-            "by": self._by if isinstance(self._by, str) else f"periods of {self._by} years",
+            "by": ", ".join(self.names),
             "groups": {str(name): f"{len(own):,} documents" for name, own in self.members.items()},
             "over": self.described,
             "checksum of the groups and units": checksum(np.concatenate([self.codes, self.units])),
@@ -41,6 +66,18 @@ class Grouping:
         named = ", ".join(f"{name!r} has {n}" for name, n in few.head(30).to_dict().items())
         named += f", and {len(few) - 30:,} more have too few" if len(few) > 30 else ""
         advice = "Use wider groups"
-        if self.over != "documents":
+        if self.over not in ("documents", "rows"):
             advice += ", or unit='document' for a claim about these very authors alone"
         warn_dropped(f"{outcome}, as a group needs {fewest} {self.described}: {named}. {advice}.")
+
+
+def by_list(by: By) -> list[Any]:
+    return [] if by is None else list(by) if isinstance(by, list | tuple) else [by]
+
+
+def grouping_of(corpus: Corpus, by: By, unit: str | None) -> Grouping:
+    columns = by_list(by)
+    units, over = corpus.compared_over(unit, corpus.author if corpus.author in columns else None)
+    kind = "authors" if over == corpus.author else "units"
+    described = over if over == "documents" else f"{kind} ({over})"
+    return Grouping(list(map(corpus.groups, columns)), units, over, described)

@@ -43,16 +43,19 @@ class Matched:
     """`tokens` is the corpus, with its capitals if the space has any. `rows` has the space's row for
     each of its words, or -1; and a last -1, for gaps."""
 
-    def __init__(self, space: Space, corpus: Corpus) -> None:
+    def __init__(self, space: Space, corpus: Corpus, unjoined: bool = False) -> None:
         self.space, corpus = as_space(space), as_corpus(corpus)
         storage = corpus.storage.as_written if space.vocabulary.cased else corpus.storage
+        if unjoined:
+            known = {word for word in storage.words if "_" in word and self._row(word) >= 0}
+            storage = storage.unjoined_but(known) if known else storage.unjoined
         self.tokens = TokenSequence(storage, corpus.meta, corpus.numbers)
         self.rows, self.counts = np.array([*map(self._row, storage.words), -1]), self.tokens.tally()
         unknown = np.where(self.rows[:-1] < 0, self.counts, 0)
-        if (known := 1 - unknown.sum() / self.counts.sum()) < LEAST_KNOWN:
+        if (share := 1 - unknown.sum() / self.counts.sum()) < LEAST_KNOWN:
             commonest = (storage.words[number] for number in top(unknown, 5) if unknown[number])
             raise MissingWordsError(
-                f"This space knows only {known:.0%} of the corpus's tokens, and it takes half. It "
+                f"This space knows only {share:.0%} of the corpus's tokens, and it takes half. It "
                 f"lacks {quoted(commonest)}. Is it a model of the texts' language?"
             )
 
@@ -80,3 +83,12 @@ class Matched:
             )
         shares = np.append(np.exp(frequency) / np.exp(frequency).sum(), 0)
         return np.maximum(shares[self.rows[:-1]], shares[list(map(self._row, lower))])
+
+
+def content_words(corpus: Corpus) -> pd.Series:
+    """The counts of the words that are used often enough to judge, and are no function words."""
+    counts = corpus.counts()
+    ample = counts >= (10 if counts.sum() > TELLING_TOKENS else 2)
+    # In a small corpus even the topic's own words are common.
+    common = counts > 3 * HALF_WEIGHT_SHARE * (counts.sum() + TELLING_TOKENS)
+    return counts[ample & ~common & ~counts.index.isin(FUNCTION_WORDS)]

@@ -1,94 +1,113 @@
-"""A word's à la carte vectors by group (Rodriguez, Spirling & Stewart 2023)."""
+"""A vector for each use of a word, beside its covariates."""
 
-import itertools
-from collections.abc import Iterator
-from typing import Any, Protocol
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from embedlab.core.guards import quoted, warn_dropped, whole_number
-from embedlab.core.linalg import one_thread, top, unit
-from embedlab.core.record import remember
-from embedlab.core.space import Space
-from embedlab.core.vector import Vector, directions
-from embedlab.dimensions.axes import Axes, resolve
-from embedlab.infer.baseline import standing
-from embedlab.infer.table import interval_table
-from embedlab.infer.units import Regression, mean_cosine_errors, mean_cosines, unit_means
-from embedlab.text.corpus import Corpus
-from embedlab.text.inspection import Places, passages
-from embedlab.usage.grouping import Grouping
+from embedlab.core.guards import quoted, whole_number
+from embedlab.core.linalg import top, unit
+from embedlab.core.space import as_matrix, usable_rows
+from embedlab.core.vector import Vector
+from embedlab.dimensions.axes import Axes
+from embedlab.infer.units import unit_means
+from embedlab.usage import groups, regression
+from embedlab.usage.grouping import By, Grouping, by_list
+from embedlab.usage.rows import Origin, UseRows
+from embedlab.usage.senses import Senses
 
-FEWEST_UNITS = 5
-
-
-class Reader(Protocol):
-    """What turned the uses into vectors."""
-
-    space: Space
-    corpus: Corpus
-
-    def describe(self) -> dict[str, Any]: ...
-
-    def known_words(self, least: int) -> Space: ...
-
-    def peers(
-        self, word: str, members: np.ndarray, count: int
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]: ...
+MOST_MAPPED = 2000
 
 
-class Uses:
-    """`counts` says how much each group rests on. A group of under five units is left blank."""
+class Uses(UseRows):
+    """`vectors` and `meta` have a row for each use. You may add columns to `meta`.
+
+    A reader makes them: `el.alacarte(...).uses(word)` or `el.contextual(...).uses(word)`. Or bring
+    vectors of your own. Then `unit` names the column whose rows are not independent, such as the
+    author, and without it each row is a unit. `by` names the columns to group by.
+
+    `counts` says how much each group rests on. A group of under five units is left blank.
+    """
 
     def __init__(
-        self, reader: Reader, word: str, places: Places, vectors: np.ndarray, grouping: Grouping
+        self, vectors: ArrayLike, meta: pd.DataFrame, unit: str | None = None, by: By = None
     ) -> None:
-        self.word, self._reader, self._places, self._vectors = word, reader, places, vectors
-        self._grouping, self._units = grouping, grouping.units[places.documents]
-        codes = grouping.codes[places.documents]
-        self._members = {
-            name: np.flatnonzero(codes == n) for n, name in enumerate(grouping.members)
-        }
+        matrix, meta = as_matrix(vectors), pd.DataFrame(meta).reset_index(drop=True)
+        if len(matrix) != len(meta):
+            raise ValueError(
+                f"There are {len(matrix):,} vectors but {len(meta):,} rows of covariates."
+            )
+        if len(bad := np.flatnonzero(~usable_rows(matrix))):
+            raise ValueError(
+                f"A vector must be finite and not all zeros. Remove the rows {quoted(bad.tolist())}."
+            )
+        if unknown := [
+            name for name in [*by_list(by), unit] if name is not None and name not in meta
+        ]:
+            raise ValueError(f"meta has no column {unknown[0]!r}. It has {quoted(meta, 30)}.")
+        units = np.arange(len(meta)) if unit is None else pd.factorize(meta[unit])[0]
+        if (units < 0).any():
+            raise ValueError(
+                f"{(units < 0).sum():,} rows have no {unit!r}. Remove them, or give them one."
+            )
+        over, described = ("rows", "rows") if unit is None else (unit, f"units ({unit})")
+        super().__init__(
+            matrix,
+            meta,
+            Grouping([meta[name] for name in by_list(by)], units, over, described),
+            None,
+        )
 
-        def distinct(owners: np.ndarray) -> list[int]:
-            return [len(np.unique(owners[members])) for members in self._members.values()]
-
-        index = pd.Index(self._members, name=grouping.name)
-        self._sizes = pd.Series(distinct(self._units), index)
-        counts = {
-            "uses": distinct(np.arange(len(vectors))),
-            "documents": distinct(places.documents),
-        }
-        self.counts = pd.DataFrame(counts | {grouping.over: self._sizes}, index)
+    @classmethod
+    def from_reader(cls, vectors: np.ndarray, grouping: Grouping, origin: Origin) -> "Uses":
+        meta = origin.reader.corpus.meta.iloc[origin.places.documents]
+        uses = cls.__new__(cls)
+        UseRows.__init__(uses, vectors, meta.reset_index(drop="document" in meta), grouping, origin)
+        return uses
 
     def __repr__(self) -> str:
-        return f"Uses of {self.word!r}, compared over {self._grouping.described}\n{self.counts}"
-
-    def _recorded(self, table: pd.DataFrame, axes: Any = (), **settings: Any) -> pd.DataFrame:
-        settings = (
-            {"word": self.word} | self._grouping.describe() | settings | self._reader.describe()
+        what = f"uses of {self.word!r}" if self.origin and self.origin.words else self.word
+        sample = (
+            f", a random sample of {self.origin.sampled_from:,}"
+            if self.origin and self.origin.sampled_from
+            else ""
         )
-        return remember(table, "à la carte", [self._reader.space], axes, **settings)
+        return (
+            f"{len(self):,} {what}{sample}, compared over {self.grouping.described}\n{self.counts}"
+        )
 
-    def _ample(self) -> list[Any]:
-        self._grouping.warn_of_few(self._sizes, FEWEST_UNITS)
-        return self._sizes.index[self._sizes >= FEWEST_UNITS].tolist()
-
-    def vector(self, group: Any) -> Vector:
-        """The mean of the group's uses, in the pretrained space. For fair cosines, use `project`."""
-        if not len(self._members.get(group, [])):
+    def vector(self, group: Any = None) -> Vector:
+        """The mean of a group's uses, or of all. For fair cosines, use `project`."""
+        rows = np.arange(len(self)) if group is None else self.members.get(group, np.array([]))
+        if not len(rows):
             raise ValueError(
-                f"{self.word!r} has no uses in {group!r}. The groups: {quoted(self._members, 30)}."
+                f"{self.word!r} has no uses in {group!r}. The groups: {quoted(self.members, 30)}."
             )
-        mean = self._vectors[self._members[group]].mean(axis=0, dtype=float)
-        return Vector(mean, f"{self.word} in {group}", self._reader.space.frame, [self.word])
+        mean = unit_means(self.vectors, np.zeros(len(rows)), rows)[0]
+        name = self.word if group is None else f"{self.word} in {group}"
+        return Vector(
+            mean, name, *((self.origin.reader.frame, self.origin.words) if self.origin else ())
+        )
 
     def neighbours(self, k: int = 10) -> pd.DataFrame:
-        """For each group, the nearest of the words that the corpus uses at least ten times."""
-        used = self._reader.known_words(10)
-        nearest = {group: used.neighbours(self.vector(group), k).index for group in self._ample()}
-        return self._recorded(pd.DataFrame(nearest), k=k)
+        """For each group, the nearest of the words that the corpus uses often."""
+        origin = self.made_by("words to lie near")
+        space = origin.reader.word_space(origin.places)
+        nearest = {group: space.neighbours(self.vector(group), k).index for group in self.ample()}
+        return self.recorded(pd.DataFrame(nearest), "neighbours of uses", k=k)
+
+    def passages(self, n: int = 3, window: int = 10) -> pd.DataFrame:
+        """For each group, the n passages nearest to its vector, as they were written."""
+        tables = {}
+        for name, members in self.members.items():
+            if len(members):
+                nearness = self.cosines(unit(np.asarray(self.vector(name)))[None])[members, 0]
+                tables[name] = self.quoted(
+                    members[top(nearness, whole_number(n, "n"))], whole_number(window, "window")
+                )
+        return self.recorded(pd.concat(tables, names=self.grouping.names), "passages", n=n)
 
     def project(self, axes: Axes, level: float = 0.95) -> pd.DataFrame:
         """Each group's cosine with each axis, corrected for noise, with an interval over units.
@@ -98,60 +117,7 @@ class Uses:
         high` hold 95% of them, `percentile` is the word's place among them, and `p_value` is the
         chance that one of them lies as far out.
         """
-        vectors = resolve(self._reader.space, axes)
-        towards, ample = directions(vectors, self._vectors.shape[1]), self._ample()
-        estimate, se = np.full((2, len(self._members), len(vectors)), np.nan)
-        peers = [np.empty((0, len(vectors)))] * len(self._members)
-        for number, (group, members) in enumerate(self._members.items()):
-            if group in ample:
-                means = unit_means(self._vectors[members], self._units[members])
-                estimate[number], se[number] = (
-                    mean_cosines(means, towards),
-                    mean_cosine_errors(means, towards),
-                )
-                peers[number] = self._peer_scores(group, towards)
-        noisy = [
-            g
-            for g, errors in zip(self._members, se, strict=True)
-            if g in ample and np.isnan(errors[0])
-        ]
-        if noisy:
-            warn_dropped(
-                f"Left without an interval, as their uses have too little in common: {quoted(noisy)}."
-            )
-
-        index = pd.MultiIndex.from_product(
-            [list(self._members), [self.word], [vector.name for vector in vectors]],
-            names=[self._grouping.name, "word", "axis"],
-        )
-        among = standing(estimate.ravel(), [scores for own in peers for scores in own.T], level)
-        table = interval_table(
-            estimate.ravel(),
-            se.ravel(),
-            self._sizes.repeat(len(vectors)),
-            self._grouping.over,
-            index=index,
-            level=level,
-            within=(-1, 1),
-            p_value=among.pop("p_value"),
-        )
-        counts = {
-            name: self.counts[name].repeat(len(vectors)).to_numpy()
-            for name in ("uses", "documents")
-        }
-        table = table.assign(**among, **counts)
-        return self._recorded(table, vectors, level=level, chance="words of like frequency")
-
-    def _peer_scores(self, group: Any, towards: np.ndarray) -> np.ndarray:
-        members, scores = self._grouping.members[group], []
-        with one_thread():
-            for documents, vectors in self._reader.peers(
-                self.word, members, len(self._members[group])
-            ):
-                means = unit_means(vectors, self._grouping.units[documents])
-                if len(means) >= FEWEST_UNITS:
-                    scores.append(np.clip(mean_cosines(means, towards), -1, 1))
-        return np.reshape(scores, (-1, len(towards)))
+        return groups.scores(self, axes, level)
 
     def distances(self, seed: int = 0, level: float = 0.95) -> pd.DataFrame:
         """The squared distance between each two groups, less what noise adds: about zero, or even
@@ -159,45 +125,56 @@ class Uses:
 
         `p_value` tests whether they differ at all, and `p_adjusted` allows for testing every pair.
         """
-        if len(self._members) < 2:
-            raise ValueError(
-                f"A distance needs two groups, and there is only {quoted(self._members)}."
-            )
-        generator, ample = np.random.default_rng(seed), self._ample()
-        pairs = list(itertools.combinations(self._members, 2))
-        distance, se, p_value = np.full((3, len(pairs)), np.nan)
-        n, freedom = np.zeros((2, len(pairs)), dtype=int)
-        for row, (a, b) in enumerate(pairs):
-            both = np.concatenate([self._members[a], self._members[b]])
-            n[row], freedom[row] = (
-                len(np.unique(self._units[both])),
-                self._sizes.loc[[a, b]].min() - 1,
-            )
-            if a in ample and b in ample:
-                design = np.column_stack(
-                    [np.ones(len(both)), np.arange(len(both)) < len(self._members[a])]
-                )
-                fit = Regression(design, self._vectors[both], self._units[both])
-                (distance[row], se[row]), p_value[row] = fit.size(1), fit.test(1, generator)
-        table = interval_table(
-            distance,
-            se,
-            n,
-            self._grouping.over,
-            index=pd.MultiIndex.from_tuples(pairs, names=[self._grouping.name, "other"]),
-            level=level,
-            freedom=freedom,
-            p_value=p_value,
-            value="distance",
-        )
-        return self._recorded(table, seed=seed, level=level)
+        return groups.distances(self, seed, level)
 
-    def passages(self, n: int = 3, window: int = 10) -> pd.DataFrame:
-        """For each group, the n real passages nearest to its vector."""
-        tables = {}
-        for name, members in self._members.items():
-            if len(members):
-                nearness = unit(self._vectors[members]) @ np.asarray(self.vector(name))
-                best = self._places.only(members[top(nearness, whole_number(n, "n"))])
-                tables[name] = passages(self._reader.corpus, best, window)
-        return self._recorded(pd.concat(tables, names=[self._grouping.name]), n=n)
+    def regress(
+        self, formula: str, on: Axes | None = None, level: float = 0.95, seed: int = 0
+    ) -> pd.DataFrame:
+        """How far each covariate moves the word, with the others held fixed.
+
+        `formula` names columns of `meta`, as in "party + C(era) + party:year". `C()` makes a number a
+        category; `log()`, `scale()` and `square()` transform one. The table has a row per term: `raw`
+        is the squared length of its effect, `estimate` is that less what noise adds, and `p_value`
+        tests it. With axes as `on`, it has a signed effect for each contrast and axis: the change in a
+        use's cosine with the axis, put into words in `reading`.
+        """
+        if on is None:
+            return regression.sizes(self, formula, level, seed)
+        return regression.effects(self, formula, on, level, seed)
+
+    def distinctive(
+        self, term: str, controls: str | None = None, n: int = 10, level: float = 0.95
+    ) -> pd.DataFrame:
+        """The n words that each side's uses lie nearer to than the other side's do.
+
+        `term` is a column of two values, or of numbers, and `controls` a formula of what to hold
+        fixed. These words are the extremes of 300, so go by `p_adjusted`, which allows for that.
+        """
+        return regression.distinctive(self, term, controls, n, level)
+
+    def senses(self, k: int = 3, seed: int = 0, level: float = 0.95) -> Senses:
+        """k clusters of the uses, with `.labels`, `.passages`, `.shares` by group and `.stability`."""
+        return Senses(self, k, seed, level)
+
+    def map(self) -> pd.DataFrame:
+        """The uses on their first two principal components, `x` and `y`, with their passages.
+
+        The index is that of `meta`. Of over 2,000 uses, it takes a random sample.
+        """
+        return self.recorded(self._map.copy(), "map of uses")
+
+    @cached_property
+    def _map(self) -> pd.DataFrame:
+        rows = np.sort(np.random.default_rng(0).permutation(len(self))[:MOST_MAPPED])
+        centred = unit(self.vectors[rows])
+        centred -= centred.mean(axis=0)
+        scores = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1].take(
+            [0, 1], axis=1, mode="clip"
+        )
+        # A component's sign is arbitrary, so fix it by the scores' skew.
+        scores *= np.where((scores**3).sum(axis=0) < 0, -1, 1)
+        table = self.quoted(rows, 12).set_axis(pd.Index(rows, name="use"))
+        table = table.drop(
+            columns=["before", "word", "after"] if self.origin else [], errors="ignore"
+        )
+        return table.assign(x=scores[:, 0], y=scores[:, 1])

@@ -1,0 +1,71 @@
+"""Charts of a word's uses."""
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from embedlab.core.record import recall
+from embedlab.plot.dots import dots
+from embedlab.plot.estimates import intervals, titled
+from embedlab.plot.style import Ruler
+from embedlab.plot.uncertainty import notes_of
+from embedlab.usage.senses import Senses
+
+TESTED = {True: "adjusted p ≤ 0.05", False: "unclear"}
+
+
+def _subject(table: pd.DataFrame) -> str:
+    word = recall(table)["settings"].get("word")
+    return f"“{word}”" if isinstance(word, str) and word != "documents" else "the texts"
+
+
+def _verdicts(table: pd.DataFrame) -> pd.Categorical:
+    return pd.Categorical((table["p_adjusted"] <= 0.05).map(TESTED), list(TESTED.values()))
+
+
+def regression(table: pd.DataFrame) -> alt.LayerChart | alt.VConcatChart:
+    """`uses.regress`: each term's size, or with axes, each contrast's signed effect."""
+    if "reading" in table:
+        return intervals(table, f"What moves {_subject(table)}, the rest held fixed")
+    if "raw" not in table:
+        raise ValueError("Expected the table of uses.regress(formula).")
+    names = [f"{term} (p = {p:.3f})" for term, p in table["p_value"].items()]
+    rows = table.set_axis(np.where(table["p_value"].isna(), table.index, names))
+    chart = dots(
+        rows["estimate"], rows, Ruler("Squared length of the effect, less noise"), _verdicts(table)
+    )
+    return titled(
+        chart,
+        f"What moves {_subject(table)}, the rest held fixed",
+        notes_of(table),
+        rows["estimate"],
+    )
+
+
+def distinctive(table: pd.DataFrame) -> alt.LayerChart:
+    """`uses.distinctive`: the words that each side's uses lie nearer to."""
+    if "side" not in table:
+        raise ValueError("Expected the table of uses.distinctive(term).")
+    high, low = recall(table)["settings"].get("sides", ("", ""))
+    ruler = Ruler("Difference in cosine with the word", str(low), str(high))
+    chart = dots(table["estimate"], table, ruler, _verdicts(table))
+    return titled(
+        chart, f"What sets the sides apart on {_subject(table)}", notes_of(table), table["estimate"]
+    )
+
+
+def senses(found: Senses) -> alt.LayerChart:
+    """`uses.senses(k)`: each sense's share of each group's uses."""
+    shares = found.shares
+    names = [" · ".join(map(str, key[:-1])) for key in shares.index]
+    labels = [
+        f"Sense {n} (stability {found.stability[n]:.2f})" for n in shares.index.get_level_values(-1)
+    ]
+    chart = dots(shares["estimate"].set_axis(names), shares, Ruler("Share of the uses"), labels)
+    blank = shares["estimate"].set_axis(names)
+    return titled(
+        chart,
+        f"The senses of {_subject(shares)}",
+        notes_of(shares),
+        blank[~blank.index.duplicated()],
+    )

@@ -1,0 +1,173 @@
+"""Uses read by a transformer encoder, such as BERT, which sees the order of the words around them."""
+
+from collections.abc import Iterable
+from os import PathLike
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.anchors import Anchors
+from embedlab.core.guards import MissingWordsError, quoted, warn_dropped, whole_number, word_list
+from embedlab.core.linalg import blocks
+from embedlab.core.space import Space
+from embedlab.core.vector import Vector
+from embedlab.dimensions.anchoring import as_anchors
+from embedlab.dimensions.axes import Axes, axis_list
+from embedlab.text.corpus import Corpus
+from embedlab.text.places import Places, occurrences_of_each, written
+from embedlab.usage.encoder import Encoder
+from embedlab.usage.matching import content_words
+from embedlab.usage.reader import ContextReader
+
+# Word pieces that the encoder sees to each side of a use.
+REACH = 16
+USES_OF_A_WORD = 10
+NEARBY_WORDS = 300
+
+
+def contextual(
+    model: str | PathLike, corpus: Corpus, most_uses: int = 2000, seed: int = 0
+) -> "Contextual":
+    """A reader that gives each use of a word a vector from a Hugging Face encoder. Then call
+    `.uses(word)`, `.documents()` or `.space(words)`.
+
+    `model` is a name on the hub, such as "distilbert/distilbert-base-uncased", or a folder. Code
+    that comes with a model is never run. Of a word with over `most_uses`, a random sample is read.
+    """
+    return Contextual(
+        model, corpus, whole_number(most_uses, "most_uses"), whole_number(seed, "seed", least=0)
+    )
+
+
+class Contextual(ContextReader):
+    # Every use costs a pass through the encoder.
+    peer_count, peer_uses = 50, 30
+
+    def __init__(self, model: str | PathLike, corpus: Corpus, most_uses: int, seed: int) -> None:
+        super().__init__(corpus, most_uses, seed)
+        self.encoder, self._words = Encoder(model), dict[str, tuple[np.ndarray, int]]()
+        self.frame = self.encoder.checksum[:16]
+
+    def __repr__(self) -> str:
+        return f"<Contextual: {self.corpus.info['name']} in {self.encoder.name}>"
+
+    def record(self) -> tuple[str, Any, dict[str, Any]]:
+        settings = {
+            "pieces each side": REACH,
+            "sampling seed": self.seed,
+            "corpus": self.corpus.describe(),
+        }
+        return "an encoder", self.encoder, settings
+
+    def embedded(self, places: Places, whole: bool = False) -> np.ndarray:
+        if whole:
+            return self._whole(places)
+        lines = written(self.corpus, places, REACH)
+        parts = (self.encoder.around(lines[block], REACH) for block in blocks(len(lines)))
+        return self.encoder.vectors([stretch for part in parts for stretch in part])
+
+    def _whole(self, places: Places) -> np.ndarray:
+        texts = zip(
+            self.corpus.storage.texts(self.corpus.numbers[places.documents]),
+            places.stops,
+            strict=True,
+        )
+        parts = [list(self.encoder.through(text if length else "")) for text, length in texts]
+        stretches, owners = (
+            [own for part in parts for own in part],
+            np.repeat(np.arange(len(parts)), list(map(len, parts))),
+        )
+        sizes, vectors = (
+            np.array([own.stop for own in stretches]),
+            np.zeros((len(parts), self.encoder.width), np.float32),
+        )
+        np.add.at(
+            vectors,
+            owners,
+            self.encoder.vectors(stretches) * (sizes / np.bincount(owners, sizes)[owners])[:, None],
+        )
+        return vectors
+
+    def space(self, words: Iterable[str | Anchors]) -> Space:
+        """A space for any other analysis. Each word's vector is the mean of up to ten of its uses.
+
+        Among the words may stand Anchors, which bring their poles and their test words. Checks draw
+        their random axes from the space, so give it ordinary words too.
+        """
+        items = (
+            [words]
+            if isinstance(words, Anchors)
+            else word_list(words)
+            if isinstance(words, str)
+            else list(words)
+        )
+        typed = word_list(item for item in items if not isinstance(item, Anchors))
+        lists = [
+            part
+            for item in items
+            if isinstance(item, Anchors)
+            for part in (item, item.test)
+            if part
+        ]
+        space = self._space_of(
+            typed + [word for part in lists for word in part.positive + part.negative]
+        )
+        if missing := [word for word in typed if word not in space]:
+            warn_dropped(f"Not in this corpus, so left out: {quoted(missing)}.")
+        return space
+
+    def _space_of(self, words: list[str]) -> Space:
+        vocabulary = self.corpus.storage.unjoined.vocabulary
+        words = [word if vocabulary.cased else word.lower() for word in vocabulary.expand(words)]
+        words = list(dict.fromkeys(word.replace(" ", "_") for word in words))
+        new = [word for word in words if word not in self._words]
+        if (
+            each := dict(zip(new, occurrences_of_each(self.corpus, new), strict=True))
+            if new
+            else {}
+        ):
+            # A generator for each, so that a word's vector does not depend on the others asked for.
+            drawn = [
+                own.only(
+                    np.random.default_rng(self.seed).permutation(len(own.documents))[
+                        :USES_OF_A_WORD
+                    ]
+                )
+                for own in each.values()
+            ]
+            vectors = self.embedded(Places(*map(np.concatenate, zip(*drawn, strict=True))))
+            parts = np.split(vectors, np.cumsum([len(own.documents) for own in drawn])[:-1])
+            for (word, places), own in zip(each.items(), parts, strict=True):
+                self._words[word] = own.sum(axis=0) / max(len(own), 1), len(places.documents)
+        if not (known := [word for word in words if self._words[word][0].any()]):
+            raise MissingWordsError(f"None of these words is in this corpus: {quoted(words)}.")
+        matrix, counts = (
+            np.array(part) for part in zip(*map(self._words.__getitem__, known), strict=True)
+        )
+        info = {
+            "name": f"{self.encoder.name} on {self.corpus.info['name']}",
+            "source": f"revision {self.encoder.revision or self.encoder.checksum}",
+            "corpus": self.corpus.describe(),
+        }
+        return Space.from_checked(known, matrix, self.frame, info, counts)
+
+    def anchor_space(self, axes: Axes) -> Space:
+        lists = [
+            as_anchors(own)
+            for _, own in axis_list(axes)
+            if not isinstance(own, Vector | np.ndarray)
+        ]
+        if not lists:
+            return Space.from_checked([""], np.ones((1, self.encoder.width)), self.frame)
+        return self._space_of([word for own in lists for word in own.positive + own.negative])
+
+    def word_space(self, places: Places) -> Space:
+        """The content words that most often stand near these uses."""
+        storage, steps = self.corpus.storage.unjoined, np.arange(-REACH, REACH + 1)
+        near = storage.around(self.corpus.numbers[places.documents], places.starts[:, None] + steps)
+        counts = pd.Series(
+            np.bincount(near[near >= 0], minlength=len(storage.words)), storage.words
+        )
+        counts = counts[counts.index.isin(content_words(self.corpus).index) & (counts > 0)]
+        return self._space_of(list(counts.nlargest(NEARBY_WORDS).index))

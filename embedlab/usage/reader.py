@@ -1,0 +1,110 @@
+"""What à la carte and the encoders share: finding uses, and giving them their covariates."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from embedlab.core.guards import warn_dropped
+from embedlab.core.linalg import blocks
+from embedlab.core.progress import announce
+from embedlab.core.space import Space
+from embedlab.dimensions.axes import Axes
+from embedlab.infer.baseline import Peers
+from embedlab.text.corpus import Corpus, as_corpus
+from embedlab.text.places import Places, Target, found, sampled, target_words
+from embedlab.usage.grouping import By, Grouping, grouping_of
+from embedlab.usage.rows import Origin
+from embedlab.usage.uses import Uses
+
+
+class ContextReader(ABC):
+    frame: str
+    # How many words of like frequency make a baseline, and how many uses of each are read at most.
+    peer_count: int
+    peer_uses: int
+
+    def __init__(self, corpus: Corpus, most_uses: int | None = None, seed: int = 0) -> None:
+        self.corpus, self.most_uses, self.seed = as_corpus(corpus), most_uses, seed
+
+    @abstractmethod
+    def embedded(self, places: Places, whole: bool = False) -> np.ndarray:
+        """A vector for each use, or for each `whole` document. All zeros, if nothing is known of it."""
+
+    @abstractmethod
+    def record(self) -> tuple[str, Any, dict[str, Any]]: ...
+
+    @abstractmethod
+    def anchor_space(self, axes: Axes) -> Space: ...
+
+    @abstractmethod
+    def word_space(self, places: Places) -> Space: ...
+
+    def uses(self, word: Target, by: By = None, unit: str | None = None) -> Uses:
+        """The uses of a word, a phrase, a wildcard such as "immigr*", or a list of those.
+
+        `by` groups them: a column of `corpus.meta`, a number of years, or a list of those. They are
+        compared over the `unit`: the author where the corpus names one, and otherwise the document.
+        Or give a column's name, or "document".
+        """
+        grouping, words = grouping_of(self.corpus, by, unit), target_words(word)
+        places = found(self.corpus, words)
+        places, total = places.only(grouping.codes[places.documents] >= 0), None
+        if self.most_uses and len(places.documents) > self.most_uses:
+            total = len(places.documents)
+            places = places.only(
+                np.sort(np.random.default_rng(self.seed).permutation(total)[: self.most_uses])
+            )
+            announce(
+                f"Reading a random sample of {self.most_uses:,} of the {total:,} uses. most_uses= raises that."
+            )
+        return self._as_uses(grouping, Origin(self, words, places, total))
+
+    def documents(self, by: By = None, unit: str | None = None) -> Uses:
+        """A vector for each whole document, such as an answer in a survey. Otherwise as `uses`."""
+        grouping, lengths = (
+            grouping_of(self.corpus, by, unit),
+            self.corpus.unjoined().lengths.to_numpy(),
+        )
+        places = Places(np.arange(len(lengths)), 0 * lengths, lengths).only(grouping.codes >= 0)
+        return self._as_uses(grouping, Origin(self, [], places))
+
+    def _as_uses(self, grouping: Grouping, origin: Origin) -> Uses:
+        vectors = self.embedded(origin.places, whole=not origin.words)
+        if not (known := vectors.any(axis=1)).any():
+            raise ValueError("No use has both a group and a word around it that the model knows.")
+        if not known.all():
+            what = (
+                "uses have no known word around them"
+                if origin.words
+                else "documents have no known word"
+            )
+            warn_dropped(f"{(~known).sum():,} of {len(vectors):,} {what}, and are left out.")
+            # In place, since a copy of many uses may not fit in memory.
+            rows = np.flatnonzero(known)
+            for block in blocks(len(rows)):
+                vectors[block] = vectors[rows[block]]
+            vectors, origin = (
+                vectors[: len(rows)],
+                origin._replace(places=origin.places.only(known)),
+            )
+        return Uses.from_reader(vectors, grouping, origin)
+
+    def peers(
+        self, words: list[str], members: np.ndarray, count: int
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        part, generator = self.corpus.take(members).unjoined(), np.random.default_rng(0)
+        counts = part.tally()
+        # Shuffled, since words of one count would otherwise all come from the first documents.
+        others = generator.permutation(np.flatnonzero(counts))
+        others = others[~np.isin(others, part.storage.vocabulary.split(words)[0])]
+        peers = Peers(np.append(counts[others], count), len(others) + 1, self.peer_count)
+        chosen, rates = others[peers.of(len(others))], np.zeros(len(counts))
+        rates[chosen] = self.peer_uses / counts[chosen]
+        ids, everywhere = sampled(part, rates, generator)
+        everywhere = everywhere._replace(documents=members[everywhere.documents])
+        for word in chosen:
+            places = everywhere.only(ids == word)
+            known = (vectors := self.embedded(places)).any(axis=1)
+            yield places.documents[known], vectors[known]

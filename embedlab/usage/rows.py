@@ -1,0 +1,135 @@
+"""What every analysis of uses works on: a vector and a row of covariates for each."""
+
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.linalg import blocks, row_lengths
+from embedlab.core.record import remember
+from embedlab.core.space import Space
+from embedlab.core.vector import Vector, directions
+from embedlab.dimensions.axes import Axes, axis_list, resolve
+from embedlab.text.corpus import Corpus
+from embedlab.text.places import Places, passages
+from embedlab.usage.grouping import Grouping
+
+FEWEST_UNITS = 5
+# Of a whole document, a passage shows this many tokens.
+OPENING = 60
+
+
+class Reader(Protocol):
+    """What turned the uses into vectors."""
+
+    corpus: Corpus
+    frame: str
+
+    def record(self) -> tuple[str, Any, dict[str, Any]]:
+        """The method's name, its model and its settings."""
+
+    def anchor_space(self, axes: Axes) -> Space: ...
+
+    def word_space(self, places: Places) -> Space:
+        """Words that these uses might lie near."""
+
+    def peers(self, words: list[str], members: np.ndarray, count: int) -> Any:
+        """For other words that these documents use about `count` times: the documents of their
+        uses, and the vectors."""
+
+
+class Origin(NamedTuple):
+    """Where uses came from. Whole documents have no `words`."""
+
+    reader: Reader
+    words: list[str]
+    places: Places
+    sampled_from: int | None = None
+
+
+class UseRows:
+    """`documents` has each row's position among the documents of `grouping`."""
+
+    def __init__(
+        self, vectors: np.ndarray, meta: pd.DataFrame, grouping: Grouping, origin: Origin | None
+    ) -> None:
+        vectors.flags.writeable = False
+        self.vectors, self.meta, self.grouping, self.origin = vectors, meta, grouping, origin
+        self.documents = origin.places.documents if origin else np.arange(len(vectors))
+        self.word = ", ".join(origin.words) or "documents" if origin else "rows"
+        self.unit, self.units = grouping.over, grouping.units[self.documents]
+        self.members = dict(
+            zip(grouping.members, grouping.split(grouping.codes[self.documents]), strict=True)
+        )
+
+        def distinct(owners: np.ndarray) -> list[int]:
+            return [len(np.unique(owners[members])) for members in self.members.values()]
+
+        self.sizes = pd.Series(distinct(self.units), grouping.index)
+        counts = {
+            "uses": list(map(len, self.members.values())),
+            "documents": distinct(self.documents),
+        }
+        self.counts = pd.DataFrame(counts | {self.unit: self.sizes}, grouping.index)
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def covariates(self) -> pd.DataFrame:
+        """`meta`, to which users may add columns."""
+        if not self.meta.index.equals(pd.RangeIndex(len(self))):
+            raise ValueError("The rows of uses.meta must stay as they are, one for each vector.")
+        return self.meta
+
+    def made_by(self, needed_for: str) -> Origin:
+        if self.origin is None:
+            raise ValueError(
+                f"Vectors of your own have no {needed_for}. Uses from el.alacarte or el.contextual do."
+            )
+        return self.origin
+
+    def ample(self) -> list[Any]:
+        """The groups with enough units. The others are named in a warning."""
+        self.grouping.warn_of_few(self.sizes, FEWEST_UNITS)
+        return self.sizes.index[self.sizes >= FEWEST_UNITS].tolist()
+
+    def axes(self, axes: Axes) -> tuple[list[Vector], np.ndarray]:
+        """The axes, and a unit row for each."""
+        if self.origin:
+            space = self.origin.reader.anchor_space(axes)
+        else:
+            given: list[Any] = [value for _, value in axis_list(axes)]
+            if not all(isinstance(value, Vector | np.ndarray) for value in given):
+                raise TypeError(
+                    "Vectors of your own come with no words. Build the axis first: el.axis(space, ...)."
+                )
+            frame = next((value.frame for value in given if isinstance(value, Vector)), None)
+            if any(len(value) != self.vectors.shape[1] for value in given):
+                raise ValueError(f"An axis must have the uses' {self.vectors.shape[1]} dimensions.")
+            space = Space.from_checked([""], np.ones((1, self.vectors.shape[1])), frame)
+        vectors = resolve(space, axes)
+        return vectors, directions(vectors, self.vectors.shape[1])
+
+    def cosines(self, towards: np.ndarray) -> np.ndarray:
+        """Of each use with each unit row."""
+        parts = (self.vectors[block] for block in blocks(len(self)))
+        return np.vstack(
+            [part @ towards.T.astype(part.dtype) / row_lengths(part)[:, None] for part in parts]
+        )
+
+    def quoted(self, rows: np.ndarray, window: int) -> pd.DataFrame:
+        """These uses' passages; or their rows of `meta`, for vectors of the user's own."""
+        if self.origin is None:
+            return self.meta.iloc[rows]
+        corpus, places = self.origin.reader.corpus, self.origin.places.only(rows)
+        if not self.origin.words:
+            places, window = places._replace(stops=np.minimum(places.stops, OPENING)), 0
+        return passages(corpus, places, window, corpus.author)
+
+    def recorded(self, table: Any, analysis: str, axes: Any = (), **settings: Any) -> Any:
+        own: dict[str, Any] = {"uses": len(self), **self.grouping.describe(), **settings}
+        if self.origin is None:
+            return remember(table, analysis, [], axes, **own)
+        method, model, reading = self.origin.reader.record()
+        first = {"word": self.word, "vectors": method, "sampled from": self.origin.sampled_from}
+        return remember(table, analysis, [model], axes, **first, **own, **reading)
