@@ -110,7 +110,7 @@ def word_map(
         opacity=0.6,
     ).encode(
         color=alt.Color("group:N", scale=alt.Scale(range=PALETTE), legend=key if legend else None),
-        tooltip=f"{tooltip}:N"
+        tooltip=[f"{tooltip}:N"]
         if tooltip
         else ["word:N", *(alt.Tooltip(f"{n}:Q", format=".3f") for n in "xy")],
     )
