@@ -45,14 +45,11 @@ def real_corpus(size, seed):
 
 
 REAL_RECIPE = el.PPMI(dimensions=30, window=6, min_count=15)
-SETTINGS = {
-    "planted": (planted.corpus, planted.RECIPE, planted_analysis),
-    "real": (real_corpus, REAL_RECIPE, real_analysis),
-}
+SETTINGS = {"planted": (planted.corpus, planted_analysis), "real": (real_corpus, real_analysis)}
 
 
-def one_corpus(kind, size, scheme, seed):
-    draw, recipe, analysis = SETTINGS[kind]
+def one_corpus(kind, recipe, size, scheme, seed):
+    draw, analysis = SETTINGS[kind]
     with ThreadPoolExecutor(1) as executor:
         runs = el.resample(draw(size, seed), recipe, scheme, n=10, executor=executor)
     interval = "kozlowski" if scheme == "partition" else "t"
@@ -62,26 +59,35 @@ def one_corpus(kind, size, scheme, seed):
 
 
 def run():
+    yield from coverage(
+        {"planted": planted.RECIPE, "real": REAL_RECIPE},
+        [
+            *(("planted", 1000, 100, scheme) for scheme in ("bootstrap", "subsets", "partition")),
+            *(("real", 4000, 24, scheme) for scheme in ("bootstrap", "subsets")),
+            ("real", 100_000, 16, "partition"),
+        ],
+    )
+
+
+def coverage(recipes, designs):
     unlimited = {
-        "planted": planted_analysis(el.train(planted.corpus(50_000, 999), planted.RECIPE)),
+        "planted": planted_analysis(el.train(planted.corpus(50_000, 999), recipes["planted"])),
         # Unlimited draws hold every paragraph equally often, and every word often enough.
         "real": real_analysis(
-            el.train(el.read_corpus(paragraphs()), replace(REAL_RECIPE, min_count=1))
+            el.train(el.read_corpus(paragraphs()), replace(recipes["real"], min_count=1))
         ),
     }
-    for kind, size, corpora, scheme in [
-        *(("planted", 1000, 100, scheme) for scheme in ("bootstrap", "subsets", "partition")),
-        *(("real", 4000, 24, scheme) for scheme in ("bootstrap", "subsets")),
-        ("real", 100_000, 16, "partition"),
-    ]:
+    for kind, size, corpora, scheme in designs:
         with loky.ProcessPoolExecutor() as pool:
-            tables = list(pool.map(partial(one_corpus, kind, size, scheme), range(corpora)))
+            tables = list(
+                pool.map(partial(one_corpus, kind, recipes[kind], size, scheme), range(corpora))
+            )
         estimate, low, high, bias = np.moveaxis(tables, -1, 0)
         others = (estimate.sum(axis=0) - estimate) / (corpora - 1)
         own_size, truth = (
             (low <= v) & (v <= high) for v in (others, unlimited[kind].stack().to_numpy())
         )
-        job = f"{scheme}, {corpora} {kind} corpora of {size:,} documents"
+        job = f"`{type(recipes[kind]).__name__}`, {scheme}, {corpora} {kind} corpora of {size:,} documents"
         if scheme == "partition":
             # It is offered as the class paper's range, and claims no level.
             yield noted(

@@ -1,46 +1,49 @@
-from dataclasses import replace
+"""The speed of training against gensim's skip-gram, on a tenth of the UN debates."""
 
 import numpy as np
 from gensim.models import Word2Vec
 
 import embedlab as el
-from benchmarks.measure import apart, at_least, at_most, peak_gigabytes, seconds
+from benchmarks.debates import part_of_debates
+from benchmarks.measure import apart, at_least, noted, seconds
+from embedlab.data.catalog import home
 
-RECIPES = {"word2vec": el.Word2Vec(dimensions=50, epochs=1), "PPMI": el.PPMI(dimensions=50)}
+WIDTHS = (100, 200, 300)
 
 
-def read_and_train(name, copies):
-    """Copies of one text, so that the vocabulary and the distinct co-occurrences stay the same."""
-    sotu, times = el.read_corpus("sotu"), []
-    recipe = replace(RECIPES[name], min_count=5 * copies)
+def as_lists(corpus):
+    """gensim's best case: text in memory, in pieces that it does not cut short."""
+    return [own[start : start + 10_000] for own in corpus for start in range(0, len(own), 10_000)]
 
-    def job():
-        texts = (sotu.text(number) for _ in range(copies) for number in sotu.meta.index)
-        el.train(el.read_corpus(texts), recipe)
 
-    return peak_gigabytes(lambda: times.append(seconds(job))), times[0]
+def gensim_seconds(documents, dimensions, epochs=1):
+    """Without building the vocabulary, which a job of many epochs does once."""
+    model = Word2Vec(vector_size=dimensions, window=6, sg=1, workers=1)
+    model.build_vocab(documents)
+    return seconds(lambda: model.train(documents, total_examples=len(documents), epochs=epochs))
+
+
+def our_seconds(dimensions):
+    corpus, recipe = part_of_debates(0.1), el.SkipGram(dimensions=dimensions, epochs=1)
+    return seconds(lambda: el.train(corpus, recipe), 3)
 
 
 def run():
-    corpus, n = el.read_corpus("sotu"), 7
-    documents = [
-        tokens[start : start + 10_000]
-        for tokens in corpus
-        for start in range(0, len(tokens), 10_000)
-    ]
-    generator = np.random.default_rng(0)
+    corpus, generator = part_of_debates(0.1), np.random.default_rng(0)
+    documents = as_lists(corpus)
+    narrow = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(home())}
+    for width in WIDTHS:
+        theirs = gensim_seconds(documents, width)
+        job = f"`SkipGram`, {width} dimensions, one core: speed against gensim"
+        yield at_least(job, theirs / our_seconds(width), 8)
+        yield noted("… with AVX2 alone", theirs / apart(our_seconds, width, **narrow), "×")
 
-    def loop():
-        for _ in range(n + 1):
-            drawn = [documents[d] for d in generator.integers(len(documents), size=len(documents))]
-            Word2Vec(drawn, vector_size=100, window=6, sg=1, epochs=2, workers=1)
-
-    ours = seconds(lambda: el.resample(corpus, el.Word2Vec(dimensions=100, epochs=2), n=n))
-    yield at_least(
-        "Eight word2vec models on two cores: speed against a gensim loop", seconds(loop) / ours, 1.7
+    drawn = (
+        [documents[d] for d in generator.integers(len(documents), size=len(documents))]
+        for _ in range(4)
     )
-
-    for name in RECIPES:
-        memory, time = np.divide(apart(read_and_train, name, 10), apart(read_and_train, name, 1))
-        yield at_most(f"Reading and {name}, 20 against 2 million words: time", time, 12)
-        yield at_most(f"Reading and {name}, 20 against 2 million words: memory", memory, 1.5)
+    loop = sum(gensim_seconds(own, 200, epochs=3) for own in drawn)
+    ours = seconds(lambda: el.resample(corpus, el.SkipGram(dimensions=200, epochs=3), n=3))
+    yield at_least(
+        "Four `SkipGram` models on two cores: speed against a gensim loop", loop / ours, 14
+    )

@@ -4,17 +4,11 @@ import numpy as np
 import pandas as pd
 
 import embedlab as el
-from benchmarks.measure import apart, at_least, at_most, peak_gigabytes, real_data, seconds
+from benchmarks.debates import debates
+from benchmarks.measure import apart, at_least, at_most, peak_gigabytes, seconds
 from embedlab.infer.units import FLIPS
 
 TIMED_FLIPS = 20
-
-
-def debates():
-    corpus = el.read_corpus(real_data("corpora/un-general-debates.tar.xz"))
-    parts = corpus.meta["file"].str.extract(r"([A-Za-z]+)_\d+_(\d{4})")
-    corpus.meta["country"], corpus.meta["year"] = parts[0], parts[1].astype(float)
-    return corpus.filter(parts[1].notna())
 
 
 def refitting(uses):

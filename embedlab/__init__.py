@@ -46,6 +46,7 @@ from embedlab.learn.ppmi import PPMI
 from embedlab.learn.quality import analogy_test, similarity_test
 from embedlab.learn.recipes import recipe
 from embedlab.learn.resampling import load_runs, resample
+from embedlab.learn.skipgram import SkipGram
 from embedlab.learn.train import rank_recipes, train
 from embedlab.learn.word2vec import Word2Vec
 from embedlab.neighbours.neighbourhood import neighbourhood
@@ -64,6 +65,7 @@ __all__ = [
     "Anchors",
     "DataUnavailableError",
     "DroppedWordsWarning",
+    "SkipGram",
     "Space",
     "Timeline",
     "UnknownWordError",

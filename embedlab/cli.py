@@ -10,6 +10,7 @@ from typing import Any
 
 from embedlab.data import catalog
 from embedlab.data.manifests import manifests
+from embedlab.learn import cache
 
 FOLDER = Path("embedlab-notebooks")
 
@@ -65,6 +66,14 @@ def _parser() -> argparse.ArgumentParser:
         )
         command.set_defaults(run=action)
     commands.add_parser("doctor", help="check this installation").set_defaults(run=_doctor)
+
+    runs = commands.add_parser("runs", help="manage the cache of trained runs")
+    clear = runs.add_subparsers(required=True, metavar="ACTION").add_parser(
+        "clear", help="empty it"
+    )
+    clear.set_defaults(
+        run=lambda _: print(f"Removed {cache.clear() / 1e6:,.0f} MB from {cache.root()}")
+    )
 
     data = commands.add_parser("data", help="list, download or add outside data")
     actions = data.add_subparsers(required=True, metavar="ACTION")

@@ -1,5 +1,7 @@
+import gzip
 import hashlib
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
@@ -15,10 +17,15 @@ CONTENT = b"rich,poor\nwealth,poverty\n"
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests += 1
-        status, body, promised = self.server.reply
+        status, body, promised = (
+            self.server.failures.pop() if self.server.failures else self.server.reply
+        )
         self.send_response(status)
+        if self.server.encoding:
+            self.send_header("Content-Encoding", self.server.encoding)
         self.send_header("Content-Length", str(promised or len(body)))
         self.end_headers()
+        time.sleep(self.server.pause)
         self.wfile.write(body)
 
     def log_message(self, *_):
@@ -30,6 +37,8 @@ def server(home, monkeypatch):
     """Serves the catalog entry "toy" on loopback."""
     running = HTTPServer(("127.0.0.1", 0), Handler)
     running.reply, running.requests = (200, CONTENT, None), 0
+    running.failures, running.encoding, running.pause = [], None, 0
+    monkeypatch.setattr("embedlab.data.download.WAITS", (0, 0.01, 0.02))
     threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
     running.entry = manifests()["kozlowski/affluence"] | {
         "url": f"http://127.0.0.1:{running.server_port}/toy.csv",
@@ -58,8 +67,8 @@ def test_a_name_downloads_once(server):
     assert server.requests == 1 and el.catalog()["status"]["toy"] == "on hand"
 
 
-def test_a_large_download_shows_progress(server, capsys):
-    server.entry["bytes"] = 2_000_000
+def test_a_slow_download_shows_progress(server, capsys):
+    server.pause = 1.2
     assert main(["data", "get", "toy"]) == 0
     assert "100%" in capsys.readouterr().err
 
@@ -72,6 +81,20 @@ def test_a_failed_download_leaves_nothing_and_says_what_to_do(server, home, repl
     with pytest.raises(el.DataUnavailableError, match="embedlab data add toy FILE"):
         el.anchors("toy")
     assert not files_in(home)
+
+
+def test_a_broken_download_is_tried_again(server):
+    server.failures = [(503, b"Busy", None), (200, CONTENT[:9], len(CONTENT))]
+    assert catalog.fetch("toy").read_bytes() == CONTENT and server.requests == 3
+
+
+@pytest.mark.parametrize("name", ["toy.csv", "toy.csv.gz"])
+def test_a_gzip_content_encoding_keeps_the_checksum(server, name):
+    packed = gzip.compress(CONTENT)
+    expected = packed if name.endswith(".gz") else CONTENT
+    server.entry |= {"file": name, "checksum": f"sha256:{hashlib.sha256(expected).hexdigest()}"}
+    server.reply, server.encoding = (200, packed, None), "gzip"
+    assert catalog.fetch("toy").read_bytes() == expected
 
 
 def test_a_damaged_copy_is_fetched_again(server):

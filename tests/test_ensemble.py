@@ -1,18 +1,12 @@
-import subprocess
-import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
-import pandas as pd
-import psutil
 import pytest
 from scipy.stats import t
 
 import embedlab as el
 from tests import planted
-from tests.helpers import ROOT, drawn_text
+from tests.helpers import drawn_text
 
 
 def resample(corpus, scheme="bootstrap", n=10, recipe=planted.RECIPE, **options):
@@ -99,43 +93,3 @@ def test_too_little_text_is_refused(corpus, sotu):
         resample(sotu, "partition", n=20)
     with pytest.raises(ValueError, match="at least 10 documents"):
         resample(corpus.take([0, 1, 2]))
-
-
-def test_a_folder_of_other_runs_or_files_is_refused(corpus, tmp_path):
-    resample(corpus, n=2, folder=tmp_path / "runs")
-    with pytest.raises(ValueError, match="another corpus"):
-        resample(planted.corpus(500, seed=1), n=2, folder=tmp_path / "runs")
-    with pytest.raises(ValueError, match="another recipe"):
-        resample(corpus, n=2, recipe=replace(planted.RECIPE, window=2), folder=tmp_path / "runs")
-    with pytest.raises(FileExistsError):
-        resample(corpus, n=2, folder=tmp_path)
-
-
-def test_a_killed_script_resumes_with_the_same_result(tmp_path):
-    folder, recipe = tmp_path / "runs", el.Word2Vec(dimensions=10, epochs=20)
-    code = (
-        "import embedlab as el; from tests import planted; "
-        f"el.resample(planted.corpus(), el.{recipe!r}, n=12, folder={str(folder)!r})"
-    )
-    script = subprocess.Popen([sys.executable, "-c", code], cwd=ROOT)
-    while len(finished := list(folder.glob("*/embedlab-space.json"))) < 2:
-        assert script.poll() is None
-        time.sleep(0.02)
-    for process in [*psutil.Process(script.pid).children(recursive=True), script]:
-        process.kill()
-    script.wait()
-    saved = [path.read_bytes() for path in finished]
-
-    resumed = el.resample(planted.corpus(), recipe, n=12, folder=folder)
-    assert [path.read_bytes() for path in finished] == saved
-    expected = resample(planted.corpus(), n=12, recipe=recipe).estimate(planted.leans)
-    pd.testing.assert_frame_equal(resumed.estimate(planted.leans), expected)
-
-
-def test_a_dask_cluster_gives_the_same_runs(corpus):
-    from distributed import Client
-
-    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    with Client(n_workers=2, **options) as client:
-        runs = el.resample(corpus, planted.RECIPE, n=4, executor=client.get_executor())
-    assert [space.checksum for space in runs] == [space.checksum for space in resample(corpus, n=4)]

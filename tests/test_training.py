@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -79,3 +80,21 @@ def test_recipes_are_ranked_on_the_same_questions(sotu):
 def test_training_that_cannot_work_says_why(slip, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         slip()
+
+
+def test_a_ppmi_matrix_that_cannot_fit_is_refused(monkeypatch):
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=100_000))
+    with pytest.raises(MemoryError, match=r"el\.SkipGram"):
+        el.train(planted.corpus(), planted.RECIPE)
+
+
+def test_word2vec_takes_negatives_and_keeps_its_name_in_stored_runs():
+    usual, corpus = el.Word2Vec(dimensions=10), planted.corpus()
+    assert (
+        repr(usual)
+        == "Word2Vec(dimensions=10, window=6, min_count=5, epochs=10, skipgram=True, seed=0, threads=1)"
+    )
+    more = el.train(corpus, replace(usual, negatives=8))
+    assert (
+        "negatives=8" in more.info["recipe"] and more.checksum != el.train(corpus, usual).checksum
+    )

@@ -3,11 +3,14 @@ import gzip
 import json
 import lzma
 import pickle
+import shutil
+import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from gensim import models
 from gensim.models.fasttext import load_facebook_vectors, save_facebook_model
@@ -15,6 +18,7 @@ from gensim.models.fasttext import load_facebook_vectors, save_facebook_model
 import embedlab as el
 from embedlab.core import store
 from embedlab.data.vectors import convert
+from tests import planted
 
 WORDS = ["the", "null", "café", "\u00a0", "a\u0085b", "#", '"', "12"]
 ROWS = np.random.default_rng(0).normal(size=(len(WORDS), 5)).astype(np.float32)
@@ -317,3 +321,24 @@ def test_words_in_another_form_or_encoding_are_found(tmp_path):
     assert "café" in load_bytes(tmp_path, "cafe\u0301 1 0\nfig 0 1\n".encode())
     (tmp_path / "old").write_bytes("café 1 0\nfig 0 1\n".encode("cp1252"))
     assert el.load(tmp_path / "old", encoding="cp1252").words == ["café", "fig"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads this process's mapped files.")
+def test_no_file_is_mapped_when_its_temporary_folder_is_deleted(tmp_path, home, monkeypatch):
+    def delete(folder, **options):
+        deleted.append(folder)
+        still_mapped.extend(
+            m.path for m in psutil.Process().memory_maps() if m.path.startswith(str(folder))
+        )
+        real(folder, **options)
+
+    deleted, still_mapped, real = [], [], shutil.rmtree
+    model = models.FastText([["one", "two", "three"]] * 9, vector_size=4, min_count=1, bucket=50)
+    save_facebook_model(model, str(tmp_path / "model.bin"))
+    (tmp_path / "model.bin.gz").write_bytes(gzip.compress((tmp_path / "model.bin").read_bytes()))
+    century = planted.write_century(tmp_path / "sgns.zip", 0, words=200)
+    monkeypatch.setattr(shutil, "rmtree", delete)
+    assert (
+        "two" in el.load(tmp_path / "model.bin.gz") and "money" in el.load_timeline(century)[1900]
+    )
+    assert len(deleted) >= 2 and not still_mapped

@@ -1,6 +1,7 @@
 """The noise floor: what a comparison gives when there is no real difference."""
 
 from collections.abc import Callable
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -8,29 +9,31 @@ import pandas as pd
 
 from embedlab.change.periods import MOST_PERIODS, train_groups
 from embedlab.change.timeline import Timeline
-from embedlab.core.guards import MissingWordsError, whole_number
+from embedlab.core.guards import whole_number
 from embedlab.core.record import attach, checksum, recall
 from embedlab.core.space import Space
 from embedlab.infer.repeats import attempt, estimates
 from embedlab.infer.spread import prediction_table
-from embedlab.learn.recipes import as_recipe
+from embedlab.learn.recipes import DEFAULT, as_recipe
 from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus, as_corpus
 
 
 def shuffled(
     corpus: Corpus,
-    recipe: Recipe | str,
+    recipe: Recipe | str = DEFAULT,
     by: str | int | None = None,
     n: int = 10,
     seed: int = 0,
     unit: str | None = None,
+    folder: str | PathLike | None = None,
 ) -> "Controls":
     """Train n times on random halves of the corpus, or with the labels of `by` shuffled.
 
     Whole units are dealt out until each label has as many words as it really has. A unit is what one
     author wrote under one label, or a document if the corpus names no authors; or the groups named by
     `unit`, which may be "document". This floor fits only corpora of like size and recipe.
+    Each model is kept as it finishes, in `folder` or else in embedlab's cache, so the same call resumes.
     """
     corpus, generator = as_corpus(corpus), np.random.default_rng(seed)
     if by is None:
@@ -80,7 +83,7 @@ def shuffled(
         "recipe": repr(as_recipe(recipe)),
         "corpus": corpus.describe(),
     }
-    return Controls(train_groups(splits, as_recipe(recipe)), settings)
+    return Controls(train_groups(splits, as_recipe(recipe), folder), settings)
 
 
 class Controls:
@@ -100,8 +103,8 @@ class Controls:
         """The floor of `measure(timeline)`: its mean by `chance`, and the range from `low` to `high`
         in which 95% of further shuffles would fall. Of a table with `estimate`, only that counts."""
         results = [attempt(measure, timeline) for timeline in self.timelines]
-        if not (results := [result for result in results if result is not None]):
-            raise MissingWordsError("No shuffle has the words that this measure needs.")
+        # Where no shuffle has the words, the measure's own error says which are lacking.
+        results = [own for own in results if own is not None] or [measure(self.timelines[0])]
         values = pd.concat(map(estimates, results), axis=1, sort=False)
         table = prediction_table(values, "shuffles")
         table["shuffles"] = table["n"]

@@ -1,7 +1,6 @@
 """PPMI by decade from Google Books Ngram files, versions 2 and 3."""
 
 import re
-import tempfile
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from embedlab.core.folders import scratch
 from embedlab.core.guards import quoted, warn_dropped
 from embedlab.core.linalg import blocks
 from embedlab.core.progress import progress
@@ -50,14 +50,15 @@ def _decades(source: Source) -> Iterator[tuple[str, Counter[int]]]:
 
 def train_on_ngrams(files: list[Source], recipe: PPMI, name: str) -> dict[int, Space]:
     """An n-gram counts as a document that occurs `matches` times."""
-    with tempfile.TemporaryDirectory(prefix="embedlab-", ignore_cleanup_errors=True) as folder:
-        words = _spool(files, Path(folder))
+    with scratch() as folder:
+        words = _spool(files, folder)
         spaces, thin = {}, {}
-        for path in progress("Training", "decades", sorted(Path(folder).iterdir())):
+        for path in progress("Training", "decades", sorted(folder.iterdir())):
             try:
                 spaces[int(path.name)] = _train(path, words, recipe, f"{name}, {path.name}s")
             except ValueError as error:
-                thin[int(path.name)] = error
+                # Without its traceback, which would keep the file mapped.
+                thin[int(path.name)] = ValueError(str(error))
     if not spaces:
         raise next(iter(thin.values()), ValueError(f"{name} holds no untagged n-grams."))
     if thin:

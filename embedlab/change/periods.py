@@ -6,32 +6,40 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from embedlab.change import saving
 from embedlab.change.ngrams import train_on_ngrams
 from embedlab.change.timeline import Timeline
+from embedlab.core.folders import claim
+from embedlab.core.record import checksum
 from embedlab.core.space import Space, open_space
 from embedlab.data.catalog import locate
 from embedlab.data.load import credited
 from embedlab.data.source import Source, folder_files, is_archive, member_names
 from embedlab.data.vectors.convert import converted
+from embedlab.learn import cache
 from embedlab.learn.jobs import train_all
 from embedlab.learn.ppmi import PPMI
-from embedlab.learn.recipes import as_recipe
+from embedlab.learn.recipes import DEFAULT, as_recipe
 from embedlab.learn.resampling import resample
 from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus, as_corpus
-from embedlab.text.storage import temporary_folder
 
 NGRAM_RECIPE = PPMI(dimensions=300, window=4, min_count=25)
 MOST_PERIODS = 500
+MODELS, FORMAT = "embedlab-models.json", 1
 
 
 def load_timeline(source: str | PathLike, recipe: PPMI = NGRAM_RECIPE) -> Timeline:
-    """Decades from a catalog name, a HistWords zip or folder, or Google Ngram files.
+    """Periods from a saved timeline, a catalog name, a HistWords zip or folder, or Google Ngram files.
 
     Ngrams are counted and trained on with `recipe`. HistWords' zero rows are missing words.
     """
     entry, path = locate(source, "timeline")
     assert path
+    if (path / saving.MARK).is_file():
+        timeline = Timeline(saving.read(path := path.resolve()))
+        timeline.folder = path
+        return timeline
     sources = _files_in(path)
     if matrices := [s for s in sources if re.fullmatch(r"\d+-w\.npy", s.name)]:
         decades = {int(s.name.split("-")[0]): s for s in matrices}
@@ -59,47 +67,58 @@ def _decade(source: Source, entry: dict[str, Any], year: int) -> Space:
 
 def train_timeline(
     corpus: Corpus,
-    recipe: Recipe | str,
+    recipe: Recipe | str = DEFAULT,
     by: str | int = 10,
     runs: int = 0,
     unit: str | None = None,
     seed: int = 0,
+    folder: str | PathLike | None = None,
 ) -> Timeline:
     """A model for each period: `by` is a number of years, or a column of `corpus.meta`.
 
     With `runs`, each period is an ensemble of so many bootstraps, and its results get intervals.
+    Each model is kept as it finishes, in `folder` or else in embedlab's cache, so the same call resumes.
     """
     parts = as_corpus(corpus).split(corpus.groups(by))
     if not 2 <= len(parts) <= MOST_PERIODS:
         raise ValueError(
             f"It takes 2 to {MOST_PERIODS} periods, and by={by!r} gives {len(parts):,}."
         )
-    if runs:
-        return Timeline(
-            {p: resample(part, recipe, n=runs, seed=seed, unit=unit) for p, part in parts.items()}
+    recipe = as_recipe(recipe)
+    if not runs:
+        return train_groups([parts], recipe, folder)[0]
+    ensembles = {}
+    for period, part in parts.items():
+        plan = [part.summary(), repr(recipe), seed, unit and checksum(part.units(unit))]
+        own = folder and _claimed(folder) / cache.key_of(plan)
+        ensembles[period] = resample(part, recipe, n=runs, seed=seed, unit=unit, folder=own)
+    return Timeline(ensembles)
+
+
+def _claimed(folder: str | PathLike) -> Path:
+    path = Path(folder).expanduser().resolve()
+    claim(path / MODELS, {"format": FORMAT}, "the models of a timeline")
+    return path
+
+
+def train_groups(
+    splits: list[dict[Any, Corpus]], recipe: Recipe, folder: str | PathLike | None
+) -> list[Timeline]:
+    """A timeline for each split of a corpus, all trained at once.
+
+    A model's folder is named after its text and recipe, so no other model can be taken for it.
+    """
+    plans = [
+        {label: [part.summary(), repr(recipe)] for label, part in split.items()} for split in splits
+    ]
+    info = next(iter(splits[0].values())).info
+    path = cache.folder_for(list(plans[0].values()), info) if folder is None else _claimed(folder)
+    jobs, timelines = dict[Path, tuple[Corpus, Recipe]](), []
+    for split, plan in zip(splits, plans, strict=True):
+        stores = {label: path / cache.key_of(own) for label, own in plan.items()}
+        jobs |= {stores[label]: (part, recipe) for label, part in split.items()}
+        timelines.append(
+            Timeline({label: partial(open_space, own) for label, own in stores.items()})
         )
-    return train_groups([parts], as_recipe(recipe))[0]
-
-
-def train_groups(splits: list[dict[Any, Corpus]], recipe: Recipe) -> list[Timeline]:
-    """A timeline for each split of a corpus, all trained at once."""
-    models, timelines = _Models(), []
-    jobs: dict[Path, tuple[Corpus, Recipe]] = {}
-    for split in splits:
-        periods = {}
-        for label, part in split.items():
-            folder = models.folder / str(len(jobs))
-            jobs[folder], periods[label] = (part, recipe), partial(models.open, folder)
-        timelines.append(Timeline(periods))
     train_all(jobs)
     return timelines
-
-
-class _Models:
-    """Keeps a temporary folder of stores for as long as a timeline can open them."""
-
-    def __init__(self) -> None:
-        self.folder = temporary_folder(self)
-
-    def open(self, path: Path) -> Space:
-        return open_space(path)

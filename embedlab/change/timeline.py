@@ -2,11 +2,14 @@
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from embedlab.change import saving
 from embedlab.change.comparison import Comparison
 from embedlab.change.contrast import contrast
 from embedlab.change.period_axes import PeriodAxes, shares_anchors
@@ -30,6 +33,9 @@ class Timeline(Mapping):
     smaller cosines, so anchors that come and go would show as a trend. `anchors="own"` uses all that
     each period has, as Kozlowski et al. (2019) do. A period with too few is blank, with a warning.
     """
+
+    # Where it was opened from, if it was saved.
+    folder: Path | None = None
 
     def __init__(self, periods: Mapping[Any, Period | Callable[[], Space]]) -> None:
         if not isinstance(periods, Mapping) or not periods:
@@ -56,6 +62,17 @@ class Timeline(Mapping):
 
     def __repr__(self) -> str:
         return f"<Timeline: {quoted(self, 30)}>"
+
+    def __reduce__(self) -> Any:
+        # With the spaces themselves, since the files that they are opened from may not last.
+        return Timeline, (dict(self),)
+
+    def save(self, folder: str | PathLike) -> None:
+        """Write a folder that `el.load_timeline` opens. It replaces a saved timeline, and nothing else."""
+        path = Path(folder).expanduser().resolve()
+        saving.save(self, path)
+        # Its periods may have been opened from what this save replaced.
+        self._periods = saving.read(path) if self.folder == path else self._periods
 
     def between(self, first: Any, last: Any) -> "Timeline":
         """The periods from `first` to `last`, both included."""

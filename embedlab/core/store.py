@@ -17,6 +17,7 @@ from typing import IO, Any, NamedTuple
 
 import numpy as np
 
+from embedlab.core.folders import LaterFormatError, read_mark
 from embedlab.core.linalg import fingerprint
 
 FORMAT = 1
@@ -29,16 +30,20 @@ def is_store(folder: Path) -> bool:
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:
+    return read_mark(folder / MANIFEST, FORMAT)
+
+
+def is_sound(folder: Path) -> bool:
+    """Whether it holds a space whose rows and words are those that were saved."""
     try:
-        manifest = json.loads((folder / MANIFEST).read_bytes())
-        version = manifest["format"]
-    except (ValueError, KeyError, TypeError):
-        raise ValueError(
-            f"The saved space {folder} is damaged: {MANIFEST} is unreadable."
-        ) from None
-    if version != FORMAT:
-        raise ValueError(f"{folder} has format {version}, from a later embedlab. Please upgrade.")
-    return manifest
+        manifest, words, matrix, _ = read(folder)
+    except LaterFormatError:
+        raise
+    except (OSError, ValueError):
+        return False
+    digest = hashlib.sha256(matrix.data)
+    digest.update(json.dumps(words).encode())
+    return digest.hexdigest() == manifest["checksum"]
 
 
 class Contents(NamedTuple):

@@ -15,6 +15,7 @@ from packaging.requirements import Requirement
 
 from embedlab.data import catalog
 from embedlab.data.starter import starter
+from embedlab.learn import cache
 
 
 def _versions() -> str:
@@ -27,7 +28,7 @@ def _versions() -> str:
                     f"{wanted.name} is {found[wanted.name]}, but must be {wanted.specifier}"
                 )
     # A library can be installed and still be built for another NumPy.
-    for module in ("gensim", "sklearn.cluster"):
+    for module in ("gensim", "numba", "sklearn.cluster"):
         importlib.import_module(module)
     return ", ".join(f"{name} {version}" for name, version in found.items())
 
@@ -36,10 +37,13 @@ def _cache() -> str:
     home = catalog.home()
     home.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=home).close()
-    used = sum(path.stat().st_size for path in home.rglob("*") if path.is_file())
+    used, runs = cache.size_of(home), cache.size_of(cache.root())
     if (free := shutil.disk_usage(home).free) < 2e8:
         raise OSError(f"{home} has only {free / 1e6:.0f} MB free")
-    return f"{home} holds {used / 1e6:,.0f} MB, with {free / 1e9:,.0f} GB free"
+    return (
+        f"{home} holds {used / 1e6:,.0f} MB, with {free / 1e9:,.0f} GB free. Trained runs take "
+        f"{runs / 1e6:,.0f} MB of their {cache.MOST_BYTES / 1e9:.0f} GB; `embedlab runs clear` empties them"
+    )
 
 
 def _data() -> str:

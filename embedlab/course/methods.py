@@ -12,7 +12,7 @@ from embedlab.core.record import recall, remember
 from embedlab.core.space import Space
 from embedlab.course.prose import paragraph
 
-LIBRARIES = ("embedlab", "numpy", "scipy", "pandas", "scikit-learn", "gensim")
+LIBRARIES = ("embedlab", "numpy", "scipy", "pandas", "scikit-learn", "gensim", "numba")
 REGRESSIONS = ("regression of uses", "effects on uses", "distances of uses")
 # By the name of an analysis, an axis's method or a recipe.
 SOURCES = {
@@ -36,7 +36,8 @@ SOURCES = {
     "Holm (1979)": (*REGRESSIONS, "distinctive words"),
     "Hennig (2007)": ("senses",),
     "Arora, Liang & Ma (2017)": ("content",),
-    "Mikolov et al. (2013)": ("analogy_test", "Word2Vec"),
+    "Mikolov et al. (2013)": ("analogy_test", "Word2Vec", "SkipGram"),
+    "Ji et al. (2016)": ("SkipGram",),
 }
 
 

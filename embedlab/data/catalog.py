@@ -15,6 +15,7 @@ import pandas as pd
 
 from embedlab.core.guards import quoted
 from embedlab.core.store import is_store
+from embedlab.data.download import download
 from embedlab.data.manifests import manifests
 from embedlab.data.source import existing_file
 
@@ -94,9 +95,6 @@ def on_hand(name: str) -> bool:
 
 def fetch(name: str) -> Path:
     """The entry's file, downloaded first if the cache lacks it or holds a damaged one."""
-    import pooch
-    import requests
-
     found, target = entry(name), _cached(name)
     if target.exists() and (target.stat().st_size > RECHECK_BYTES or not _fault(name, target)):
         return target
@@ -109,10 +107,9 @@ def fetch(name: str) -> Path:
         raise DataUnavailableError(
             f"{state}, and EMBEDLAB_OFFLINE forbids downloads. Unset it, or {by_hand}"
         )
-    download = pooch.HTTPDownloader(progressbar=found.get("bytes", 0) > 1e6, chunk_size=1 << 18)
     try:
-        return _receive(name, lambda part: download(address, str(part), None))
-    except (requests.RequestException, ValueError) as error:
+        return _receive(name, lambda part: download(address, part))
+    except (OSError, ValueError) as error:
         raise DataUnavailableError(
             f"The download of {name} failed, and nothing was kept. Try again, or {by_hand}\n"
             f"The cause: {error}"

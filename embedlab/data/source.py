@@ -5,7 +5,6 @@ import gzip
 import lzma
 import re
 import tarfile
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -14,6 +13,8 @@ from functools import partial
 from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
+
+from embedlab.core.folders import scratch
 
 # Limits one unpacked file. The largest public models are under 20 GB.
 MOST_BYTES = 64_000_000_000
@@ -146,8 +147,8 @@ class Source:
 @contextmanager
 def as_file(stream: IO[bytes], name: str) -> Iterator[Path]:
     """A copy of the stream under the file's own name, and so never outside the temporary folder."""
-    with tempfile.TemporaryDirectory(prefix="embedlab-", ignore_cleanup_errors=True) as folder:
-        path = Path(folder) / re.sub(r'[\\<>:"|?*]', "_", PurePosixPath(name).name or "file")
+    with scratch() as folder:
+        path = folder / re.sub(r'[\\<>:"|?*]', "_", PurePosixPath(name).name or "file")
         with path.open("wb") as file:
             while block := stream.read(1 << 20):
                 file.write(block)

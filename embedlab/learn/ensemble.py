@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from embedlab.core.guards import probability, quoted
 from embedlab.core.record import attach, checksum, recall, remember
@@ -25,9 +26,9 @@ class Ensemble:
     # The whole corpus's store, then each run's.
     folders: list[Path]
 
-    def __init__(self, scheme: str, shares: np.ndarray, seed: int, unit: str | None) -> None:
+    def __init__(self, scheme: str, shares: ArrayLike, seed: int, unit: str | None) -> None:
         """`shares` says what share of the corpus's units each run holds."""
-        self.scheme, self._shares, self._seed, self._unit = scheme, shares, seed, unit
+        self.scheme, self._shares, self._seed, self._unit = scheme, np.array(shares), seed, unit
 
     @cached_property
     def space(self) -> Space:
@@ -41,6 +42,21 @@ class Ensemble:
 
     def __getitem__(self, number: int) -> Space:
         return open_space(self.folders[1:][number])
+
+    def __reduce__(self) -> Any:
+        raise TypeError(
+            "Runs cannot be pickled, since their models are files. Pass folder= to el.resample, and "
+            "open it with el.load_runs(folder)."
+        )
+
+    def design(self) -> dict[str, Any]:
+        """The arguments that make these runs again, given their folders."""
+        return {
+            "scheme": self.scheme,
+            "shares": self._shares.tolist(),
+            "seed": self._seed,
+            "unit": self._unit,
+        }
 
     def __repr__(self) -> str:
         return f"<Ensemble: {len(self)} {self.scheme} runs of {self.space.info['name']}>"

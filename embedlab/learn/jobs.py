@@ -1,41 +1,74 @@
 """Training several models at once, each saved as it finishes."""
 
+import os
+import shutil
+import threading
+import time
 from collections.abc import Mapping
 from concurrent.futures import Executor, as_completed
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from embedlab.core import store
 from embedlab.core.progress import progress
 from embedlab.learn.settings import Recipe
 from embedlab.learn.train import fit
 from embedlab.text.corpus import Corpus
+from embedlab.text.sequence import TokenSequence
+from embedlab.text.storage import Storage
+
+# In the user's folder, for as long as an executor's workers need them.
+TOKENS = ".tokens"
 
 
-def train_all(jobs: Mapping[Path, tuple[Corpus, Recipe]], executor: Executor | None = None) -> None:
-    """Fill each folder that holds no model yet. By default every core works."""
+def train_all(
+    jobs: Mapping[Path, tuple[Corpus, Recipe]],
+    executor: Executor | None = None,
+    shared: Path | None = None,
+) -> None:
+    """Fill each folder that holds no sound model. All the corpora are parts of one.
+
+    By default every core works. An executor's workers need to see only the folder `shared`.
+    """
     # loky, since the standard library's spawned workers cannot be started from a plain script.
     import loky
 
-    waiting = [
-        (folder, corpus.bare(), recipe)
-        for folder, (corpus, recipe) in jobs.items()
-        if not store.is_store(folder)
-    ]
-    workers = min(loky.cpu_count(), len(waiting))
-    with progress("Training", "models", total=len(waiting)) as bar, ExitStack() as stack:
+    waiting = {folder: job for folder, job in jobs.items() if not store.is_sound(folder)}
+    storage, workers = next(iter(jobs.values()))[0].storage, min(loky.cpu_count(), len(waiting))
+    with progress("Training", "models", total=len(jobs)) as bar, ExitStack() as stack:
+        bar.update(len(jobs) - len(waiting))
+        tokens = storage.folder
+        if shared:
+            stack.callback(shutil.rmtree, shared / TOKENS, ignore_errors=True)
+            if executor and waiting:
+                (tokens := shared / TOKENS).mkdir(exist_ok=True)
+                storage.copy_to(tokens, texts=False)
+        orders = [
+            (folder, tokens, corpus.numbers, corpus.info, recipe)
+            for folder, (corpus, recipe) in waiting.items()
+        ]
+        for folder in waiting:
+            (folder / store.MANIFEST).unlink(missing_ok=True)
         if executor is None and workers <= 1:
-            for job in waiting:
-                _train_into(*job)
+            for order in orders:
+                _train_into(*order)
                 bar.update()
             return
         if executor is None:
             executor = pool = loky.ProcessPoolExecutor(
-                workers, timeout=10, env={"OPENBLAS_NUM_THREADS": "1"}
+                workers,
+                timeout=10,
+                env={"OPENBLAS_NUM_THREADS": "1"},
+                initializer=_end_with,
+                initargs=(os.getpid(),),
             )
             # After an error or an interrupt, nobody wants to wait for the running jobs.
             stack.push(lambda failure, *_: pool.shutdown(kill_workers=failure is not None))
-        futures = [executor.submit(_train_into, *job) for job in waiting]
+        futures = [executor.submit(_train_into, *order) for order in orders]
         for future in futures:
             stack.callback(future.cancel)
         for future in as_completed(futures):
@@ -43,5 +76,26 @@ def train_all(jobs: Mapping[Path, tuple[Corpus, Recipe]], executor: Executor | N
             bar.update()
 
 
-def _train_into(folder: Path, corpus: Corpus, recipe: Recipe) -> None:
-    fit(corpus, recipe, quiet=True).save(folder)
+def _train_into(
+    folder: Path, tokens: Path, numbers: np.ndarray, info: dict[str, Any], recipe: Recipe
+) -> None:
+    if not tokens.is_dir():
+        raise FileNotFoundError(
+            f"A worker cannot see {tokens.parent}. Pass a folder= that all the workers share."
+        )
+    corpus = TokenSequence(Storage.at(tokens), pd.DataFrame(index=range(len(numbers))), numbers)
+    fit(corpus, recipe, info, quiet=True).save(folder)
+
+
+def _end_with(parent: int) -> None:
+    """A killed parent cannot stop its workers, so they watch it."""
+    import psutil
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.5)
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

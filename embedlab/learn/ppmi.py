@@ -8,8 +8,10 @@ import numpy as np
 
 from embedlab.core.linalg import NEGLIGIBLE, blocks, one_thread, row_lengths
 from embedlab.learn.settings import Recipe
-from embedlab.text.corpus import Corpus
 from embedlab.text.sequence import BATCH_TOKENS, TokenSequence
+
+# What counting a pair of words, and reducing its PPMI, takes at the peak.
+BYTES_A_PAIR = 150
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,7 +35,9 @@ class PPMI(Recipe):
     def fewest_words(self) -> int:
         return self.dimensions
 
-    def fit(self, corpus: Corpus, kept: np.ndarray, counts: np.ndarray, bar: Any) -> np.ndarray:
+    def fit(
+        self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
+    ) -> np.ndarray:
         bar.total = int(counts.sum())
         following = followers(corpus, renumbering(kept, len(counts)), self.window, bar)
         bar.set_description("Reducing by SVD", refresh=False)
@@ -65,16 +69,23 @@ def followers(corpus: TokenSequence, positions: np.ndarray, window: int, bar: An
 
 def count_pairs(pairs: Iterable[tuple[np.ndarray, np.ndarray, Any]], size: int) -> Any:
     """A sparse matrix from batches of (rows, columns, weights), where -1 marks no word."""
+    import psutil
     from scipy.sparse import coo_array, csr_array
 
     # Merging only sums of like size keeps the time near linear in the tokens.
-    sums = [csr_array((size, size))]
+    sums, room = [csr_array((size, size))], psutil.virtual_memory().available
     for rows, columns, weights in pairs:
         both = (rows >= 0) & (columns >= 0)
         values = np.broadcast_to(weights, both.shape)[both].astype(float)
         sums.append(coo_array((values, (rows[both], columns[both])), shape=(size, size)).tocsr())
         while len(sums) > 1 and 2 * sums[-1].nnz >= sums[-2].nnz:
             sums.append(sums.pop() + sums.pop())
+        if (needed := BYTES_A_PAIR * sums[0].nnz) > room:
+            raise MemoryError(
+                f"This corpus has over {sums[0].nnz:,} different pairs of words, whose matrix needs over "
+                f"{needed / 1e9:.1f} GB, and {room / 1e9:.1f} GB is free. Use el.SkipGram, or raise "
+                "min_count, or narrow the window."
+            )
     return sum(sums[1:], sums[0])
 
 

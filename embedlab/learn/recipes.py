@@ -3,8 +3,11 @@
 from embedlab.core.guards import quoted
 from embedlab.learn.ppmi import PPMI
 from embedlab.learn.settings import Recipe
+from embedlab.learn.skipgram import SkipGram
 from embedlab.learn.word2vec import Word2Vec
 
+DEFAULT = SkipGram()
+# The class paper's are those of its text. Its authors' script has minimum count 10 and 8 negatives.
 # Where a paper names no value, gensim's default stands: 5 epochs, and a minimum count of 5.
 PAPERS: dict[str, Recipe] = {
     "obesity": Word2Vec(dimensions=500, window=10, min_count=40, epochs=5, skipgram=False),
@@ -28,6 +31,6 @@ def recipe(paper: str) -> Recipe:
 def as_recipe(value: Recipe | str) -> Recipe:
     if not isinstance(value, str | Recipe):
         raise TypeError(
-            f"A recipe is el.Word2Vec(...), el.PPMI(...) or a paper's name, not {value!r}."
+            f"A recipe is el.SkipGram(...), el.Word2Vec(...), el.PPMI(...) or a paper's name, not {value!r}."
         )
     return recipe(value) if isinstance(value, str) else value

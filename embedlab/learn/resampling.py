@@ -1,24 +1,23 @@
 """Models of resampled corpora, which put an interval on any analysis."""
 
 import hashlib
-import json
 from concurrent.futures import Executor
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
+from embedlab.core.folders import claim, read_mark
 from embedlab.core.guards import quoted, whole_number
 from embedlab.core.store import is_store, read_manifest
 from embedlab.data.source import existing_file
+from embedlab.learn import cache
 from embedlab.learn.ensemble import Ensemble
 from embedlab.learn.jobs import train_all
-from embedlab.learn.recipes import as_recipe
+from embedlab.learn.recipes import DEFAULT, as_recipe
 from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus, as_corpus
-from embedlab.text.storage import temporary_folder
 
 FORMAT = 1
 PLAN = "embedlab-runs.json"
@@ -30,7 +29,7 @@ MOST_RUNS = 1000
 
 def resample(
     corpus: Corpus,
-    recipe: Recipe | str,
+    recipe: Recipe | str = DEFAULT,
     scheme: str = "bootstrap",
     n: int = 40,
     seed: int = 0,
@@ -43,7 +42,8 @@ def resample(
     "bootstrap" draws documents with replacement, "subsets" takes 90% of them, and "partition" deals
     them into n parts, for the class paper's own range alone (`interval="kozlowski"`).
     `unit` names a column whose groups stay together, such as an author.
-    With a `folder`, runs are kept, and the same call resumes or reopens them.
+    Each run is kept as it finishes, so the same call resumes after a stop. They go in `folder`, which
+    `el.load_runs` opens, or else in embedlab's cache. An `executor`'s workers need only see `folder`.
     """
     corpus, recipe = as_corpus(corpus), as_recipe(recipe)
     if scheme not in SCHEMES:
@@ -57,7 +57,6 @@ def resample(
 
     sizes = [len(np.unique(units[positions])) for positions in draws]
     runs = Ensemble(scheme, np.array(sizes) / (units.max() + 1), seed, unit)
-    path = temporary_folder(runs) if folder is None else Path(folder).expanduser().resolve()
     plan = {
         "corpus": corpus.describe()["checksum"],
         "recipe": repr(recipe),
@@ -67,7 +66,17 @@ def resample(
         # The other schemes' runs do not depend on how many there are, so more can be added.
         "n": n if scheme == "partition" else None,
     }
-    _claim(path, plan)
+    path = (
+        Path(cache.folder_for(plan, corpus.info) if folder is None else folder)
+        .expanduser()
+        .resolve()
+    )
+    found = claim(path / PLAN, {"format": FORMAT} | plan, "runs")
+    if differing := [key for key in plan if found[key] != plan[key]]:
+        raise ValueError(
+            f"{path} holds runs made with another {' and '.join(differing)}. Choose a new folder, "
+            "or open those runs as they are with el.load_runs."
+        )
     jobs = {path / "whole": (corpus, recipe)}
     for number, positions in enumerate(draws, start=1):
         # A seed of its own, so that the spread of the runs includes the noise of training.
@@ -75,7 +84,7 @@ def resample(
             corpus.take(positions),
             replace(recipe, seed=recipe.seed + number),
         )
-    train_all(jobs, executor)
+    train_all(jobs, executor, None if folder is None else path)
     runs.folders = list(jobs)
     return runs
 
@@ -86,7 +95,7 @@ def load_runs(folder: str | PathLike) -> Ensemble:
     if not (path / PLAN).is_file():
         raise ValueError(f"{path} holds no runs: it has no {PLAN}.")
     plan, stores = (
-        _read_plan(path),
+        read_mark(path / PLAN, FORMAT),
         [own for own in sorted(path.glob("run-*"), key=lambda p: int(p.name[4:])) if is_store(own)],
     )
     if not is_store(path / "whole") or len(stores) < (plan["n"] or 2):
@@ -107,15 +116,6 @@ def load_runs(folder: str | PathLike) -> Ensemble:
 
 def _checksum_of(units: np.ndarray) -> str:
     return hashlib.sha256(units.astype("<i8").data).hexdigest()
-
-
-def _read_plan(folder: Path) -> dict[str, Any]:
-    plan = json.loads((folder / PLAN).read_bytes())
-    if plan["format"] != FORMAT:
-        raise ValueError(
-            f"{folder} has format {plan['format']}, from a later embedlab. Please upgrade."
-        )
-    return plan
 
 
 def _draws(units: np.ndarray, scheme: str, n: int, seed: int) -> list[np.ndarray]:
@@ -151,27 +151,4 @@ def _refuse_small_parts(corpus: Corpus, recipe: Recipe, draws: list[np.ndarray])
         raise ValueError(
             f"The parts are too small: one has {smallest:,} words, and this vocabulary needs "
             f"{needed:,}. Use scheme='bootstrap', or fewer parts."
-        )
-
-
-def _claim(folder: Path, plan: dict[str, Any]) -> None:
-    """Mark the folder as holding these runs, unless it holds anything else."""
-    from filelock import FileLock
-
-    mark, lock = folder / PLAN, folder / f".{PLAN}.lock"
-    if folder.is_file() or (
-        any(p.name != PLAN for p in folder.glob("[!.]*")) and not mark.exists()
-    ):
-        raise FileExistsError(f"{folder} exists and does not hold runs. Choose a new folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(lock):
-        if not mark.exists():
-            draft = folder / f".{PLAN}"
-            draft.write_text(json.dumps({"format": FORMAT} | plan), encoding="utf-8")
-            draft.replace(mark)
-    found = _read_plan(folder)
-    if differing := [key for key in plan if found[key] != plan[key]]:
-        raise ValueError(
-            f"{folder} holds runs made with another {' and '.join(differing)}. Choose a new folder, "
-            "or open those runs as they are with el.load_runs."
         )

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from embedlab.core.guards import whole_number
-from embedlab.text.corpus import Corpus
+from embedlab.text.sequence import TokenSequence
 
-LIMITS = {"dimensions": 5000, "window": 1000}
+LIMITS = {"dimensions": 5000, "window": 1000, "negatives": 100}
+# Documents are shuffled in pieces of this many tokens. gensim would drop those past 10,000.
+PIECE = 2000
 
 
 # A folder of runs stores the repr, so a released recipe's fields keep their names and order.
@@ -33,5 +35,7 @@ class Recipe(ABC):
         return 2
 
     @abstractmethod
-    def fit(self, corpus: Corpus, kept: np.ndarray, counts: np.ndarray, bar: Any) -> np.ndarray:
+    def fit(
+        self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
+    ) -> np.ndarray:
         """A row for each of the `kept` words. `counts` has those of all the corpus's words."""

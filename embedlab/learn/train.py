@@ -10,23 +10,24 @@ from embedlab.core.progress import progress
 from embedlab.core.record import remember
 from embedlab.core.space import Space, usable_rows
 from embedlab.learn.quality import analogy_test
-from embedlab.learn.recipes import as_recipe
+from embedlab.learn.recipes import DEFAULT, as_recipe
 from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus, as_corpus
+from embedlab.text.sequence import TokenSequence
 
 
-def train(corpus: Corpus, recipe: Recipe | str) -> Space:
+def train(corpus: Corpus, recipe: Recipe | str = DEFAULT) -> Space:
     """Train a model. Its `info` records the recipe and the corpus, and `counts` its words' counts."""
-    return fit(as_corpus(corpus), as_recipe(recipe))
+    return fit(as_corpus(corpus), as_recipe(recipe), corpus.info)
 
 
-def fit(corpus: Corpus, recipe: Recipe, quiet: bool = False) -> Space:
+def fit(corpus: TokenSequence, recipe: Recipe, info: dict[str, Any], quiet: bool = False) -> Space:
     counts = corpus.tally()
     kept = frequent(counts, recipe)
     with progress("Training", "words", quiet=quiet) as bar:
         vectors = recipe.fit(corpus, kept, counts, bar)
     words = [corpus.storage.words[number] for number in kept]
-    return trained_space(words, vectors, counts[kept], recipe, corpus.describe())
+    return trained_space(words, vectors, counts[kept], recipe, info | corpus.summary())
 
 
 def frequent(counts: np.ndarray, recipe: Recipe) -> np.ndarray:
@@ -48,6 +49,10 @@ def trained_space(
     corpus: dict[str, Any],
 ) -> Space:
     usable, index = usable_rows(vectors), np.array(words, dtype=object)
+    if not usable.any():
+        raise ValueError(
+            f"Nothing can be learned from {corpus['name']}: no word has another beside it."
+        )
     info = {
         "name": f"{type(recipe).__name__} of {corpus['name']}",
         "recipe": repr(recipe),

@@ -1,19 +1,16 @@
 """word2vec, by gensim."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
-from embedlab.learn.settings import Recipe
-from embedlab.text.corpus import Corpus
-
-# gensim silently drops a sentence's tokens past 10,000. Shorter pieces also shuffle better.
-PIECE = 2000
+from embedlab.learn.settings import PIECE, Recipe
+from embedlab.text.sequence import TokenSequence
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Word2Vec(Recipe):
     """gensim's word2vec with negative sampling: skip-gram, or else CBOW.
 
@@ -24,11 +21,23 @@ class Word2Vec(Recipe):
     skipgram: bool = True
     seed: int = 0
     threads: int = 1
+    negatives: int = 5
 
     def __post_init__(self) -> None:
-        self._check("epochs", "threads")
+        self._check("epochs", "threads", "negatives")
 
-    def fit(self, corpus: Corpus, kept: np.ndarray, counts: np.ndarray, bar: Any) -> np.ndarray:
+    def __repr__(self) -> str:
+        # Stored runs name their recipe, and those of format 1 without its five negatives.
+        shown = (
+            f"{name}={value!r}"
+            for name, value in asdict(self).items()
+            if (name, value) != ("negatives", 5)
+        )
+        return f"Word2Vec({', '.join(shown)})"
+
+    def fit(
+        self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
+    ) -> np.ndarray:
         from gensim import models
 
         words = np.array(corpus.storage.words, dtype=object)
@@ -47,6 +56,7 @@ class Word2Vec(Recipe):
             window=self.window,
             min_count=1,
             sg=int(self.skipgram),
+            negative=self.negatives,
             seed=self.seed,
             workers=self.threads,
         )

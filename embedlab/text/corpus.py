@@ -1,9 +1,9 @@
 """Documents with their metadata."""
 
-import hashlib
-import json
 import re
 from collections.abc import Iterable
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from embedlab.core.guards import counted, quoted, warn_dropped, whole_number
 from embedlab.core.progress import announce
 from embedlab.core.record import remember
 from embedlab.data.tables import plain_name
-from embedlab.text import inspection, phrases, places
+from embedlab.text import inspection, phrases, places, saving
 from embedlab.text.metadata import UNCLEAR
 from embedlab.text.sequence import TokenSequence
 from embedlab.text.storage import Storage
@@ -55,12 +55,8 @@ class Corpus(TokenSequence):
         return f"<Corpus: {self.account()}>"
 
     def describe(self) -> dict[str, Any]:
-        """What a model records of its training text. The checksum is of the tokens, in order."""
-        digest = hashlib.sha256(json.dumps(self.storage.words).encode())
-        for ids, _ in self.batches(gap=1):
-            digest.update(ids.data)
-        size = {"documents": len(self), "words": int(self.lengths.sum())}
-        return self.info | size | {"checksum": digest.hexdigest()}
+        """What a model records of its training text."""
+        return self.info | self.summary()
 
     def take(self, positions: Any) -> "Corpus":
         """The documents at these positions, which may repeat."""
@@ -72,9 +68,13 @@ class Corpus(TokenSequence):
             self.numbers[positions],
         )
 
-    def bare(self) -> "Corpus":
-        """Without its metadata, to send to a worker."""
-        return Corpus(self.storage, self.meta[[]], self.info, self.skipped[:0], self.numbers)
+    def save(self, folder: str | PathLike) -> None:
+        """Write a folder that `el.read_corpus` opens, with these documents' texts, tokens and `meta`.
+
+        It replaces a saved corpus, and nothing else.
+        """
+        own = Storage(zip(self.storage.texts(self.numbers), self, strict=True))
+        saving.save(Path(folder).expanduser(), own, self.meta, self.info, self.skipped)
 
     def filter(self, keep: str | Iterable[bool]) -> "Corpus":
         """The documents that meet a pandas query such as "year >= 1900", or a True/False each."""

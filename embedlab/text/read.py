@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from embedlab.core.guards import one_of, quoted, warn_dropped
 from embedlab.core.progress import announce, progress
 from embedlab.data.catalog import locate
 from embedlab.data.tables import Header
-from embedlab.text import usenet
+from embedlab.text import saving, usenet
 from embedlab.text.corpus import TEXTS_CHECKSUM, Corpus
 from embedlab.text.documents import Document, Items, Reading, Skipped
 from embedlab.text.files import walk
@@ -52,6 +53,10 @@ def read_corpus(
     """
     if documents is not None:
         one_of(documents, "documents", ("lines", "paragraphs", "files"))
+    if isinstance(source, str | PathLike):
+        mark = Path(source, saving.MARK).expanduser()
+        if os.path.isfile(mark):  # noqa: PTH113 (Path raises on a long text given as the source)
+            return _saved(source, author)
     reading = Reading(text, date, documents, header, encoding)
     info, items = _open(source, reading)
     columns: dict[str, dict[int, Any]] = defaultdict(dict)
@@ -103,6 +108,14 @@ def read_corpus(
         info["reading"] = "; ".join(list(reading.notes)[:MOST_NOTES])
     corpus = Corpus(storage, meta, info, table)
     announce(corpus.account() if "reading" in info else "")
+    return corpus
+
+
+def _saved(source: str | PathLike, author: str | None) -> Corpus:
+    _, folder = locate(source, "corpus")
+    assert folder
+    corpus = Corpus(*saving.read(folder))
+    corpus.info |= {"author": corpus.column(author).name} if author else {}
     return corpus
 
 

@@ -1,6 +1,9 @@
 """Documents as runs of token numbers: what training and searching read."""
 
+import hashlib
+import json
 from collections.abc import Hashable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -99,3 +102,11 @@ class TokenSequence:
 
     def unjoined(self) -> "TokenSequence":
         return TokenSequence(self.storage.unjoined, self.meta, self.numbers)
+
+    def summary(self) -> dict[str, Any]:
+        """Its size, and a checksum of the tokens in order."""
+        digest = hashlib.sha256(json.dumps(self.storage.words).encode())
+        for ids, _ in self.batches(gap=1):
+            digest.update(ids.data)
+        size = {"documents": len(self), "words": int(self.lengths.sum())}
+        return size | {"checksum": digest.hexdigest()}

@@ -1,8 +1,8 @@
 """A corpus's tokens and texts in temporary files, so that memory follows only its vocabulary."""
 
 import hashlib
+import json
 import shutil
-import tempfile
 import weakref
 from array import array
 from collections import defaultdict
@@ -10,20 +10,22 @@ from collections.abc import Container, Iterable, Iterator
 from functools import cached_property
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from embedlab.core.folders import new_scratch
 from embedlab.core.guards import word_list
 from embedlab.core.vocabulary import Vocabulary
 from embedlab.text.tokens import phrase_parts, with_capitals
 
+TOKEN_FILES = ("tokens", "words.json", "bounds.npy")
 
-def temporary_folder(owner: object) -> Path:
-    """A folder that goes when its owner does."""
-    folder = Path(tempfile.mkdtemp(prefix="embedlab-"))
-    weakref.finalize(owner, shutil.rmtree, folder, ignore_errors=True)
-    return folder
+
+def _copy(source: Path, target: Path, names: Iterable[str]) -> None:
+    for name in names:
+        shutil.copyfile(source / name, target / name)
 
 
 class Storage:
@@ -33,7 +35,7 @@ class Storage:
     """
 
     def __init__(self, documents: Iterable[tuple[str, Iterable[str]]]) -> None:
-        self._folder = temporary_folder(self)
+        self._own_folder()
         numbers: dict[str, int] = defaultdict(count().__next__)
         ends, digest = array("q", [0, 0]), hashlib.sha256()
         with (
@@ -45,11 +47,58 @@ class Storage:
                 texts.write(encoded := text.encode(errors="replace"))
                 digest.update(encoded + b"\0")
                 ends.extend((tokens.tell() // 4, texts.tell()))
-        self.words = word_list(numbers, "A tokenizer's result")
-        bounds = np.array(ends).reshape(-1, 2)
+        listed = {
+            "words": word_list(numbers, "A tokenizer's result"),
+            "checksum": digest.hexdigest(),
+        }
+        (self._folder / "words.json").write_text(json.dumps(listed), encoding="utf-8")
+        np.save(self._folder / "bounds.npy", np.array(ends).reshape(-1, 2))
+        self._read_index()
+
+    def _own_folder(self) -> None:
+        self._folder = new_scratch()
+        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+
+    def _read_index(self) -> None:
+        listed, bounds = (
+            json.loads((self._folder / "words.json").read_bytes()),
+            np.load(self._folder / "bounds.npy"),
+        )
+        self.words: list[str] = listed["words"]
         self.starts, self.sizes = bounds[:-1], np.diff(bounds, axis=0)
         self.labels: pd.Index = pd.RangeIndex(len(self.sizes))
-        self.checksum = digest.hexdigest()
+        self.checksum: str = listed["checksum"]
+
+    @property
+    def folder(self) -> Path:
+        return self._folder
+
+    @classmethod
+    def at(cls, folder: Path, copy: bool = False) -> "Storage":
+        """What `copy_to` wrote, read where it lies or from a `copy` of our own."""
+        storage = cls.__new__(cls)
+        storage._folder = folder
+        if copy:
+            storage._own_folder()
+            _copy(folder, storage._folder, (*TOKEN_FILES, "texts"))
+        storage._read_index()
+        return storage
+
+    def copy_to(self, folder: Path, texts: bool) -> None:
+        _copy(self._folder, folder, (*TOKEN_FILES, "texts") if texts else TOKEN_FILES)
+
+    def __reduce__(self) -> Any:
+        raise TypeError(
+            "A corpus cannot be pickled, since its texts are in temporary files. Use "
+            "corpus.save(folder), and el.read_corpus(folder)."
+        )
+
+    def __deepcopy__(self, _: Any) -> "Storage":
+        return self
+
+    def mapped(self) -> np.ndarray:
+        """All the tokens, end to end."""
+        return np.asarray(np.memmap(self._folder / "tokens", np.int32, "r"))
 
     def ids(self, stretches: Iterable[tuple[int, int, int]]) -> Iterator[np.ndarray]:
         """The tokens of each (document, start, stop)."""
@@ -61,7 +110,7 @@ class Storage:
     def around(self, documents: np.ndarray, places: np.ndarray) -> np.ndarray:
         """The tokens at a row of places in each document, with -1 beyond its ends."""
         inside = (places >= 0) & (places < self.sizes[documents, :1])
-        tokens = np.memmap(self._folder / "tokens", np.int32, "r")
+        tokens = self.mapped()
         return np.where(
             inside, tokens[np.where(inside, self.starts[documents, :1] + places, 0)], -1
         )

@@ -86,7 +86,7 @@ def in_blocks(
     words: list[str], matrix: np.ndarray, counts: list[int] | None = None
 ) -> Iterator[Block]:
     for block in blocks(len(words), max(1, BLOCK_NUMBERS // matrix.shape[1])):
-        yield Block(words[block], matrix[block], counts and counts[block])
+        yield Block(words[block], np.array(matrix[block]), counts and counts[block])
 
 
 def decode_word(word: bytes, encoding: str | None = None) -> str:

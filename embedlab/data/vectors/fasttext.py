@@ -14,8 +14,12 @@ MAGIC = struct.pack("<i", 793712314)
 
 
 def read_fasttext(source: Source) -> Iterator[Block]:
-    with source.as_file() as path, path.open("rb") as file:
-        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    # The map is closed first, since Windows cannot delete a mapped file.
+    with (
+        source.as_file() as path,
+        path.open("rb") as file,
+        mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data,
+    ):
         try:
             width, *_, shortest, longest = struct.unpack_from("<11i", data, 8)
             entries, size, _, _, pruned = struct.unpack_from("<3i2q", data, 64)
@@ -34,7 +38,7 @@ def read_fasttext(source: Source) -> Iterator[Block]:
             raise source.error("This is a quantised model (.ftz). Load its .vec or .bin file.")
         if not size <= height <= (len(data) - at - 17) // (4 * width):
             raise source.error("The file is cut short, inside its matrix.")
-        matrix = np.frombuffer(data, "<f4", height * width, at + 17).reshape(-1, width)
+        matrix = np.ndarray((height, width), "<f4", data, at + 17)
         yield from with_ngrams(
             words[:size], counts, matrix[:size], matrix[size:], shortest, longest
         )

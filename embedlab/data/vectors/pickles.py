@@ -113,7 +113,11 @@ def _matrix(source: Source, file: Source, stack: ExitStack) -> np.ndarray:
     path = stack.enter_context(file.as_file())
     try:
         loaded = np.load(path, mmap_mode="r", allow_pickle=False)
-        return stack.enter_context(loaded)["val"] if file.name.endswith(".npz") else loaded
+        if file.name.endswith(".npz"):
+            return stack.enter_context(loaded)["val"]
+        # Windows cannot delete a mapped file. Blocks are copies, so nothing reads it afterwards.
+        stack.callback(loaded.base.close)
+        return loaded
     except (ValueError, EOFError, KeyError) as error:
         raise source.error(f"The matrix {file.name} is damaged or cut short ({error}).") from None
 

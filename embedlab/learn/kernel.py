@@ -1,0 +1,220 @@
+"""Skip-gram with negative sampling, in which a position's context words share its target and its
+negatives (Ji et al. 2016). A step is then a small matrix product that stays in the CPU's registers.
+
+Matrices are flat, with rows of `width` floats, a multiple of LANES. A row is named by its offset.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numba import njit
+
+from embedlab.learn.lanes import LANES, add_product, load, prefetch, spread, store, summed
+from embedlab.learn.settings import PIECE
+
+# The output rows of one step: a target and five negatives. More negatives take more steps.
+GROUP = 6
+# The sigmoid is looked up, between minus and plus REACH.
+REACH, STEPS = 6, 1024
+SIGMOID = (1 / (1 + np.exp(-np.linspace(-REACH, REACH, STEPS + 1)))).astype(np.float32)
+SIGMOID[[0, -1]] = 0, 1
+
+
+inlined = njit(
+    forceinline=True, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True
+)
+
+
+def compiled(function: Callable) -> Any:
+    options = {"nogil": True, "error_model": "numpy"}
+    try:
+        return njit(cache=True, **options)(function)
+    except RuntimeError:  # There is no folder to cache it in.
+        return njit(**options)(function)
+
+
+@inlined
+def _error(score: Any, label: float, rate: float) -> Any:
+    reach: Any = np.float32(REACH)
+    place = (min(max(score, -reach), reach) + reach) * np.float32(STEPS / 2 / REACH)
+    return (label - SIGMOID[np.uint32(place + np.float32(0.5))]) * rate
+
+
+@inlined
+def step(
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+    width: int,
+    contexts: np.ndarray,
+    count: int,
+    rows: np.ndarray,
+    first: int,
+    label: float,
+    rate: float,
+    errors: np.ndarray,
+) -> None:
+    """One gradient step for `count` contexts and the six output rows from `rows[first]` on.
+
+    The first of them has this `label`, and the others are negatives.
+    """
+    a, b, c, d, e, f = (
+        rows[first],
+        rows[first + 1],
+        rows[first + 2],
+        rows[first + 3],
+        rows[first + 4],
+        rows[first + 5],
+    )
+    zero, none = spread(np.float32(0)), np.float32(0)
+
+    # Each context word's six scores, and from them its six errors.
+    for n in range(count):
+        sa = sb = sc = sd = se = sf = zero
+        row = contexts[n]
+        for at in range(0, width, LANES):
+            own = load(inputs, row + at)
+            sa = add_product(sa, own, load(outputs, a + at))
+            sb = add_product(sb, own, load(outputs, b + at))
+            sc = add_product(sc, own, load(outputs, c + at))
+            sd = add_product(sd, own, load(outputs, d + at))
+            se = add_product(se, own, load(outputs, e + at))
+            sf = add_product(sf, own, load(outputs, f + at))
+        errors[n, 0], errors[n, 1] = _error(summed(sa), label, rate), _error(summed(sb), none, rate)
+        errors[n, 2], errors[n, 3] = _error(summed(sc), none, rate), _error(summed(sd), none, rate)
+        errors[n, 4], errors[n, 5] = _error(summed(se), none, rate), _error(summed(sf), none, rate)
+
+    # Each side moves along the other, by those errors.
+    one = spread(np.float32(1))
+    for at in range(0, width, LANES):
+        oa, ob, oc = load(outputs, a + at), load(outputs, b + at), load(outputs, c + at)
+        od, oe, of = load(outputs, d + at), load(outputs, e + at), load(outputs, f + at)
+        sa = sb = sc = sd = se = sf = zero
+        for n in range(count):
+            place = contexts[n] + at
+            own = load(inputs, place)
+            ea, eb, ec = spread(errors[n, 0]), spread(errors[n, 1]), spread(errors[n, 2])
+            ed, ee, ef = spread(errors[n, 3]), spread(errors[n, 4]), spread(errors[n, 5])
+            sa, sb, sc = (
+                add_product(sa, ea, own),
+                add_product(sb, eb, own),
+                add_product(sc, ec, own),
+            )
+            sd, se, sf = (
+                add_product(sd, ed, own),
+                add_product(se, ee, own),
+                add_product(sf, ef, own),
+            )
+            own = add_product(add_product(add_product(own, ea, oa), eb, ob), ec, oc)
+            store(inputs, place, add_product(add_product(add_product(own, ed, od), ee, oe), ef, of))
+        # Loaded again, since two of the six may be one row.
+        store(outputs, a + at, add_product(load(outputs, a + at), one, sa))
+        store(outputs, b + at, add_product(load(outputs, b + at), one, sb))
+        store(outputs, c + at, add_product(load(outputs, c + at), one, sc))
+        store(outputs, d + at, add_product(load(outputs, d + at), one, sd))
+        store(outputs, e + at, add_product(load(outputs, e + at), one, se))
+        store(outputs, f + at, add_product(load(outputs, f + at), one, sf))
+
+
+@inlined
+def _random(state: np.ndarray) -> Any:
+    """32 random bits, by splitmix64."""
+    state[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = (state[0] ^ (state[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(bits >> np.uint64(32))
+
+
+def alias_table(weights: np.ndarray) -> np.ndarray:
+    """Walker's table, to draw by weight in one look: each slot's chance, in 32 bits, and its stand-in."""
+    shares = (weights * len(weights) / weights.sum()).tolist()
+    table = [(2**32 - 1, word) for word in range(len(shares))]
+    small = [word for word, share in enumerate(shares) if share < 1]
+    large = [word for word, share in enumerate(shares) if share >= 1]
+    while small and large:
+        light, heavy = small.pop(), large[-1]
+        table[light] = int(shares[light] * 2**32), heavy
+        shares[heavy] -= 1 - shares[light]
+        if shares[heavy] < 1:
+            small.append(large.pop())
+    return np.array(table, np.uint32)
+
+
+@inlined
+def draw_outputs(
+    target: int, negatives: int, table: np.ndarray, width: int, state: np.ndarray, rows: np.ndarray
+) -> None:
+    """The target's row, then its negatives'. Where there is no negative, a spare row past the words."""
+    rows[0] = target * width
+    for n in range(1, len(rows)):
+        word: Any = len(table)
+        if n <= negatives:
+            slot = _random(state) * len(table) >> 32
+            drawn = slot if _random(state) < table[slot, 0] else np.int64(table[slot, 1])
+            word = word if drawn == target else drawn
+        rows[n] = word * width
+
+
+@compiled
+def train_pieces(
+    inputs: np.ndarray,
+    outputs: np.ndarray,
+    width: int,
+    tokens: np.ndarray,
+    pieces: np.ndarray,
+    rates: np.ndarray,
+    positions: np.ndarray,
+    keep: np.ndarray,
+    table: np.ndarray,
+    window: int,
+    negatives: int,
+    state: np.ndarray,
+) -> None:
+    """Train on each (start, stop) of at most PIECE `tokens`, at its own rate.
+
+    `positions` has each token's row, or -1, and `keep` its chance of being kept, in 32 bits.
+    """
+    words, contexts = np.empty(PIECE, np.int64), np.empty(2 * window, np.int64)
+    errors, spare = np.empty((2 * window, GROUP), np.float32), len(table) * width
+    rows, following = np.empty((2, (negatives + GROUP) // GROUP * GROUP), np.int64)
+    for piece in range(len(pieces)):
+        size = 0
+        for token in tokens[pieces[piece, 0] : pieces[piece, 1]]:
+            words[size] = positions[token]
+            size += _random(state) < keep[token]
+        if size < 2:
+            continue
+        draw_outputs(words[0], negatives, table, width, state, following)
+        for position in range(size):
+            # The next position's rows arrive from memory while this one is computed.
+            rows, following = following, rows
+            draw_outputs(
+                words[min(position + 1, size - 1)], negatives, table, width, state, following
+            )
+            entering = words[min(position + window + 1, size - 1)] * width
+            for at in range(0, width, LANES):
+                prefetch(inputs, entering + at)
+                for row in following:
+                    prefetch(outputs, row + at)
+
+            reach, count = 1 + (_random(state) * window >> 32), 0
+            for other in range(max(0, position - reach), min(size, position + reach + 1)):
+                if other != position:
+                    contexts[count] = words[other] * width
+                    count += 1
+            for first in range(0, len(rows), GROUP):
+                step(
+                    inputs,
+                    outputs,
+                    width,
+                    contexts,
+                    count,
+                    rows,
+                    first,
+                    np.float32(first == 0),
+                    rates[piece],
+                    errors,
+                )
+                # The spare row stays zero, so that it moves no context word.
+                for at in range(0, width, LANES):
+                    store(outputs, spare + at, spread(np.float32(0)))

@@ -1,0 +1,100 @@
+"""Our own skip-gram trainer."""
+
+import itertools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from embedlab.learn.ppmi import renumbering
+from embedlab.learn.settings import PIECE, Recipe
+from embedlab.text.sequence import TokenSequence
+
+# As in word2vec: the falling learning rate, the share of text above which a word is thinned out,
+# and the power of its count by which it is drawn as a negative.
+FIRST_RATE, LAST_RATE, COMMON, POWER = 0.025, 0.0001, 1e-3, 0.75
+# Python gets its turn, to show progress or to be interrupted, after about this many multiplications.
+WORK_AT_A_TIME = 1e9
+
+
+@dataclass(frozen=True, kw_only=True)
+class SkipGram(Recipe):
+    """word2vec's skip-gram with negative sampling, about ten times as fast as gensim's.
+
+    It learns to tell the words within `window` of each word from `negatives` random ones, in `epochs`
+    passes over the corpus. Words seen under `min_count` times are left out. On one machine, the
+    same `seed` gives the same vectors.
+
+    >>> el.SkipGram(dimensions=100)
+    SkipGram(dimensions=100, window=6, min_count=5, epochs=10, negatives=5, seed=0)
+    """
+
+    epochs: int = 10
+    negatives: int = 5
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        self._check("epochs", "negatives")
+
+    def fit(
+        self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
+    ) -> np.ndarray:
+        from embedlab.learn import kernel
+
+        generator, width = (
+            np.random.default_rng(self.seed),
+            -(-self.dimensions // kernel.LANES) * kernel.LANES,
+        )
+        inputs, outputs = _aligned(len(kept) * width), _aligned((len(kept) + 1) * width)
+        vectors = inputs.reshape(-1, width)[:, : self.dimensions]
+        vectors[:] = (2 * generator.random(vectors.shape, np.float32) - 1) / self.dimensions
+        start = vectors[:, :2].copy()
+        common, keep = COMMON * counts[kept].sum() / counts[kept], np.zeros(len(counts), np.int64)
+        keep[kept] = np.minimum(np.sqrt(common) + common, 1) * 2**32
+        drawing = (
+            renumbering(kept, len(counts)),
+            keep,
+            kernel.alias_table(counts[kept] ** POWER),
+            self.window,
+            self.negatives,
+        )
+        state = generator.integers(2**63, size=1, dtype=np.uint64)
+
+        stretches, tokens = corpus.stretches(PIECE), corpus.storage.mapped()
+        pieces = corpus.storage.starts[stretches[:, 0], :1] + stretches[:, 1:]
+        total, at_a_time = (
+            int(counts.sum()),
+            WORK_AT_A_TIME // (3 * width * self.window * (self.negatives + 1)),
+        )
+        bar.total = total * self.epochs
+        for epoch in range(self.epochs):
+            # In a corpus's own order, its last documents would always have the last word.
+            pieces = generator.permutation(pieces)
+            done = np.append(0, np.cumsum(pieces[:, 1] - pieces[:, 0]))
+            rates = np.interp(
+                epoch + done / total, [0, self.epochs], [FIRST_RATE, LAST_RATE]
+            ).astype(np.float32)
+            borders = np.unique(
+                np.searchsorted(done, [*np.arange(0, total, max(at_a_time, 1)), total])
+            )
+            for first, last in itertools.pairwise(borders):
+                kernel.train_pieces(
+                    inputs,
+                    outputs,
+                    width,
+                    tokens,
+                    pieces[first:last],
+                    rates[first:last],
+                    *drawing,
+                    state,
+                )
+                bar.update(int(done[last] - done[first]))
+        # A word that never had a neighbour still has its random start. As zeros, it is left out.
+        vectors[(vectors[:, :2] == start).all(axis=1)] = 0
+        return vectors
+
+
+def _aligned(size: int) -> np.ndarray:
+    """Zeros that start at a cache line, so that no load straddles two."""
+    room = np.zeros(size + 16, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][:size]
