@@ -5,7 +5,7 @@ from benchmarks.measure import at_least, noted, real_data, seconds
 from tests.dwug import Dwug
 
 DISTILBERT = "distilbert/distilbert-base-uncased"
-ENCODERS = ("sentence-transformers/all-MiniLM-L6-v2", DISTILBERT, "google-bert/bert-base-uncased")
+ENCODERS = ("sentence-transformers/all-MiniLM-L6-v2", DISTILBERT)
 
 
 def speed():
@@ -33,11 +33,16 @@ def speed():
 def run():
     yield at_least("`el.contextual`: speed against one forward pass for each use", speed(), 1.5)
     dwug = Dwug(real_data("usage/dwug_en.tar.gz"))
-    for name in ("à la carte", *ENCODERS):
-        reader = (
-            el.contextual(name, dwug.corpus)
-            if name in ENCODERS
-            else el.alacarte(el.load("starter"), dwug.corpus)
-        )
+    starter = el.load("starter")
+    readers = {
+        "à la carte": el.alacarte(starter, dwug.corpus),
+        # A plain copy has no matrix of its own.
+        "à la carte, matrix from DWUG": el.alacarte(
+            el.Space(starter.words, starter.vectors), dwug.corpus
+        ),
+    }
+    for name, reader in (
+        readers | {name: el.contextual(name, dwug.corpus) for name in ENCODERS}
+    ).items():
         for measure, value in dwug.agreement(reader.embedded(dwug.places())).items():
             yield noted(f"DWUG, {name}: {measure}", value)

@@ -144,7 +144,8 @@ class Regression:
         restricted = others @ (others.T @ self._fitted)
         # Among many units single precision is ample, and twice as fast.
         kind: Any = np.float32 if self.units > 100 else np.float64
-        sums = np.zeros((FLIPS + 1, 2, size, self._outcomes.shape[1]), kind)
+        shape = (2, size, self._outcomes.shape[1])
+        sums: Any = None
         total, overlap = 0.0, np.zeros((size, size))
         for cells, by_unit, y in self._blocks():
             rest, basis = y - self._basis[cells] @ restricted, self._basis[cells]
@@ -155,15 +156,16 @@ class Regression:
                 total + (own**2).sum(),
                 overlap + np.einsum("gcp,gcq->pq", leverage, leverage),
             )
-            both = np.empty((len(own), *sums.shape[1:]), kind)
+            both = np.empty((len(own), *shape), kind)
             for n in range(size):
                 both[:, 0, n] = by_unit(basis[:, [n]] * rest)
             both[:, 1] = leverage.mT @ own
             # The first row of signs leaves the data as they are.
             signs = np.ones((FLIPS + 1, len(own)), kind)
             signs[1:] -= 2 * generator.integers(2, size=(FLIPS, len(own)), dtype=np.int8)
-            sums += (signs @ both.reshape(len(own), -1)).reshape(sums.shape)
-        refit = sums[:, 0] @ sums[:, 0].mT
+            part = (signs @ both.reshape(len(own), -1)).reshape(-1, *shape)
+            sums = part if sums is None else np.add(sums, part, out=sums)
+        refit = np.vecdot(sums[:, 0, :, None], sums[:, 0, None])
         noise = (
             total
             + (overlap * refit).sum(axis=(1, 2))
