@@ -3,9 +3,13 @@ FITS := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))
 PYTHON ?= $(shell for p in python3 python python3.13 python3.12 python3.11; do \
 	$$p -c '$(FITS)' 2>/dev/null && echo $$p && break; done)
 
-.PHONY: lab test lint notebooks benchmarks wheel-check release-check
+.PHONY: lab edit test lint notebooks benchmarks wheel-check release-check
 
 lab: .venv/.lab
+	$(BIN)/embedlab lab $(ARGS)
+
+# The originals, from which student copies and pages are made.
+edit: .venv/.lab
 	$(BIN)/embedlab lab notebooks $(ARGS)
 
 test: .venv/.dev

@@ -3,6 +3,7 @@
 import argparse
 import ast
 import os
+import re
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,11 +14,15 @@ from embedlab.data.manifests import manifests
 from embedlab.learn import cache
 
 FOLDER = Path("embedlab-notebooks")
+# JupyterLab's options that take a value.
+JUPYTER_SETTING = re.compile(r"--(port|port-retries|ip|browser|config|log-level|\w+-dir|\w+\.\w+)")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
-    options, others = parser.parse_known_args(arguments)
+    options, others = parser.parse_known_args(
+        _joined(sys.argv[1:] if arguments is None else arguments)
+    )
     options.jupyter = others
     if options.jupyter and options.run is not _lab:
         parser.error(f"unrecognized arguments: {' '.join(options.jupyter)}")
@@ -29,6 +34,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except (OSError, ValueError) as error:
         print(f"embedlab: {error}", file=sys.stderr)
         return 1
+
+
+def _joined(arguments: Sequence[str]) -> list[str]:
+    """With "--port 8943" as "--port=8943", or the value would be taken for the folder."""
+    joined: list[str] = []
+    for argument in arguments:
+        if joined and JUPYTER_SETTING.fullmatch(joined[-1]):
+            joined[-1] += f"={argument}"
+        else:
+            joined.append(argument)
+    return joined
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -95,6 +95,48 @@ def test_run_overrides_parameters_and_names_the_failed_cell(tmp_path, capsys):
         )
 
 
+def test_run_takes_a_notebooks_path_and_replaces_no_page_but_its_own(tmp_path, capsys):
+    write_notebook(tmp_path / "a.ipynb", "N = 1")
+    write_notebook(tmp_path / "aa.ipynb", "1 / 0")
+    (tmp_path / "html").mkdir()
+    (index := tmp_path / "html/index.html").write_text("My home page")
+    assert main(["run", str(tmp_path / "a.ipynb")]) == 1 and index.read_text() == "My home page"
+    assert "not written by embedlab" in capsys.readouterr().err
+    index.unlink()
+    assert main(["run", str(tmp_path / "a.ipynb")]) == main(["run", str(tmp_path / "a.ipynb")]) == 0
+    assert "aa (not run)" in index.read_text(encoding="utf-8")
+    assert (
+        main(["run", str(tmp_path / "typo.ipynb")]) == 1 and not (tmp_path / "typo.ipynb").exists()
+    )
+
+
+def test_run_leaves_out_unsolved_student_copies(tmp_path, capsys):
+    hand_out(tmp_path, student=True)
+    assert main(["run", str(tmp_path), "--only", "04"]) == 1
+    assert "unsolved exercises" in capsys.readouterr().err
+    assert main(["run", str(tmp_path)]) == 0
+    assert sorted(path.stem for path in tmp_path.glob("html/*")) == ["00_start", "index"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "folder", "passed"),
+    [
+        ("--student --port 8943", "embedlab-notebooks", ["--port=8943"]),
+        (
+            "--ServerApp.base_url /x --no-browser mine",
+            "mine",
+            ["--ServerApp.base_url=/x", "--no-browser"],
+        ),
+    ],
+)
+def test_an_options_value_is_no_folder(tmp_path, monkeypatch, typed, folder, passed):
+    opened = []
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("embedlab.course.handout.open_lab", lambda *given: opened.extend(given))
+    main(["lab", *typed.split()])
+    assert [path.name for path in tmp_path.iterdir()] == [folder] and opened[1] == passed
+
+
 def test_run_writes_pages_that_load_nothing(tmp_path):
     assert main(["run", str(tmp_path), "--only", "00", "--only", "01_vectors"]) == 0
     page = (tmp_path / "html/01_vectors.html").read_text(encoding="utf-8")

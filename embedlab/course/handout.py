@@ -1,5 +1,6 @@
 """Copies of the notebooks to work in."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -22,6 +23,12 @@ def for_students(path: Path) -> bytes:
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
     return nbformat.writes(notebook).encode()
+
+
+def has_blanks(notebook: nbformat.NotebookNode) -> bool:
+    """Whether an exercise still has a `...` in its code."""
+    exercises = (cell.source for cell in notebook.cells if tagged(cell, "exercise"))
+    return any("..." in re.sub(r"""(["']).*?\1|#.*""", "", source) for source in exercises)
 
 
 def hand_out(folder: Path, student: bool = False) -> list[str]:

@@ -10,8 +10,9 @@ from urllib.parse import quote
 from nbconvert import HTMLExporter
 from pygments.formatters import HtmlFormatter
 
+from embedlab.core.guards import quoted
 from embedlab.course.execute import CellError, execute, parameter_names, read
-from embedlab.course.handout import hand_out
+from embedlab.course.handout import hand_out, has_blanks
 
 STYLE = """
 body { font: 16px/1.5 sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em; color: #222 }
@@ -24,14 +25,24 @@ th, td { padding: 0.2em 0.7em; border: 0; border-bottom: 1px solid #ddd }
 blockquote { border-left: 4px solid #ddd; margin-left: 0; padding-left: 1em }
 img { max-width: 100% }
 """
+# Every page that any version wrote has this line.
+SIGNATURE = ".prompt, .anchor-link { display: none }"
 
 
 def publish(folder: Path, only: list[str], parameters: dict[str, Any]) -> bool:
-    """Write `folder`/html, and say whether all went well. An empty folder gets embedlab's notebooks."""
-    if not any(folder.glob("*.ipynb")):
-        hand_out(folder)
-    everything = sorted(folder.glob("[!.]*.ipynb"))
-    names = {path: parameter_names(read(path)) for path in _chosen(everything, only)}
+    """Write `folder`/html, and say whether all went well. An empty folder gets embedlab's notebooks.
+
+    `folder` may be the path of one notebook.
+    """
+    if folder.suffix == ".ipynb" or folder.is_file():
+        if not folder.is_file():
+            raise FileNotFoundError(f"There is no notebook {folder}.")
+        folder, chosen = folder.parent, [folder]
+    else:
+        if not any(folder.glob("*.ipynb")):
+            hand_out(folder)
+        chosen = _chosen(_notebooks(folder), only)
+    names = {path: parameter_names(read(path)) for path in _without_unsolved(chosen)}
     if unknown := set(parameters).difference(*names.values()):
         known = ", ".join(sorted(set().union(*names.values())))
         raise ValueError(
@@ -39,6 +50,11 @@ def publish(folder: Path, only: list[str], parameters: dict[str, Any]) -> bool:
         )
 
     (site := folder / "html").mkdir(exist_ok=True)
+    for page in [site / f"{stem}.html" for stem in ("index", *(path.stem for path in names))]:
+        if page.exists() and SIGNATURE.encode() not in page.read_bytes():
+            raise FileExistsError(
+                f"{page} was not written by embedlab, and would be replaced. Move it first."
+            )
     failed = []
     for path, accepted in names.items():
         print(f"Running {path.name}", flush=True)
@@ -69,10 +85,26 @@ def publish(folder: Path, only: list[str], parameters: dict[str, Any]) -> bool:
     _write(
         site / "index.html",
         "Notebooks",
-        f"<h1>Notebooks</h1><ul>{''.join(map(entry, everything))}</ul>",
+        f"<h1>Notebooks</h1><ul>{''.join(map(entry, _notebooks(folder)))}</ul>",
     )
     print(f"Wrote {site / 'index.html'}")
     return not failed
+
+
+def _notebooks(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.ipynb"))
+
+
+def _without_unsolved(paths: list[Path]) -> list[Path]:
+    unsolved = [path for path in paths if has_blanks(read(path))]
+    advice = "Fill in each ..., or name a new folder to get the solved notebooks."
+    if unsolved == paths:
+        raise ValueError(
+            f"These are student copies with unsolved exercises: {quoted(p.name for p in paths)}. {advice}"
+        )
+    for path in unsolved:
+        print(f"Left out {path.name}, which has unsolved exercises. {advice}")
+    return [path for path in paths if path not in unsolved]
 
 
 def _chosen(paths: list[Path], only: list[str]) -> list[Path]:
