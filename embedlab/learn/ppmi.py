@@ -10,8 +10,8 @@ from embedlab.core.linalg import NEGLIGIBLE, blocks, one_thread, row_lengths
 from embedlab.learn.settings import Recipe
 from embedlab.text.sequence import BATCH_TOKENS, TokenSequence
 
-# What counting a pair of words, and reducing its PPMI, takes at the peak.
-BYTES_A_PAIR = 150
+# What counting a pair of words, and reducing its PPMI, takes at the peak, on the UN debates.
+BYTES_A_PAIR = 110
 
 
 @dataclass(frozen=True, kw_only=True)
