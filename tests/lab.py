@@ -83,6 +83,21 @@ class Lab:
 KERNEL = "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel"
 
 
+@contextmanager
+def dark_theme(page):
+    def change(name):
+        page.evaluate(
+            "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})", name
+        )
+        page.wait_for_function("name => document.body.dataset.jpThemeName === name", arg=name)
+
+    change("JupyterLab Dark")
+    try:
+        yield
+    finally:
+        change("JupyterLab Light")
+
+
 def ask(page, expression):
     """The value of a Python expression in the page's kernel."""
     script = f"""async (v) => {{

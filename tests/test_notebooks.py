@@ -7,10 +7,12 @@ from playwright.sync_api import expect
 from embedlab.course.execute import execute, tagged
 from tests import planted
 from tests.helpers import ROOT
+from tests.lab import dark_theme
 
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("0[1-9]*.ipynb"))
 SMALL = {"06": {"RUNS": 3}, "07": {"RUNS": 3}, "08": {"SHUFFLES": 3}}
 VEGA = "application/vnd.vega.v5+json"
+CANVAS = ".jp-RenderedVegaCommon5 canvas"
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 
 
@@ -51,7 +53,7 @@ def test_every_verdict_comes_from_an_interval(path):
 
 
 @each_notebook
-def test_every_saved_chart_draws_in_jupyterlab(lab, path):
+def test_every_saved_chart_draws_in_jupyterlab_in_both_themes(lab, path):
     """The charts are compiled for Vega 6, and JupyterLab runs them on Vega 5."""
     saved = outputs(nbformat.read(path, as_version=4))
     charts = [output.data[VEGA] for output in saved if VEGA in output.get("data", {})]
@@ -64,10 +66,22 @@ def test_every_saved_chart_draws_in_jupyterlab(lab, path):
         metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
     )
     with lab.notebook(hidden) as page:
-        canvases = page.locator(".jp-RenderedVegaCommon5 canvas")
-        expect(canvases).to_have_count(len(charts), timeout=60_000)
-        page.wait_for_function("""() => [...document.querySelectorAll(".jp-RenderedVegaCommon5 canvas")]
-            .every((c) => new Set(c.getContext("2d").getImageData(0, 0, c.width, c.height).data).size > 50)""")
+        light = drawn_charts(page, len(charts))
+        with dark_theme(page):
+            page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
+            expect(page.locator(CANVAS)).to_have_count(0)
+            page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
+            assert drawn_charts(page, len(charts)) == light
+
+
+def drawn_charts(page, count):
+    """A checksum of each chart's picture, once all are drawn."""
+    expect(page.locator(CANVAS)).to_have_count(count, timeout=60_000)
+    page.wait_for_function(f"""() => [...document.querySelectorAll("{CANVAS}")]
+        .every((c) => new Set(c.getContext("2d").getImageData(0, 0, c.width, c.height).data).size > 50)""")
+    return list(
+        map(hash, page.locator(CANVAS).evaluate_all("all => all.map((c) => c.toDataURL())"))
+    )
 
 
 def test_the_class_notebook_with_the_survey(survey_on_hand):

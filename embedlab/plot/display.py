@@ -30,6 +30,8 @@ def render(spec: dict[str, Any], **_: Any) -> dict[str, Any]:
     # serves GitHub and other static views.
     vega = vl_convert.vegalite_to_vega(spec)
     vega["$schema"] = "https://vega.github.io/schema/vega/v5.json"
+    # In its dark theme JupyterLab would turn the text white, and leave the paper white.
+    vega["usermeta"] = {"embedOptions": {"theme": None}}
     return {"application/vnd.vega.v5+json": vega, "image/png": picture(spec)}
 
 
