@@ -135,8 +135,9 @@ def test_it_is_the_default_recipe(monkeypatch):
 
 def test_an_interrupt_stops_it():
     code = (
+        # As in a terminal or a kernel. A shell's background job would ignore the signal.
+        "import signal; signal.signal(signal.SIGINT, signal.default_int_handler); "
         "import embedlab as el; from tests import planted; "
-        "el.train(planted.corpus(), el.SkipGram(epochs=1)); "
         "el.train(planted.corpus(), el.SkipGram(epochs=10**7))"
     )
     with subprocess.Popen([sys.executable, "-c", code], cwd=ROOT, stderr=subprocess.PIPE) as script:
