@@ -19,6 +19,7 @@ from embedlab.core.anchors import Anchors
 from embedlab.core.guards import DroppedWordsWarning, UnknownWordError
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, cosine, reject
+from embedlab.course.exercises import check_answer, stop_at_blanks
 from embedlab.course.findings import findings
 from embedlab.course.methods import methods
 from embedlab.data.anchor_lists import anchors
@@ -84,6 +85,7 @@ __all__ = [
     "centroid",
     "change_percentiles",
     "check",
+    "check_answer",
     "compare",
     "compare_neighbours",
     "contextual",
@@ -137,9 +139,13 @@ def setup() -> None:
 
     Tables then show three decimals and whole cells.
     """
+    from IPython import get_ipython
+
     from embedlab.plot.display import enable
 
     enable()
+    if (shell := get_ipython()) and stop_at_blanks not in shell.input_transformers_post:
+        shell.input_transformers_post.append(stop_at_blanks)
 
 
 def __getattr__(name: str) -> Any:

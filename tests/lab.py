@@ -50,7 +50,7 @@ class Lab:
         self.browser, self.folder, self.address, self.token = browser, folder, address, token
 
     @contextmanager
-    def notebook(self, *cells):
+    def notebook(self, *cells, window=(1500, 1400)):
         """A page with these cells (or this notebook) run. It may raise no error and ask no host."""
         name = secrets.token_hex(4)
         content = cells[0]
@@ -59,7 +59,10 @@ class Lab:
             content.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(content, self.folder / f"{name}.ipynb")
 
-        page, trouble = self.browser.new_page(viewport={"width": 1500, "height": 1400}), []
+        page, trouble = (
+            self.browser.new_page(viewport={"width": window[0], "height": window[1]}),
+            [],
+        )
         page.set_default_timeout(90_000)
 
         def outside(route):

@@ -47,18 +47,23 @@ class Comparison(Shared):
             )
         return np.clip(result, -1, 1)
 
+    @cached_property
+    def _shifts(self) -> np.ndarray:
+        """Those computed so far."""
+        return np.full(len(self), np.nan)
+
     def shift(self, positions: np.ndarray) -> np.ndarray:
-        result = np.empty(len(positions))
-        for block in blocks(len(positions), max(1, BLOCK_COSINES // len(self))):
-            own = positions[block]
+        new = np.unique(positions[np.isnan(self._shifts[positions])])
+        for block in blocks(len(new), max(1, BLOCK_COSINES // len(self))):
+            own = new[block]
             both = [matrix[own] @ matrix.T for matrix in self.units]
             for cosines in both:
                 cosines[np.arange(len(own)), own] = -np.inf
             union = np.sort(np.hstack([_highest(cosines, SHIFT_NEIGHBOURS) for cosines in both]))
             once = np.diff(union, prepend=-1) > 0
             x, y = (unit(np.take_along_axis(cosines, union, axis=1) * once) for cosines in both)
-            result[block] = 1 - (x * y).sum(axis=1)
-        return np.clip(result, 0, 2)
+            self._shifts[own] = 1 - (x * y).sum(axis=1)
+        return np.clip(self._shifts[positions], 0, 2)
 
     def measure(self, name: str, positions: np.ndarray) -> np.ndarray:
         return self.shift(positions) if name == "shift" else getattr(self, name)[positions]

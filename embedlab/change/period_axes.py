@@ -2,12 +2,14 @@
 
 import contextlib
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from embedlab.change.tracing import Period
+from embedlab.core.anchors import Anchors
 from embedlab.core.guards import one_of, quoted
 from embedlab.core.space import Space
 from embedlab.dimensions.anchoring import Anchoring, TooFewAnchorsError, default_method
@@ -29,7 +31,8 @@ def _in_any_period(periods: Mapping[Any, Period], words: list[str]) -> list[str]
 
 
 class PeriodAxes:
-    """`counts` has the anchors of each axis in each period, and `notes` what the user must be told.
+    """`counts` has the anchors of each axis in each period, `everywhere` the shared anchors of the
+    axes that are blank in none, and `notes` what the user must be told.
 
     A period that has too few anchors of its own is blank, and takes none from the others.
     """
@@ -43,6 +46,7 @@ class PeriodAxes:
         self.names, self.notes = list(self._defined), list[str]()
         self.counts = pd.DataFrame(0, pd.Index(list(periods), name="period"), self.names)
         self._missing: dict[str, dict[str, None]] = {name: {} for name in self.names}
+        self.everywhere: dict[str, Anchors] = {}
         usable: dict[str, list[Any]] = {name: [] for name in self.names}
         for period in periods:
             space = whole(periods[period])
@@ -64,17 +68,21 @@ class PeriodAxes:
                     f"Anchors of {name!r} that not every period has: {quoted(self._missing[name])}."
                 )
             if self._shared and good:
-                self.counts.loc[good, name] = self._count_shared(whole(periods[good[0]]), name)
+                self.counts.loc[good, name] = self._share(whole(periods[good[0]]), name, not thin)
 
-    def _count_shared(self, space: Space, name: str) -> int:
+    def _share(self, space: Space, name: str, by_all: bool) -> int:
+        """Gives the number of shared anchors."""
         try:
-            return self._anchoring(space, name).fewest()
+            anchoring = self._anchoring(space, name)
         except TooFewAnchorsError as error:
             self.notes.append(
                 f"Left blank: {name!r}, of which the periods share only {error.survivors} anchors. "
                 "Choose fewer periods, with .between, or other anchors."
             )
             return error.survivors
+        if by_all:
+            self.everywhere[name] = replace(anchoring.used(), name=name)
+        return anchoring.fewest()
 
     def _anchoring(self, space: Space, name: str) -> Anchoring:
         return Anchoring(space, *self._defined[name], self._missing[name] if self._shared else ())

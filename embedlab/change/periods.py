@@ -8,12 +8,13 @@ from typing import Any
 
 from embedlab.change import saving
 from embedlab.change.ngrams import train_on_ngrams
-from embedlab.change.timeline import Timeline
+from embedlab.change.timeline import Timeline, open_timeline
 from embedlab.core.folders import claim
 from embedlab.core.record import checksum
 from embedlab.core.space import Space, open_space
 from embedlab.data.catalog import locate
 from embedlab.data.load import credited
+from embedlab.data.packed import unpack
 from embedlab.data.source import Source, folder_files, is_archive, member_names
 from embedlab.data.vectors.convert import converted
 from embedlab.learn import cache
@@ -37,9 +38,9 @@ def load_timeline(source: str | PathLike, recipe: PPMI = NGRAM_RECIPE) -> Timeli
     entry, path = locate(source, "timeline")
     assert path
     if (path / saving.MARK).is_file():
-        timeline = Timeline(saving.read(path := path.resolve()))
-        timeline.folder = path
-        return timeline
+        return open_timeline(path.resolve())
+    if "bundled" in entry:
+        return _shipped(path, entry)
     sources = _files_in(path)
     if matrices := [s for s in sources if re.fullmatch(r"\d+-w\.npy", s.name)]:
         decades = {int(s.name.split("-")[0]): s for s in matrices}
@@ -49,6 +50,14 @@ def load_timeline(source: str | PathLike, recipe: PPMI = NGRAM_RECIPE) -> Timeli
     if not isinstance(recipe, PPMI):
         raise TypeError("Ngrams are weighted by their counts, which takes an el.PPMI recipe.")
     return Timeline(train_on_ngrams(sources, recipe, path.name))
+
+
+def _shipped(path: Path, entry: dict[str, Any]) -> Timeline:
+    periods: dict[str, dict[int, Space]] = {"real": {}, "shuffled": {}}
+    for name, space in unpack(path).items():
+        dates, year = name.split()
+        periods[dates][int(year)] = credited(space, entry | {"name": space.info["name"]})
+    return Timeline(periods["real"], Timeline(periods["shuffled"]))
 
 
 def _files_in(path: Path) -> list[Source]:

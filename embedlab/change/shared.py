@@ -1,12 +1,19 @@
 """The words that two spaces have in common."""
 
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
-from embedlab.core.guards import MissingWordsError, quoted, warn_dropped, word_list
+from embedlab.core.guards import (
+    MissingWordsError,
+    UnknownWordError,
+    quoted,
+    warn_dropped,
+    word_list,
+)
 from embedlab.core.linalg import row_lengths
 from embedlab.core.space import Space, as_space
 
@@ -40,10 +47,26 @@ class Shared:
 
     def position(self, word: str) -> int:
         if (found := self.find(word)) is None:
-            for space in self.spaces:
-                space.vocabulary.row(word)
+            if lacking := self._lacking(word):
+                hints = self.spaces[lacking[0]].vocabulary.suggest(word)
+                hints = [hint for hint in hints if self.find(hint) is not None]
+                raise UnknownWordError(word, hints, self._place(lacking))
             raise MissingWordsError(f"{word!r} is not among the words that both spaces have.")
         return found
+
+    @property
+    def names(self) -> list[str]:
+        """Such as "a (starter)"."""
+        return [
+            f"{side} ({space.info['name']})" if "name" in space.info else side
+            for side, space in zip("ab", self.spaces, strict=True)
+        ]
+
+    def _lacking(self, word: str) -> tuple[int, ...]:
+        return tuple(side for side, space in enumerate(self.spaces) if word not in space)
+
+    def _place(self, lacking: tuple[int, ...]) -> str:
+        return f"space {self.names[lacking[0]]}" if len(lacking) == 1 else "either space"
 
     def expand(self, words: Iterable[str]) -> list[str]:
         """With each wildcard replaced by its shared words."""
@@ -64,8 +87,14 @@ class Shared:
         return list(self.spaces[side].index(self.rows[positions, side]))
 
     def warn_missing(self, missing: list[str]) -> None:
-        if missing:
-            warn_dropped(f"Not in both spaces, so left out: {quoted(dict.fromkeys(missing))}.")
+        places = defaultdict(list)
+        for word in dict.fromkeys(missing):
+            lacking = self._lacking(word)
+            places[self._place(lacking) if lacking else "both spaces"].append(word)
+        if notes := [
+            f"Not in {place}, so left out: {quoted(own)}." for place, own in places.items()
+        ]:
+            warn_dropped(" ".join(notes))
 
     @cached_property
     def units(self) -> list[np.ndarray]:

@@ -9,21 +9,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from embedlab.change import saving
-from embedlab.change.comparison import Comparison
-from embedlab.change.contrast import contrast
+from embedlab.change import endpoints, saving
 from embedlab.change.period_axes import PeriodAxes, shares_anchors
+from embedlab.change.stability import stability
 from embedlab.change.tracing import Period, Trace, applied, leaving_out, unshared_anchors
-from embedlab.core.guards import quoted, warn_dropped, whole_number, word_list
-from embedlab.core.linalg import both_ends, top
-from embedlab.core.record import attach, recall, remember
+from embedlab.core.anchors import Anchors
+from embedlab.core.guards import quoted, whole_number, word_list
+from embedlab.core.record import attach, recall
 from embedlab.core.space import Space
-from embedlab.dimensions.axes import Axes, definitions
+from embedlab.dimensions.axes import Axes, Axis
 from embedlab.dimensions.projection import angles, project
 from embedlab.learn.ensemble import Analysis, Ensemble, whole
 
-COMMON_WORDS = 50_000
-MOVER_WORDS = 10_000
+# The index level of `beside_twin`, and its values.
+DATES, REAL, SHUFFLED = "dates", "real dates", "shuffled dates"
 
 
 class Timeline(Mapping):
@@ -37,7 +36,9 @@ class Timeline(Mapping):
     # Where it was opened from, if it was saved.
     folder: Path | None = None
 
-    def __init__(self, periods: Mapping[Any, Period | Callable[[], Space]]) -> None:
+    def __init__(
+        self, periods: Mapping[Any, Period | Callable[[], Space]], twin: "Timeline | None" = None
+    ) -> None:
         if not isinstance(periods, Mapping) or not periods:
             raise TypeError("A timeline takes a dict of spaces by period, such as {1900: space}.")
         for period, value in periods.items():
@@ -46,6 +47,9 @@ class Timeline(Mapping):
                     f"The period {period!r} holds a {type(value).__name__}, not a space."
                 )
         self._periods = dict(sorted(periods.items(), key=lambda item: item[0]))
+        if twin is not None and (not isinstance(twin, Timeline) or list(twin) != list(self)):
+            raise ValueError("A twin must be a timeline with the same periods.")
+        self.twin = twin
 
     def __getitem__(self, period: Any) -> Period:
         if period not in self._periods:
@@ -61,18 +65,21 @@ class Timeline(Mapping):
         return len(self._periods)
 
     def __repr__(self) -> str:
-        return f"<Timeline: {quoted(self, 30)}>"
+        twin = "" if self.twin is None else "; with a twin of shuffled dates"
+        return f"<Timeline: {quoted(self, 30)}{twin}>"
 
     def __reduce__(self) -> Any:
         # With the spaces themselves, since the files that they are opened from may not last.
-        return Timeline, (dict(self),)
+        return Timeline, (dict(self), self.twin)
 
     def save(self, folder: str | PathLike) -> None:
         """Write a folder that `el.load_timeline` opens. It replaces a saved timeline, and nothing else."""
         path = Path(folder).expanduser().resolve()
-        saving.save(self, path)
-        # Its periods may have been opened from what this save replaced.
-        self._periods = saving.read(path) if self.folder == path else self._periods
+        saving.save(self, self.twin, path)
+        if self.folder == path:
+            # Its periods were opened from what this save replaced.
+            reopened = open_timeline(path)
+            self._periods, self.twin = reopened._periods, reopened.twin  # noqa: SLF001
 
     def between(self, first: Any, last: Any) -> "Timeline":
         """The periods from `first` to `last`, both included."""
@@ -80,7 +87,33 @@ class Timeline(Mapping):
             raise ValueError(
                 f"No period lies from {first!r} to {last!r}. There are {quoted(self, 30)}."
             )
-        return Timeline(kept)
+        return Timeline(kept, self.twin and self.twin.between(first, last))
+
+    def beside_twin(self, measure: Callable[["Timeline"], Any]) -> pd.DataFrame | pd.Series:
+        """`measure(timeline)` with the real dates and with the twin's shuffled ones."""
+        timelines = {REAL: self} if self.twin is None else {REAL: self, SHUFFLED: self.twin}
+        trace = Trace(timelines, lambda dates: measure(timelines[dates]))
+        table = trace.stacked()
+        trace.warn()
+        if table.index.nlevels == 1:
+            return table.rename_axis(DATES)
+        record, levels = recall(table), range(table.index.nlevels)
+        table = table.rename_axis([DATES, *table.index.names[1:]])
+        return attach(table.reorder_levels([*levels[1:], 0]), record)
+
+    def neighbours(self, word: str, k: int = 10) -> pd.DataFrame:
+        """A word's nearest words in each period."""
+        ranks = pd.RangeIndex(1, whole_number(k, "k") + 1, name="rank")
+
+        def nearest(period: Any) -> pd.Series:
+            return whole(self[period]).neighbours(word, k)
+
+        trace = Trace(self, nearest)
+        record = recall(trace.stacked())
+        trace.warn()
+        rows = {period: dict(enumerate(own.index, 1)) for period, own in trace.results.items()}
+        table = pd.DataFrame.from_dict(rows, orient="index")
+        return attach(table.reindex(pd.Index(list(self), name="period"), columns=ranks), record)
 
     def trace(self, analysis: Analysis, anchors: str = "shared") -> pd.DataFrame | pd.Series:
         """`analysis(space)` in every period, with the period as the first level of the index.
@@ -104,6 +137,10 @@ class Timeline(Mapping):
         """How many pairs of each axis, or words of its smaller pole, each period has of its own."""
         return PeriodAxes(self, axes, "own").counts
 
+    def shared_axes(self, axes: Axes) -> dict[str, Anchors]:
+        """Those of the axes that every period can carry, each cut to the anchors that all share."""
+        return PeriodAxes(self, axes, "shared").everywhere
+
     def project(self, words: Iterable[str], axes: Axes, anchors: str = "shared") -> pd.DataFrame:
         """`el.project` in every period: a row per period, word and axis, with its number of `anchors`."""
         words, plan = list(dict.fromkeys(word_list(words))), PeriodAxes(self, axes, anchors)
@@ -112,7 +149,7 @@ class Timeline(Mapping):
             table = pd.DataFrame(index=pd.Index(words, name="word"))
             if built := plan.built(space):
                 table = project(space, words, built)
-            return table.reindex(columns=pd.Index(plan.names, name="axis")).stack()
+            return table.reindex(columns=pd.Index(plan.names, name="axis")).stack(future_stack=True)
 
         return self._with_anchors(analysis, plan, "project", ["axis"])
 
@@ -128,7 +165,9 @@ class Timeline(Mapping):
         def analysis(space: Space) -> pd.Series:
             built = plan.built(space)
             return (
-                angles(space, built).stack().reindex(index) if built else pd.Series(np.nan, index)
+                angles(space, built).stack(future_stack=True).reindex(index)
+                if built
+                else pd.Series(np.nan, index)
             )
 
         return self._with_anchors(analysis, plan, "angles", ["axis", "other"])
@@ -136,7 +175,7 @@ class Timeline(Mapping):
     def _with_anchors(
         self, analysis: Analysis, plan: PeriodAxes, name: str, levels: list[str]
     ) -> pd.DataFrame:
-        traced, counts = self._traced(analysis, *plan.notes), plan.counts.stack()
+        traced, counts = self._traced(analysis, *plan.notes), plan.counts.stack(future_stack=True)
         record = recall(traced) | {"analysis": name, "axes": plan.describe()}
         table = traced.to_frame("estimate") if isinstance(traced, pd.Series) else traced
         keys = (
@@ -148,54 +187,29 @@ class Timeline(Mapping):
 
     def stability(self, axes: Axes, anchors: str = "shared") -> pd.Series:
         """The correlation of the 50,000 commonest words' scores between each period and each later one."""
-        plan, scores, models = PeriodAxes(self, axes, anchors), {}, []
-        for period in self:
-            space = whole(self[period])
-            rows = _commonest(space.log_frequency, len(space), COMMON_WORDS)
-            columns = {axis.name: space.cosines(axis)[rows] for axis in plan.built(space)}
-            scores[period] = pd.DataFrame(columns, space.index(rows)).reindex(columns=plan.names)
-            models.append(space.describe())
-        table = {
-            (later, name, since): scores[since][name].corr(scores[later][name], min_periods=3)
-            for name in plan.names
-            for since, later in itertools.combinations(self, 2)
-        }
-        if plan.notes:
-            warn_dropped("\n".join(plan.notes))
-        result = pd.Series(table, name="r").rename_axis(["period", "axis", "since"])
-        record = {
-            "analysis": "stability",
-            "models": models,
-            "axes": plan.describe(),
-            "settings": {},
-        }
-        return attach(result, record)
+        return stability(self, axes, anchors)
+
+    def ends(self) -> "Timeline":
+        """The first and the last period alone."""
+        return Timeline(
+            {p: self[p] for p in (min(self), max(self))}, self.twin and self.twin.ends()
+        )
+
+    def change(
+        self, analysis: Callable[[Space, dict[str, Axis]], Any], axes: Axes, level: float = 0.95
+    ) -> pd.DataFrame:
+        """The last period's result less the first's, with an interval over anchors."""
+        return endpoints.change(self.ends(), analysis, axes, level)
 
     def movers(self, axis: Axes | None = None, n: int = 10) -> pd.DataFrame:
         """Of the 10,000 commonest words, those that moved most from the first period to the last:
         the n that rose and the n that fell on an axis, or without one, the n of greatest drift.
         The axis has the anchors that those two periods share."""
-        first, last = (self[period] for period in (min(self), max(self)))
-        pair = Comparison(whole(first), whole(last))
-        common = _commonest(pair.log_frequency, len(pair), MOVER_WORDS)
-        words = pd.Index(pair.words(0, common), name="word")
-        settings: dict[str, Any] = {"movers": n, "periods": [min(self), max(self)]}
-        if axis is None:
-            table = pd.DataFrame({"drift": pair.drift[common]}, words)
-            return remember(
-                table.nlargest(whole_number(n, "n"), "drift"), "compare", pair.spaces, **settings
-            )
-        ((anchors, _),) = definitions(axis).values()
-        words = words.drop(anchors.positive + anchors.negative, "ignore")
-        table = contrast(first, last, words, axis)
-        ends = table.droplevel("axis").iloc[
-            both_ends(table["difference"].to_numpy(), whole_number(n, "n"))
-        ]
-        record = recall(table)
-        record["settings"] |= settings
-        return attach(ends.rename(columns={"a": min(self), "b": max(self)}), record)
+        return endpoints.movers(self.ends(), axis, n)
 
 
-def _commonest(frequency: np.ndarray | None, size: int, n: int) -> np.ndarray:
-    """Where frequencies are unknown, the first words, which most models put in that order."""
-    return np.arange(min(size, n)) if frequency is None else top(frequency, n)
+def open_timeline(folder: Path) -> Timeline:
+    periods, twin = saving.read(folder)
+    timeline = Timeline(periods, Timeline(twin) if twin else None)
+    timeline.folder = folder
+    return timeline

@@ -17,7 +17,9 @@ class MissingWordsError(ValueError):
 class UnknownWordError(KeyError, MissingWordsError):
     """A space lacks a word. `suggestions` holds near spellings that it has."""
 
-    def __init__(self, word: str, suggestions: Sequence[str] = (), place: str = "space") -> None:
+    def __init__(
+        self, word: str, suggestions: Sequence[str] = (), place: str = "this space"
+    ) -> None:
         super().__init__(word, suggestions, place)
         self.word, self.suggestions, self._place = word, list(suggestions), place
 
@@ -25,7 +27,7 @@ class UnknownWordError(KeyError, MissingWordsError):
         advice = f"Did you mean {quoted(self.suggestions)}?"
         if not self.suggestions:
             advice = "Nor is any word spelt like it."
-        return f"{self.word!r} is not in this {self._place}. {advice}"
+        return f"{self.word!r} is not in {self._place}. {advice}"
 
 
 def quoted(words: Iterable[object], most: int = 10) -> str:

@@ -66,8 +66,7 @@ def execute(path: Path, parameters: Mapping[str, Any] | None = None) -> nbformat
         ) from None
     for cell in notebook.cells:
         for output in list(cell.get("outputs", [])):
-            # Without its kernel a widget shows an error. An explorer has a picture to stand in,
-            # and a progress bar needs none.
-            if output.get("data", {}).pop(WIDGET_VIEW, None) and "image/png" not in output.data:
+            # Without its kernel a widget shows an error. An explorer's picture is an output of its own.
+            if WIDGET_VIEW in output.get("data", {}):
                 cell.outputs.remove(output)
     return notebook

@@ -1,6 +1,5 @@
 """Copies of the notebooks to work in."""
 
-import re
 import signal
 import subprocess
 import sys
@@ -9,6 +8,7 @@ from pathlib import Path
 import nbformat
 
 from embedlab.course.execute import read, tagged
+from embedlab.course.exercises import INSTRUCTION, has_blank
 from embedlab.data.manifests import shipped
 
 START_PAGE = "00_start.ipynb"
@@ -19,7 +19,8 @@ def for_students(path: Path) -> bytes:
     notebook = read(path)
     for cell in notebook.cells:
         if tagged(cell, "solution"):
-            cell.source, cell.metadata.tags = cell.metadata.pop("scaffold"), ["exercise"]
+            cell.source = f"{INSTRUCTION}\n{cell.metadata.pop('scaffold')}"
+            cell.metadata.tags = ["exercise"]
         if cell.cell_type == "code":
             cell.outputs, cell.execution_count = [], None
     return nbformat.writes(notebook).encode()
@@ -27,8 +28,7 @@ def for_students(path: Path) -> bytes:
 
 def has_blanks(notebook: nbformat.NotebookNode) -> bool:
     """Whether an exercise still has a `...` in its code."""
-    exercises = (cell.source for cell in notebook.cells if tagged(cell, "exercise"))
-    return any("..." in re.sub(r"""(["']).*?\1|#.*""", "", source) for source in exercises)
+    return any(has_blank(cell.source) for cell in notebook.cells if tagged(cell, "exercise"))
 
 
 def hand_out(folder: Path, student: bool = False) -> list[str]:

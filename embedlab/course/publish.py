@@ -42,7 +42,8 @@ def publish(folder: Path, only: list[str], parameters: dict[str, Any]) -> bool:
         if not any(folder.glob("*.ipynb")):
             hand_out(folder)
         chosen = _chosen(_notebooks(folder), only)
-    names = {path: parameter_names(read(path)) for path in _without_unsolved(chosen)}
+    solved = _without_unsolved({path: read(path) for path in chosen})
+    names = {path: parameter_names(notebook) for path, notebook in solved.items()}
     if unknown := set(parameters).difference(*names.values()):
         known = ", ".join(sorted(set().union(*names.values())))
         raise ValueError(
@@ -95,16 +96,16 @@ def _notebooks(folder: Path) -> list[Path]:
     return sorted(folder.glob("[!.]*.ipynb"))
 
 
-def _without_unsolved(paths: list[Path]) -> list[Path]:
-    unsolved = [path for path in paths if has_blanks(read(path))]
+def _without_unsolved(notebooks: dict[Path, Any]) -> dict[Path, Any]:
+    unsolved = [path for path, notebook in notebooks.items() if has_blanks(notebook)]
     advice = "Fill in each ..., or name a new folder to get the solved notebooks."
-    if unsolved == paths:
+    if len(unsolved) == len(notebooks):
         raise ValueError(
-            f"These are student copies with unsolved exercises: {quoted(p.name for p in paths)}. {advice}"
+            f"These are student copies with unsolved exercises: {quoted(p.name for p in unsolved)}. {advice}"
         )
     for path in unsolved:
         print(f"Left out {path.name}, which has unsolved exercises. {advice}")
-    return [path for path in paths if path not in unsolved]
+    return {path: notebook for path, notebook in notebooks.items() if path not in unsolved}
 
 
 def _chosen(paths: list[Path], only: list[str]) -> list[Path]:

@@ -3,7 +3,8 @@
 import ast
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -19,6 +20,8 @@ from embedlab.data.catalog import locate
 from embedlab.data.columns import Choice
 from embedlab.data.manifests import manifests
 from embedlab.data.tables import Header
+
+HOW_TO_TYPE = "Write pairs with a slash and part them with commas, as in 'rich/poor, upper class/lower class'."
 
 
 def anchors(
@@ -43,9 +46,21 @@ def anchors(
     """
     if labels is not None and len(word_list(labels, "labels")) != 2:
         raise ValueError("labels names the two poles, the positive first: ('rich', 'poor').")
-    found = quietly(source, header, dimension, labels, encoding)
+    with naming_the_axis(name):
+        found = quietly(source, header, dimension, labels, encoding)
     announce(found.reading)
     return replace(found, name=name or found.name, labels=labels or found.labels)
+
+
+@contextmanager
+def naming_the_axis(name: str | None) -> Iterator[None]:
+    """Among several axes, an error must say which one it is about."""
+    try:
+        yield
+    except ValueError as error:
+        if not name:
+            raise
+        raise ValueError(f"The axis {name!r} cannot be read. {error}") from None
 
 
 def quietly(
@@ -61,6 +76,9 @@ def quietly(
         return replace(read_anchors(source, header, dimension, labels, encoding), name=own_name)
     if _is_typed(source):
         return _from_text(source)
+    several_words = isinstance(source, str) and re.fullmatch(r"[^./\\]*\w[,; ]+\w[^./\\]*", source)
+    if several_words and not os.path.exists(source):  # noqa: PTH110
+        raise ValueError(f"{source!r} is no file, and holds no pairs. {HOW_TO_TYPE}")
     entry, path = locate(source, "anchors")
     if path is None:
         found = _from_manifest(entry)
@@ -97,10 +115,7 @@ def _from_text(source: str | Iterable) -> Anchors:
         for piece in filter(str.strip, re.split(r"[,;\n]", re.sub(r" */ *", "/", item))):
             for pair in piece.split() if piece.count("/") > 1 else [piece.strip()]:
                 if not re.fullmatch(r"[^/]+/[^/]+", pair):
-                    raise ValueError(
-                        f"{pair!r} is no pair. Write pairs with a slash and part them with commas, "
-                        "as in 'rich/poor, upper class/lower class'."
-                    )
+                    raise ValueError(f"{pair!r} is no pair. {HOW_TO_TYPE}")
                 pairs.append(pair.split("/"))
     return Anchors.from_pairs(pairs)
 

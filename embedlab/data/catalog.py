@@ -16,7 +16,7 @@ import pandas as pd
 from embedlab.core.guards import quoted
 from embedlab.core.store import is_store
 from embedlab.data.download import download
-from embedlab.data.manifests import manifests
+from embedlab.data.manifests import listed, manifests, of_kind
 from embedlab.data.source import existing_file
 
 # Files up to this size are checked at every use, larger ones when they arrive.
@@ -41,26 +41,24 @@ def catalog() -> pd.DataFrame:
     """Every model, corpus, rating set and anchor list that can be asked for by name."""
 
     def status(name: str, entry: dict[str, Any]) -> str:
+        if "file" not in entry:
+            return "built in"
         if on_hand(name):
-            return "on hand" if "file" in entry else "built in"
+            return "on hand"
         size = f", {entry['bytes'] / 1e6:,.0f} MB" if "bytes" in entry else ""
         return "by hand" if "by_hand" in entry else f"download{size}"
 
-    rows = {
-        name: {"status": status(name, entry)}
-        | {key: entry[key] for key in ("kind", "about", "source", "licence", "citation")}
-        for name, entry in manifests().items()
-    }
-    table = pd.DataFrame.from_dict(rows, orient="index").rename_axis("name")
-    return table.sort_values("kind", kind="stable")
+    rows = [entry | {"name": name, "status": status(name, entry)} for name, entry in listed()]
+    table = pd.DataFrame(rows).set_index("name").sort_values("kind", kind="stable")
+    return table[["status", "kind", "about", "source", "licence", "citation"]]
 
 
 def entry(name: str, kind: str | None = None) -> dict[str, Any]:
-    names = [key for key, value in manifests().items() if kind in (None, value["kind"])]
-    if name not in names:
-        near = difflib.get_close_matches(name.lower(), names) or names
+    entries = of_kind(kind) if kind else manifests()
+    if name not in entries:
+        near = difflib.get_close_matches(name.lower(), entries) or entries
         raise ValueError(f"The catalog has no {kind or 'entry'} {name!r}. Try {quoted(near, 20)}.")
-    return manifests()[name]
+    return entries[name]
 
 
 def locate(source: str | PathLike, kind: str) -> tuple[dict[str, Any], Path | None]:
@@ -69,14 +67,14 @@ def locate(source: str | PathLike, kind: str) -> tuple[dict[str, Any], Path | No
         raise TypeError(f"Expected a catalog name or a path, not a {type(source).__name__}.")
     if isinstance(source, str):
         name = source.strip().lower().removeprefix("catalog:")
-        if manifests().get(name, {}).get("kind") == kind:
+        if name in of_kind(kind):
             own = Path(source)
             if own.is_file() or is_store(own) or (own.is_dir() and kind in ("corpus", "timeline")):
                 raise ValueError(
                     f"{source!r} is in the catalog, and in your working folder too. For your own, "
                     f"write './{source}'. For the catalog's, write 'catalog:{name}'."
                 )
-            found = manifests()[name] | {"name": name}
+            found = entry(name, kind) | {"name": name}
             if "bundled" in found:
                 return found, Path(__file__).with_name(found["bundled"])
             return found, fetch(name) if "file" in found else None

@@ -1,6 +1,7 @@
 """A cultural dimension as a unit vector."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -11,7 +12,7 @@ from embedlab.core.guards import quoted
 from embedlab.core.record import remember
 from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector, as_vector
-from embedlab.data.anchor_lists import names_anchors
+from embedlab.data.anchor_lists import names_anchors, naming_the_axis
 from embedlab.dimensions.anchoring import Anchoring, AnchorsLike, as_anchors, warn_of_losses
 
 AxisLike = AnchorsLike | Vector
@@ -100,7 +101,7 @@ def resolve(space: Space, axes: Axes, words: Iterable[str] = ()) -> list[Vector]
                 f"{value!r} names no list of anchors. For the word, pass space[{value!r}]."
             )
         else:
-            built.append(Anchoring(space, value))
+            built.append(Anchoring(space, _anchors_called(name, value)))
             vector = Axis(built[-1])
         vectors.append(vector if name is None else vector.named(name))
     if not vectors:
@@ -108,6 +109,13 @@ def resolve(space: Space, axes: Axes, words: Iterable[str] = ()) -> list[Vector]
     warn_of_losses(space, built, words)
 
     return list(map(Vector.named, vectors, _distinct(vector.name for vector in vectors)))
+
+
+def _anchors_called(name: str | None, value: AnchorsLike) -> Anchors:
+    """Under the user's name for them, so that messages use it."""
+    with naming_the_axis(name):
+        anchors = as_anchors(value)
+    return replace(anchors, name=name) if name else anchors
 
 
 def _distinct(names: Iterable[str]) -> list[str]:
@@ -129,7 +137,7 @@ def definitions(axes: Axes) -> dict[str, tuple[Anchors, str | None]]:
             found.append((anchored(vector).anchors, anchored(vector).method))
             names.append(name or vector.name)
         else:
-            found.append((as_anchors(value), None))
+            found.append((_anchors_called(name, value), None))
             names.append(name or found[-1][0].name)
     if not names:
         raise ValueError("The list of axes is empty.")

@@ -18,6 +18,9 @@ from embedlab.infer.spread import middle
 
 FOLDS = 10
 RANDOM_DRAWS = 200
+FOLLOWS_FREQUENCY = 0.3
+NO_BETTER = "NO BETTER THAN RANDOM WORDS"
+ONE_WORD = "With only one word at each pole, the axis cannot be checked. Add anchors."
 
 
 def check(space: Space, anchors: AxisLike, method: str | None = None, seed: int = 0) -> "Check":
@@ -48,8 +51,10 @@ class Check:
     `null` and `frequency`."""
 
     def __init__(self, built: Axis, seed: int = 0) -> None:
-        self.axis, self._seed = built, seed
+        self.axis = built
         self._anchoring, self._space = built.anchoring.refittable(), built.anchoring.space
+        self._generator, self._draws = np.random.default_rng(seed), list[tuple]()
+        self._sample = self._generator.integers(len(self._space), size=RANDOM_DRAWS)
         remember(self, "check", [self._space], [built], seed=seed)
 
     @cached_property
@@ -135,18 +140,22 @@ class Check:
         matrix = pd.DataFrame(fits)
         return matrix.T @ matrix
 
+    def draw_more(self) -> bool:
+        """Try one more random axis for `null`, if it needs one. An explorer does so between redraws."""
+        if more := len(self._draws) < RANDOM_DRAWS:
+            rows = self._anchoring.random(self._generator)
+            accuracy = _share(self._cross_validate(rows))
+            self._draws.append((self._anchoring.fit(rows)[0], self._pairdir(rows), accuracy))
+        return more
+
     @cached_property
     def null(self) -> pd.DataFrame:
         """What 95% of axes from as many random words give."""
-        generator, draws = np.random.default_rng(self._seed), []
-        sample = self._space.units(generator.integers(len(self._space), size=RANDOM_DRAWS))
-        fitted = []
-        for _ in range(RANDOM_DRAWS):
-            rows = self._anchoring.random(generator)
-            fitted.append(self._anchoring.fit(rows)[0])
-            draws.append((self._pairdir(rows), _share(self._cross_validate(rows))))
-        axes = np.array(fitted)
-        values = dict(zip(("PairDir", "cross-validated"), np.transpose(draws), strict=True))
+        while self.draw_more():
+            pass
+        axes, *figures = map(np.array, zip(*self._draws, strict=True))
+        values = dict(zip(("PairDir", "cross-validated"), figures, strict=True))
+        sample = self._space.units(self._sample)
         values["a word's score"] = (sample @ axes.T).ravel()
         values["cosine between two axes"] = (axes @ axes.T)[np.triu_indices(len(axes), 1)]
         bounds = {name: np.ravel(middle(drawn)) for name, drawn in values.items()}
@@ -173,35 +182,57 @@ class Check:
             rows[f"{words} accuracy"] = share, f"of {n:.0f} words"
         agreement = self.agreement[self.axis.method].drop(self.axis.method)
         rows["agreement of methods"] = agreement.min(), f"lowest cosine, with {agreement.idxmin()}"
-        follows = "SCORES FOLLOW FREQUENCY" if abs(self.frequency) > 0.3 else "weak"
+        follows = "SCORES FOLLOW FREQUENCY" if abs(self.frequency) > FOLLOWS_FREQUENCY else "weak"
         rows["correlation with frequency"] = self.frequency, follows
 
         table = pd.DataFrame.from_dict(rows, orient="index", columns=["value", "note"])
         chance = self.null.rename({"cross-validated": "cross-validated accuracy"})
         table = table.dropna(subset="value").join(chance.add_prefix("chance "))
-        table.loc[table["value"] <= table["chance high"], "note"] = "NO BETTER THAN RANDOM WORDS"
+        table.loc[table["value"] <= table["chance high"], "note"] = NO_BETTER
         return table[["value", "chance low", "chance high", "note"]].rename_axis("check")
+
+    @cached_property
+    def verdicts(self) -> list[str]:
+        """The main rows of `summary`, as sentences."""
+        forms = {
+            "PairDir": ("How parallel the pairs are (PairDir)", "z.2f"),
+            "cross-validated accuracy": ("Anchors sorted rightly in cross-validation", ".0%"),
+        }
+        sentences = []
+        for name, (words, form) in forms.items():
+            if name in self.summary.index:
+                value, low, high, note = self.summary.loc[name]
+                verdict = "no better" if note == NO_BETTER else "better"
+                sentences.append(
+                    f"{words}: {value:{form}}, {verdict} than random words ({low:{form}} to {high:{form}})."
+                )
+        if not sentences:
+            return [ONE_WORD]
+        if "held-out accuracy" in self.summary.index:
+            share, n = self.accuracy.loc["held-out"]
+            sentences.append(f"Test words sorted rightly: {share:.0%} of {n:.0f}.")
+        if abs(self.frequency) > FOLLOWS_FREQUENCY:
+            sentences.append(f"Scores follow word frequency (r = {self.frequency:.2f}).")
+        return sentences
 
     def _notes(self) -> list[str]:
         worst = [f"{name} ({turn:.1f}°)" for name, turn in self.influence["turn"].head(3).items()]
         backward = self.influence.index[self.influence["fit"] < 0]
         score, angle = self.null["high"].iloc[-2:]
         return [
-            f"Anchors that turn the axis most: {', '.join(worst)}."
-            if worst
-            else "With one word to a pole, the axis cannot be checked. Add anchors.",
+            f"Anchors that turn the axis most: {', '.join(worst)}." if worst else ONE_WORD,
             *([f"These point the wrong way: {quoted(backward)}."] if len(backward) else []),
             f"Random anchors give words scores of up to ±{score:.2f}, and two axes cosines of up "
             f"to ±{angle:.2f} (95% of the time).",
         ]
 
     def __repr__(self) -> str:
-        table = self.summary.to_string(float_format="{:.2f}".format, na_rep="")
+        table = self.summary.to_string(float_format="{:z.2f}".format, na_rep="")
         return "\n".join([repr(self.axis)[1:-1], table, *self._notes()])
 
     def _repr_html_(self) -> str:
         heading, *notes = map(html.escape, [repr(self.axis)[1:-1], *self._notes()])
-        table = self.summary.to_html(float_format="{:.2f}".format, na_rep="", border=0)
+        table = self.summary.to_html(float_format="{:z.2f}".format, na_rep="", border=0)
         return f"<b>{heading}</b>{table}<p>{'<br>'.join(notes)}</p>"
 
 

@@ -2,8 +2,9 @@
 
 import html
 import warnings
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import altair as alt
@@ -12,14 +13,18 @@ import pandas as pd
 
 from embedlab.core.guards import DroppedWordsWarning
 from embedlab.core.linalg import one_thread
+from embedlab.explore import page
 from embedlab.explore.chart import LiveChart
 
 
 class View(NamedTuple):
+    """`expression` is the Python that gives `result`, and `extras` are lines that show the rest."""
+
     result: pd.DataFrame
-    code: str
+    expression: str
     tables: Mapping[str, pd.DataFrame]
     panel: str
+    extras: Sequence[str] = ()
 
 
 class Explorer(widgets.VBox):
@@ -40,18 +45,17 @@ class Explorer(widgets.VBox):
 
     @property
     def code(self) -> str:
-        """Python that assigns the same table to `result`."""
+        """Python that assigns the same table to `result`, and shows it. It assigns no other name."""
         assert self._view
-        return self._view.code
+        return "\n".join([*self._view.extras, f"result = {self._view.expression}", "result"])
 
     def compute(self) -> View:
         raise NotImplementedError
 
     def arrange(self, controls: Sequence[widgets.Widget], side: Sequence[widgets.Widget]) -> None:
-        beside = widgets.VBox(
-            [*side, self.panel], layout={"flex": "1 1 300px", "max_width": "440px"}
-        )
-        self.children = [*controls, self.message, row(self.chart, beside), self._listing]
+        body = page.beside(self.chart, [*side, self.panel])
+        code = page.folded("The same in code", self._listing)
+        self.children = [page.frame(self), *controls, self.message, body, code]
         self.refresh()
 
     def watch(self, *controls: widgets.Widget) -> None:
@@ -83,43 +87,32 @@ class Explorer(widgets.VBox):
         self._view = view
         self.chart.draw(view.tables)
         self.panel.value = view.panel
-        self._listing.value = (
-            '<b>The same in code</b><pre style="line-height:1.4; white-space:pre-wrap; '
-            f'max-height:16em; overflow:auto">{html.escape(view.code)}</pre>'
-        )
+        self._listing.value = f"<pre>{html.escape(self.code)}</pre>"
         self._say(" ".join(dict.fromkeys(str(warning.message) for warning in caught)))
 
     def _say(self, text: str) -> None:
-        colour = "color:var(--jp-error-color1, #b00020)"
-        self.message.value = (
-            text and f'<span role="alert" style="{colour}">{html.escape(text)}</span>'
-        )
+        self.message.value = text and f'<p role="alert">{html.escape(text)}</p>'
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        # The picture stands in where no kernel runs, such as on GitHub.
-        bundle = super()._repr_mimebundle_(**options)
-        return bundle | {"image/png": self.chart.picture()}
+    def _ipython_display_(self, **_: Any) -> None:
+        page.show(self, self.chart.picture())
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: run this cell in JupyterLab to use it>"
 
 
-def row(*children: widgets.Widget) -> widgets.HBox:
-    return widgets.HBox(children, layout={"flex_flow": "row wrap", "grid_gap": "0 12px"})
+def remembered(function: Callable[..., Any]) -> Callable[..., Any]:
+    """It keeps its latest results, and gives their warnings again."""
 
+    @lru_cache(16)
+    def with_warnings(*arguments: Any) -> tuple[Any, list[warnings.WarningMessage]]:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", DroppedWordsWarning)
+            return function(*arguments), caught
 
-def labelled(description: str, width: int) -> dict[str, Any]:
-    """Keyword arguments for a control whose label is never cut short."""
-    return {
-        "description": description,
-        "style": {"description_width": "initial"},
-        "layout": {"width": f"{width}px"},
-    }
+    def call(*arguments: Any) -> Any:
+        result, caught = with_warnings(*arguments)
+        for warning in caught:
+            warnings.warn(warning.message, stacklevel=2)
+        return result
 
-
-def table_html(heading: str, table: pd.DataFrame, index: bool = False) -> str:
-    cells = table.to_html(index=index, border=0, float_format="{:.2f}".format, na_rep="")
-    return (
-        f'<div style="line-height:1.4; margin-top:8px">{html.escape(heading)}</div>'
-        f'<div class="jp-RenderedHTMLCommon" style="line-height:1.1; padding:0">{cells}</div>'
-    )
+    return call

@@ -1,13 +1,18 @@
 """A word in two spaces."""
 
+from functools import lru_cache
+
 import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 
 from embedlab.change.comparison import MEASURES, Comparison
 from embedlab.core.space import Space
-from embedlab.explore.base import Explorer, View, labelled, row, table_html
+from embedlab.explore.base import Explorer, View
+from embedlab.explore.boxes import InAny, OneWord
 from embedlab.explore.chart import named_tables
+from embedlab.explore.page import CHART, labelled, paragraph, row, table_html
+from embedlab.explore.source import variable
 from embedlab.plot.comparisons import MEANINGS
 from embedlab.plot.style import Ruler
 from embedlab.plot.wordmap import TABLES, word_map, word_map_tables
@@ -22,18 +27,40 @@ class CompareExplorer(Explorer):
     """
 
     def __init__(self, a: Space, b: Space, word: str) -> None:
-        super().__init__(word_map(named_tables(TABLES), " "))
+        super().__init__(word_map(named_tables(TABLES), " ", size=CHART, legend_columns=2))
         self._pair = Comparison(a, b)
-        self.word = widgets.Text(word, continuous_update=False, **labelled("Word", 190))
+        self._map = lru_cache(8)(self._map_tables)
+        self.word = OneWord(word)
         self.measure = widgets.Dropdown(options=MEASURES, value="drift", **labelled("Measure", 190))
         self.k = widgets.Dropdown(options=[5, 10, 15, 25], value=10, **labelled("Neighbours", 150))
         self.watch(self.word, self.measure, self.k)
         self.arrange([row(self.word, self.measure, self.k)], [])
 
     def compute(self) -> View:
-        pair, word, name, k = self._pair, self.word.value.strip(), self.measure.value, self.k.value
+        pair, name, k = self._pair, self.measure.value, self.k.value
+        word = self.word.typed(InAny(pair.spaces))
         result, position = pair.neighbours(word, k), pair.position(word)
-        peers = pair.peers.of(position)
+        marks = {"kept": "", "lost": " (lost)", "gained": " (gained)"}
+        sides = {}
+        for side, called in zip("ab", pair.names, strict=True):
+            nearest = result.nlargest(k, side)
+            sides[f"in {called}"] = nearest.index + nearest["change"].map(marks).to_numpy()
+        sides_table = pd.DataFrame(sides)
+
+        share = pair.percentile(name, position)
+        standing = f"By {name}, “{word}” changed more than {share:.0f}% of {self._yardstick}."
+        panel = paragraph(standing) + table_html("Its nearest shared words:", sides_table)
+        a, b = map(variable, pair.spaces, "ab")
+        extra = f"print(el.change_percentiles({a}, {b}, [{word!r}])[{name!r}])"
+        expression = f"el.compare_neighbours({a}, {b}, {word!r}, k={k})"
+        return View(result, expression, self._map(position, name), panel, [extra])
+
+    @property
+    def _yardstick(self) -> str:
+        return "words" if self._pair.log_frequency is None else "words of like frequency"
+
+    def _map_tables(self, position: int, name: str) -> dict[str, pd.DataFrame]:
+        pair, peers = self._pair, self._pair.peers.of(position)
         others = np.setdiff1d(
             np.arange(0, len(pair), 1 + len(pair) // BACKGROUND), [position, *peers]
         )
@@ -41,32 +68,13 @@ class CompareExplorer(Explorer):
         frequency, across = pair.log_frequency, Ruler("Log frequency", "rare", "common")
         if frequency is None:
             frequency, across = np.arange(len(pair)), Ruler("Place in the vocabulary")
-        yardstick = "words" if pair.log_frequency is None else "words of like frequency"
-        groups = np.repeat(
-            ["a sample of all words", yardstick, "your word"], [len(others), len(peers), 1]
-        )
+        kinds = ["a sample of all words", self._yardstick, "your word"]
+        groups = np.repeat(kinds, [len(others), len(peers), 1])
         points = pd.DataFrame(
             {"x": frequency[shown], "y": pair.measure(name, shown), "group": groups},
             pair.words(0, shown),
         )
         points["chosen"] = groups == "your word"
-        labelled_words = [*points["y"].nlargest(6).index, *points["y"].nsmallest(6).index]
-        tables = word_map_tables(
-            points, across, Ruler(MEANINGS[name]), labelled_words, points.index[-1:]
-        )
-
-        marks = {"kept": "", "lost": " (lost)", "gained": " (gained)"}
-        sides = {
-            f"in {side}": [
-                w + marks[change]
-                for w, change in result["change"][result[side].nlargest(k).index].items()
-            ]
-            for side in "ab"
-        }
-        share = pair.percentile(name, position)
-        heading = f"By {name}, “{word}” changed more than {share:.0f}% of {yardstick}."
-        code = (
-            f"standing = el.change_percentiles(a, b, [{word!r}])[{name!r}]\n"
-            f"result = el.compare_neighbours(a, b, {word!r}, k={k})"
-        )
-        return View(result, code, tables, table_html(heading, pd.DataFrame(sides)))
+        named = [*points["y"].nlargest(5).index, *points["y"].nsmallest(5).index]
+        up = Ruler(MEANINGS[name])
+        return word_map_tables(points, across, up, named, points.index[-1:], size=CHART)

@@ -5,15 +5,18 @@ from functools import lru_cache, partial
 from typing import Any
 
 import ipywidgets as widgets
+import pandas as pd
 
-from embedlab.core.guards import UnknownWordError, quoted, warn_dropped, word_list
+from embedlab.core.guards import quoted, warn_dropped, word_list
 from embedlab.core.space import Space, as_space
-from embedlab.explore.base import Explorer, View, labelled, row, table_html
+from embedlab.explore.base import Explorer, View
+from embedlab.explore.boxes import OneWord
 from embedlab.explore.chart import named_tables
-from embedlab.explore.text import list_literal
+from embedlab.explore.page import CHART, labelled, row, table_html
+from embedlab.explore.source import list_literal, variable
 from embedlab.neighbours.neighbourhood import Neighbourhood, neighbourhood
 from embedlab.neighbours.rejection import centroid, neighbours_without
-from embedlab.plot.neighbourhoods import CLUSTER_LEGEND, neighbourhood_tables
+from embedlab.plot.neighbourhoods import CLUSTER_LEGEND, named_clusters, neighbourhood_tables
 from embedlab.plot.wordmap import TABLES, word_map
 
 ARROWS = ("←", "→", "↓", "↑")
@@ -29,31 +32,34 @@ class NeighbourhoodExplorer(Explorer):
     _hood: Neighbourhood
 
     def __init__(self, space: Space, word: str, k: int = 1000) -> None:
-        super().__init__(word_map(named_tables(TABLES), CLUSTER_LEGEND, brush=True))
+        super().__init__(
+            word_map(named_tables(TABLES), CLUSTER_LEGEND, brush=True, size=CHART, legend_columns=2)
+        )
         self._space = as_space(space)
         self._sense: list[str] = []
         self._components = min(6, k - 1, len(space) - 1, space.vectors.shape[1])
         self._fit = lru_cache(8)(partial(neighbourhood, space, components=self._components))
-        self._cluster = lru_cache(8)(Neighbourhood.clusters)
+        self._cluster = lru_cache(8)(lambda hood, n: named_clusters(hood, hood.clusters(n), 2))
+        self._map = lru_cache(8)(self._map_tables)
+        self._listed = lru_cache(8)(self._neighbours)
         names = [f"PC{number + 1}" for number in range(self._components)]
 
-        # Not continuous: a half-typed word is not a mistake.
-        self.word = widgets.Text(word, continuous_update=False, **labelled("Word", 190))
+        self.word = OneWord(word)
         self.k = widgets.IntSlider(
             k,
             min=min(k, 50, len(space)),
             max=min(max(k, 3000), len(space)),
             step=50 if len(space) > 200 else 1,
             continuous_update=False,
-            **labelled("Neighbours", 290),
+            **labelled("Neighbours", 250),
         )
-        self.x = widgets.Dropdown(options=names, **labelled("Across", 125))
-        self.y = widgets.Dropdown(options=names, value=names[:2][-1], **labelled("Up", 105))
+        self.x = widgets.Dropdown(options=names, **labelled("Across", 115))
+        self.y = widgets.Dropdown(options=names, value=names[:2][-1], **labelled("Up", 90))
         self.clusters = widgets.Dropdown(
-            options=range(1, 9), value=min(3, self.k.value), **labelled("Clusters", 120)
+            options=range(1, 9), value=min(3, self.k.value), **labelled("Clusters", 105)
         )
-        self._pole_buttons = [widgets.Button(layout={"width": "98%"}) for _ in ARROWS]
-        clear = widgets.Button(description="Clear the sense", layout={"width": "98%"})
+        self._pole_buttons = [widgets.Button(layout={"width": "46%"}) for _ in ARROWS]
+        clear = widgets.Button(description="Clear the sense", layout={"width": "46%"})
 
         for position, button in enumerate(self._pole_buttons):
             button.on_click(partial(self._choose_pole, position))
@@ -64,7 +70,10 @@ class NeighbourhoodExplorer(Explorer):
         self.watch(self.clusters)
         self.arrange(
             [row(self.word, self.k, self.x, self.y, self.clusters)],
-            [widgets.HTML("Drag over some words, or click a pole:"), *self._pole_buttons, clear],
+            [
+                widgets.HTML("Drag over some words, or click a pole:"),
+                row(*self._pole_buttons, clear),
+            ],
         )
 
     @property
@@ -95,41 +104,55 @@ class NeighbourhoodExplorer(Explorer):
         super().refresh()
         for arrow, button, pole in zip(ARROWS, self._pole_buttons, self._poles, strict=True):
             with button.hold_sync():
-                button.description = f"{arrow} {', '.join(pole[:2])}, …"
+                button.description = f"{arrow} {pole[0]}, …"
                 button.tooltip = ", ".join(pole)
 
     def compute(self) -> View:
         try:
-            word = self._space[self.word.value.strip()].name
-        except UnknownWordError as error:
+            word = self._space[self.word.typed(self._space)].name
+        except ValueError as error:
             if self._view is None:
                 raise
             word = self._hood.word
             warn_dropped(f"{error} Still showing {word!r}.")
-        hood = self._fit(word, self.k.value)
-        clusters = self._cluster(hood, self.clusters.value)
+        hood, x, y, n = (
+            self._fit(word, self.k.value),
+            self.x.value,
+            self.y.value,
+            self.clusters.value,
+        )
         # A sense belongs to the word that it was chosen for.
         sense = self._sense if self._view is None or hood.word == self._hood.word else []
-        code = (
-            f"hood = el.neighbourhood(space, {hood.word!r}, k={hood.k}, "
-            f"components={self._components})\n"
-            f"chart = el.plot.neighbourhood(hood, {self.x.value!r}, {self.y.value!r}, "
-            f"hood.clusters({self.clusters.value}))\n"
+        (result, panel), (tables, self._poles) = (
+            self._listed(word, tuple(sense)),
+            self._map(hood, x, y),
         )
-        if sense:
-            result = neighbours_without(self._space, hood.word, centroid(self._space, sense))
-            heading = f"Neighbours of “{hood.word}” without the sense of {quoted(sense, 4)}"
-            code += f"sense = el.centroid(space, {list_literal(sense)})\n"
-            code += f"result = el.neighbours_without(space, {hood.word!r}, sense)"
-            shown = result.set_axis(["before", "", "after", ""], axis=1)
-        else:
-            result = self._space.neighbours(hood.word).to_frame()
-            heading, shown = f"Neighbours of “{hood.word}”", result.reset_index()
-            code += f"result = space.neighbours({hood.word!r}).to_frame()"
-        tables = neighbourhood_tables(hood, self.x.value, self.y.value, clusters, sense)
+        points = tables["points"].assign(
+            group=self._cluster(hood, n).to_numpy(), chosen=hood.scores.index.isin([word, *sense])
+        )
+        self._hood, self._sense = hood, sense
 
-        self._hood = hood
-        self._sense = sense
-        ends = [hood.poles(name, min(10, hood.k // 2)) for name in (self.x.value, self.y.value)]
-        self._poles = [pole for end in ends for pole in (end.negative, end.positive)]
-        return View(result, code, tables, table_html(heading, shown))
+        space = variable(self._space, "space")
+        fitted = f"el.neighbourhood({space}, {word!r}, k={hood.k}, components={self._components})"
+        arguments = f"    {fitted}, {x!r}, {y!r},\n    {fitted}.clusters({n}),"
+        chart = f"el.plot.neighbourhood(\n{arguments}\n).display()"
+        expression = f"{space}.neighbours({word!r}).to_frame()"
+        if sense:
+            away = f"el.centroid({space}, {list_literal(sense)})"
+            expression = f"el.neighbours_without({space}, {word!r}, {away})"
+        return View(result, expression, tables | {"points": points}, panel, [chart])
+
+    @staticmethod
+    def _map_tables(hood: Neighbourhood, x: str, y: str) -> tuple[dict[str, pd.DataFrame], list]:
+        """With the words of the four poles."""
+        ends = [hood.poles(name, min(10, hood.k // 2)) for name in (x, y)]
+        poles = [pole for end in ends for pole in (end.negative, end.positive)]
+        return neighbourhood_tables(hood, x, y, None, CHART), poles
+
+    def _neighbours(self, word: str, sense: tuple[str, ...]) -> tuple[pd.DataFrame, str]:
+        if not sense:
+            result = self._space.neighbours(word).to_frame()
+            return result, table_html(f"Neighbours of “{word}”", result.reset_index())
+        result = neighbours_without(self._space, word, centroid(self._space, sense))
+        heading = f"Neighbours of “{word}” without the sense of {quoted(sense, 3)}"
+        return result, table_html(heading, result.set_axis(["before", "", "after", ""], axis=1))

@@ -5,9 +5,10 @@ from functools import lru_cache
 import ipywidgets as widgets
 import pandas as pd
 
-from embedlab.explore.base import Explorer, View, labelled, row, table_html
+from embedlab.explore.base import Explorer, View
 from embedlab.explore.chart import named_tables
-from embedlab.explore.text import list_literal
+from embedlab.explore.page import CHART, labelled, row, table_html
+from embedlab.explore.source import list_literal, variable
 from embedlab.plot.style import PALETTE, Ruler
 from embedlab.plot.wordmap import TABLES, word_map, word_map_tables
 from embedlab.usage.uses import Uses
@@ -26,10 +27,19 @@ class UsesExplorer(Explorer):
         if not isinstance(uses, Uses):
             raise TypeError("Expected uses, such as el.alacarte(space, corpus).uses(word).")
         super().__init__(
-            word_map(named_tables(TABLES), " ", brush=True, scales="neither", tooltip="passage")
+            word_map(
+                named_tables(TABLES),
+                " ",
+                brush=True,
+                scales="neither",
+                tooltip="passage",
+                size=CHART,
+                legend_columns=2,
+            )
         )
         self._uses, self._map = uses, uses.map()
         self._senses = lru_cache(8)(uses.senses)
+        self._tables = self._map_tables()
         meta = uses.covariates().drop(columns=SENSE, errors="ignore")
         few = [name for name in meta if 1 < meta[name].nunique() <= len(PALETTE)]
         ranges = [
@@ -53,56 +63,50 @@ class UsesExplorer(Explorer):
         self.chart.observe(self.refresh, "brushed")
         self.arrange([row(self.colour, self.k)], [])
 
-    def compute(self) -> View:
-        uses, name, k = self._uses, self.colour.value, self.k.value
-        self.k.disabled = name != SENSE
-        if name == SENSE:
-            colours, source = self._senses(k).labels, f"uses.senses({k}).labels"
-        else:
-            colours, source = uses.meta[name], f"uses.meta[{name!r}]"
-        result, chosen = self._map.assign(colour=colours), sorted(map(int, self.chart.brushed))
-        groups = result["colour"]
-        if name in self._ranges:
-            quarters = groups.groupby(pd.qcut(groups.astype(float), 4, duplicates="drop"))
-            groups = (
-                quarters.transform("min").map("{:g}".format)
-                + " to "
-                + quarters.transform("max").map("{:g}".format)
-            )
-        groups = (f"{name}: " + groups.astype(str)).fillna(f"{name}: unknown")
-        described = result.drop(columns=["x", "y", "colour"])
+    def _map_tables(self) -> dict[str, pd.DataFrame]:
+        described = self._map.drop(columns=["x", "y"])
         passages = (
-            result["passage"]
-            if "passage" in result
+            described["passage"]
+            if "passage" in described
             else described.apply(lambda own: ", ".join(map(str, own)), axis=1)
         )
-        points = result[["x", "y"]].assign(
-            group=groups, passage=passages, chosen=result.index.isin(chosen)
-        )
-        tables = word_map_tables(
-            points.rename(index=str),
-            Ruler("First principal component"),
-            Ruler("Second principal component"),
-            [],
-        )
+        points = self._map[["x", "y"]].assign(passage=passages).rename(index=str)
+        across, up = (Ruler(f"{number} principal component") for number in ("First", "Second"))
+        return word_map_tables(points, across, up, [], size=CHART)
 
-        code = f"result = uses.map().assign(colour={source})"
+    def _groups(self, colours: pd.Series, name: str) -> pd.Series:
+        """What the legend calls each use's colour."""
+        if name in self._ranges:
+            quarters = colours.groupby(
+                pd.qcut(colours.astype(float), 4, duplicates="drop"), observed=True
+            )
+            low, high = (
+                quarters.transform(end).map("{:g}".format, "ignore") for end in ("min", "max")
+            )
+            colours = low + " to " + high
+        return f"{name}: " + colours.astype("string").fillna("unknown")
+
+    def compute(self) -> View:
+        uses, name, k = self._uses, self.colour.value, self.k.value
+        called, self.k.disabled = variable(uses, "uses"), name != SENSE
+        if name == SENSE:
+            colours, source = self._senses(k).labels, f"{called}.senses({k}).labels"
+        else:
+            colours, source = uses.meta[name], f"{called}.meta[{name!r}]"
+        result, chosen = self._map.assign(colour=colours), sorted(map(int, self.chart.brushed))
+        groups, brushed = self._groups(result["colour"], name), result.index.isin(chosen)
+        points = self._tables["points"].assign(group=groups.to_numpy(), chosen=brushed)
+
+        expression = f"{called}.map().assign(colour={source})"
         heading = (
             f"{len(result):,} of {len(uses):,} uses of “{uses.word}”. Drag over some to list them."
         )
+        shown = groups.value_counts().sort_index().rename_axis("").reset_index(name="uses")
         if chosen:
-            result, code = result.loc[chosen], f"{code}.loc[{list_literal(chosen)}]"
+            result, expression = result.loc[chosen], f"{expression}.loc[{list_literal(chosen)}]"
             heading = f"{len(chosen):,} uses; .result has them all."
-        listed = points.loc[chosen, ["group", "passage"]]
-        listed = listed.iloc[:: max(1, -(-len(listed) // LISTED))].rename(columns={"group": ""})
+            shown = points.loc[brushed, ["group", "passage"]].rename(columns={"group": ""})
+            shown = shown.iloc[:: -(-len(shown) // LISTED)]
         return View(
-            result,
-            code,
-            tables,
-            table_html(
-                heading,
-                listed
-                if chosen
-                else groups.value_counts().sort_index().rename_axis("").reset_index(name="uses"),
-            ),
+            result, expression, self._tables | {"points": points}, table_html(heading, shown)
         )

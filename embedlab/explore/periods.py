@@ -10,72 +10,103 @@ from embedlab.change.timeline import Timeline
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import word_list
 from embedlab.dimensions.axes import Axes, axis_list, definitions
-from embedlab.explore.base import Explorer, View, labelled, row, table_html
+from embedlab.explore.base import Explorer, View, remembered
+from embedlab.explore.boxes import InAny, WordBox
 from embedlab.explore.chart import named_tables
-from embedlab.explore.text import WordBox, anchors_literal, list_literal
-from embedlab.learn.ensemble import Ensemble
+from embedlab.explore.page import CHART, labelled, row, table_html
+from embedlab.explore.source import anchors_literal, list_literal, variable
+from embedlab.learn.ensemble import Ensemble, whole
 from embedlab.plot.axes import zero_lines
-from embedlab.plot.style import Ruler, layered, ruler_of
+from embedlab.plot.figures import layered
+from embedlab.plot.style import Ruler, ruler_of
 from embedlab.plot.wordmap import TABLES, word_map, word_map_tables
+
+NEIGHBOURS = 4
 
 
 class TimelineExplorer(Explorer):
-    """Slide through the periods of `timeline`. `.words`, `.axis` and `.period` are the controls."""
+    """Slide through the periods of `timeline`."""
 
     def __init__(self, timeline: Timeline, words: Iterable[str], axes: Axes) -> None:
-        super().__init__(
-            layered(zero_lines()[0], word_map(named_tables(TABLES), " ", scales="across"))
+        if not isinstance(timeline, Timeline):
+            raise TypeError('Expected a timeline, such as el.load_timeline("un-debates").')
+        chart = word_map(named_tables(TABLES), " ", scales="across", size=CHART, legend_columns=2)
+        super().__init__(layered(zero_lines()[0], chart))
+        self._timeline, self._known = timeline, InAny(map(whole, timeline.values()))
+        self._defined = definitions(axes)
+        given = dict(zip(self._defined, (value for _, value in axis_list(axes)), strict=True))
+        self._project = remembered(lambda words, name: timeline.project(words, {name: given[name]}))
+        self._source = lru_cache(
+            lambda name, called: _axis_source(timeline, called, *self._defined[name])
         )
-        given = zip(definitions(axes).items(), axis_list(axes), strict=True)
-        self._axes, self._sources = {}, {}
-        for (name, (anchors, method)), (_, value) in given:
-            self._axes[name], self._sources[name] = value, _axis_source(timeline, anchors, method)
-        self._project = lru_cache(maxsize=8)(
-            lambda words, name: timeline.project(words, {name: self._axes[name]})
-        )
+        self._nearest = remembered(self._neighbours)
+
         self.words = WordBox(word_list(words), "Words")
-        self.axis = widgets.Dropdown(options=list(self._axes), **labelled("Axis", 190))
-        self.period = widgets.SelectionSlider(options=list(timeline), **labelled("Period", 420))
-        self.watch(self.words, self.axis, self.period)
-        self.arrange([row(self.words), row(self.axis, self.period)], [])
+        self.axis = widgets.Dropdown(options=list(given), **labelled("Axis", 170))
+        self.period = widgets.SelectionSlider(options=list(timeline), **labelled("Period", 330))
+        self.word = widgets.Dropdown(**labelled("Neighbours of", 230))
+        self.watch(self.words, self.axis, self.period, self.word)
+        self.arrange([row(self.words), row(self.axis, self.period, self.word)], [])
 
     def compute(self) -> View:
-        words, name, period = self.words.words, self.axis.value, self.period.value
+        words, name, period = self.words.typed(self._known), self.axis.value, self.period.value
+        if not (known := [word for word in dict.fromkeys(words) if word in self._known]):
+            raise ValueError(
+                "No period has any of these words. Check their spelling, or type others."
+            )
         table = self._project(tuple(words), name)
-        result, scores = table.loc[[period]], table["estimate"].droplevel("axis").dropna()
-        lines = scores.groupby("word").mean().rank(method="first")
-        points = pd.DataFrame(
-            [
-                (word if when == period else f"{word} ({when})", score, lines[word], when == period)
-                for (when, word), score in scores.items()
-            ],
-            columns=["word", "x", "y", "chosen"],
-        ).set_index("word")
-        points["group"] = points["chosen"].map({True: "this period", False: "other periods"})
-        # A word that this period lacks is named at one of its other dots.
-        named = points.sort_values("chosen", ascending=False).drop_duplicates("y").index
-        tables = word_map_tables(points, ruler_of(table, name), Ruler(""), named, include=[(0, 1)])
+        self.words.advise(words, self._known)
+        result, tables = table.loc[[period]], _tables(table, name, period)
+        word = self.word.value if self.word.value in known else known[0]
+        self.word.options = known
+        self.word.value = word
 
-        count, shown = result["anchors"].iloc[0], result.droplevel(["period", "axis"])
-        heading = f"{period}: the axis has {count} pairs, or words a pole."
-        if shown["estimate"].isna().all():
-            heading += " With so few anchors, or none of these words, the period is blank."
-        code = (
-            f"axes = {{{name!r}: {self._sources[name]}}}\n"
-            f"result = timeline.project({list_literal(words)}, axes).loc[[{period!r}]]"
+        heading = (
+            f"Scores in {period}. Each pole of the axis rests on {result['anchors'].iloc[0]} words."
         )
+        if result["estimate"].isna().all():
+            heading += " With so few anchors, or none of these words, the period is blank."
+        shown = result.droplevel(["period", "axis"]).filter(["estimate", "low", "high"])
+        panel = table_html(heading, shown.reset_index()) + self._nearest(word)
+        called = variable(self._timeline, "timeline")
+        axes = f"{{{name!r}: {self._source(name, called)}}}"
+        expression = f"{called}.project({list_literal(words)}, {axes}).loc[[{period!r}]]"
         return View(
             result,
-            code,
+            expression,
             tables,
-            table_html(heading, shown.filter(["estimate", "low", "high"]).reset_index()),
+            panel,
+            [f"print({called}.neighbours({word!r}, {NEIGHBOURS}))"],
         )
 
+    def _neighbours(self, word: str) -> str:
+        table = self._timeline.neighbours(word, NEIGHBOURS)
+        listed = table.apply(lambda own: ", ".join(own.dropna()), axis=1).rename("nearest words")
+        return table_html(f"Neighbours of “{word}”", listed.reset_index())
 
-def _axis_source(timeline: Timeline, anchors: Anchors, method: str | None) -> str:
+
+def _tables(table: pd.DataFrame, name: str, period: object) -> dict[str, pd.DataFrame]:
+    scores = table["estimate"].droplevel("axis").dropna()
+    lines = scores.groupby("word").mean().rank(method="first")
+    points = pd.DataFrame(
+        [
+            (word if when == period else f"{word} ({when})", score, lines[word], when == period)
+            for (when, word), score in scores.items()
+        ],
+        columns=["word", "x", "y", "chosen"],
+    ).set_index("word")
+    points["group"] = points["chosen"].map({True: "this period", False: "other periods"})
+    # A word that this period lacks is named at one of its other dots.
+    named = points.sort_values("chosen", ascending=False).drop_duplicates("y").index
+    return word_map_tables(
+        points, ruler_of(table, name), Ruler(""), named, include=[(0, 1)], size=CHART
+    )
+
+
+def _axis_source(timeline: Timeline, called: str, anchors: Anchors, method: str | None) -> str:
     """Anchors alone cannot name a method, so an axis with one is built in its best period."""
     if method is None:
         return anchors_literal(anchors)
     best = list(timeline)[timeline.anchors([anchors]).iloc[:, 0].argmax()]
-    space = f"timeline[{best!r}]{'.space' if isinstance(timeline[best], Ensemble) else ''}"
+    space = f"{called}[{best!r}]{'.space' if isinstance(timeline[best], Ensemble) else ''}"
     return f"el.axis({space}, {anchors_literal(anchors)}, {method!r})"

@@ -10,13 +10,12 @@ class Ticks(anywidget.AnyWidget):
 
     _esm = """
     function render({ model, el }) {
-      el.style.cssText = "max-height: 5.6em; overflow: auto; font-size: 13px; margin: 2px";
       const boxes = () => [...el.querySelectorAll("input")];
       const tick = () => boxes().forEach((b) => (b.checked = !model.get("unticked").includes(b.value)));
       const list = () => {
         el.replaceChildren(...model.get("items").map((item) => {
           const label = document.createElement("label");
-          label.style.cssText = "display: inline-block; margin-right: 10px";
+          label.style.cssText = "display: inline-block; margin-right: 10px; font-size: 12px";
           label.append(Object.assign(document.createElement("input"), { type: "checkbox", value: item }), item);
           return label;
         }));

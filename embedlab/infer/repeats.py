@@ -16,7 +16,7 @@ def as_numbers(result: Any) -> pd.Series:
     if isinstance(result, pd.DataFrame):
         result = result.drop(columns="over") if "over" in result and "n" in result else result
         result = result.loc[~result.index.duplicated(), ~result.columns.duplicated()]
-        result = result.stack(list(range(result.columns.nlevels)))
+        result = result.stack(list(range(result.columns.nlevels)), future_stack=True)
     elif isinstance(result, int | float | np.number | np.bool_):
         result = pd.Series({"value": result})
     elif isinstance(result, dict):

@@ -5,12 +5,13 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from embedlab.core.folders import claim, read_mark
 from embedlab.core.guards import quoted, whole_number
-from embedlab.core.store import is_store, read_manifest
+from embedlab.core.store import is_sound, read_manifest
 from embedlab.data.source import existing_file
 from embedlab.learn import cache
 from embedlab.learn.ensemble import Ensemble
@@ -71,7 +72,8 @@ def resample(
         .expanduser()
         .resolve()
     )
-    found = claim(path / PLAN, {"format": FORMAT} | plan, "runs")
+    resampled = {"units": int(units.max()) + 1, "unit's name": unit}
+    found = claim(path / PLAN, {"format": FORMAT} | plan | resampled, "runs")
     if differing := [key for key in plan if found[key] != plan[key]]:
         raise ValueError(
             f"{path} holds runs made with another {' and '.join(differing)}. Choose a new folder, "
@@ -96,22 +98,31 @@ def load_runs(folder: str | PathLike) -> Ensemble:
         raise ValueError(f"{path} holds no runs: it has no {PLAN}.")
     plan, stores = (
         read_mark(path / PLAN, FORMAT),
-        [own for own in sorted(path.glob("run-*"), key=lambda p: int(p.name[4:])) if is_store(own)],
+        [own for own in sorted(path.glob("run-*"), key=lambda p: int(p.name[4:])) if is_sound(own)],
     )
-    if not is_store(path / "whole") or len(stores) < (plan["n"] or 2):
+    if not is_sound(path / "whole") or len(stores) < (plan["n"] or 2):
         raise ValueError(
-            f"The runs in {path} are unfinished. Call el.resample again to resume them."
+            f"The runs in {path} are unfinished or damaged. Call el.resample again to resume them."
         )
     whole, *sizes = (
         read_manifest(own)["info"]["corpus"]["documents"] for own in [path / "whole", *stores]
     )
     shares, unit = np.array(sizes) / whole, None
     if plan["unit"] != _checksum_of(np.arange(whole)):
-        # The plan does not say how many units there were.
-        shares[:], unit = 1 / plan["n"] if plan["n"] else SUBSET_SHARE, "groups of documents"
+        unit = plan.get("unit's name", "groups of documents")
+        shares[:] = _share_of_units(plan)
     runs = Ensemble(plan["scheme"], shares, plan["seed"], unit)
     runs.folders = [path / "whole", *stores]
     return runs
+
+
+def _share_of_units(plan: dict[str, Any]) -> Any:
+    if "units" not in plan:
+        # Version 0.1.0 did not store their number.
+        return 1 / plan["n"] if plan["n"] else SUBSET_SHARE
+    units = np.arange(plan["units"])
+    draws = _draws(units, plan["scheme"], plan["n"] or 1, plan["seed"])
+    return [len(np.unique(drawn)) / len(units) for drawn in draws]
 
 
 def _checksum_of(units: np.ndarray) -> str:

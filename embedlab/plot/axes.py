@@ -10,8 +10,9 @@ from embedlab.dimensions.projection import distortion
 from embedlab.dimensions.reliability import Check
 from embedlab.dimensions.validation import Validation
 from embedlab.plot.dots import dots
-from embedlab.plot.style import GREY, INK, Ruler, layered, ruler_of, title
-from embedlab.plot.wordmap import HEIGHT, WIDTH, word_map, word_map_tables
+from embedlab.plot.figures import layered, stacked
+from embedlab.plot.style import GREY, INK, Ruler, ruler_of, title
+from embedlab.plot.wordmap import FULL, word_map, word_map_tables
 
 MOST_DOTS = 5000
 
@@ -68,7 +69,7 @@ def check(report: Check) -> alt.VConcatChart:
             worst["turn"], None, Ruler("Degrees that the axis turns without the anchor"), group
         )
         panels.append(turns.properties(title=title("The most influential anchors")))
-    return alt.vconcat(*panels).resolve_scale(color="independent")
+    return stacked(*panels).resolve_scale(color="independent")
 
 
 def plane(cosines: pd.DataFrame) -> alt.LayerChart:
@@ -79,7 +80,10 @@ def plane(cosines: pd.DataFrame) -> alt.LayerChart:
     tips = pd.DataFrame({"x": np.cos(turns), "y": np.sin(turns)}, index=cosines.columns)
     # A view of the chart's own proportions, so that angles are true.
     spots = np.vstack([tips, (0, 0)])
-    centre, shape = (spots.min(axis=0) + spots.max(axis=0)) / 2, np.array([WIDTH / HEIGHT, 1])
+    centre, shape = (
+        (spots.min(axis=0) + spots.max(axis=0)) / 2,
+        np.array([FULL.width / FULL.height, 1]),
+    )
     reach = shape * (np.ptp(spots, axis=0) / shape).max() / 2
     corners = [centre - reach, centre + reach]
     tables = word_map_tables(tips, Ruler(""), Ruler(""), bold=tips.index, include=corners)

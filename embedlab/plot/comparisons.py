@@ -8,7 +8,8 @@ from embedlab.core.guards import quoted
 from embedlab.core.record import recall
 from embedlab.plot.dots import dots
 from embedlab.plot.estimates import titled
-from embedlab.plot.style import BLUE, INK, ORANGE, layered, ruler_of, title
+from embedlab.plot.figures import layered
+from embedlab.plot.style import BLUE, INK, ORANGE, ruler_of, title
 from embedlab.plot.uncertainty import notes_of, with_band
 
 MEANINGS = {
@@ -25,10 +26,10 @@ def change(
     if measure not in MEANINGS or word not in table.index:
         raise ValueError(f"Expected one of {quoted(MEANINGS)}, and a word that the table has.")
     counts, edges = np.histogram(table[measure].dropna(), bins=50)
-    bars = pd.DataFrame({"x": edges[:-1].round(4), "to": edges[1:].round(4), "words": counts})
+    bars = pd.DataFrame({"x": edges[:-1], "to": edges[1:], "words": counts})
     across = alt.X("x:Q", title=MEANINGS[measure], scale=alt.Scale(zero=False))
-    own = with_band(table.loc[[word], [measure]].stack().to_frame("x"), floor)
-    notes = [f"The orange line is “{word}”, at {own['x'].iloc[0]:.2f}.", *notes_of(own, floor)]
+    own = with_band(table.loc[[word], [measure]].stack(future_stack=True).to_frame("x"), floor)
+    notes = [f"The orange line is “{word}”, at {own['x'].iloc[0]:z.2f}.", *notes_of(own, floor)]
     mark = alt.Chart(own.reset_index(drop=True))
     layers = [
         alt.Chart(bars)
@@ -45,6 +46,7 @@ def change(
         *layers,
         width=460,
         height=170,
+        description=f"A histogram of {measure}, from {edges[0]:.2f} to {edges[-1]:.2f}.",
         title=title(f"How {len(table):,} shared words differ", *notes),
     )
 

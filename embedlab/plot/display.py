@@ -2,6 +2,7 @@
 
 import base64
 import io
+from collections.abc import Iterator
 from typing import Any
 
 import altair as alt
@@ -25,14 +26,29 @@ def _number(value: float) -> str:
     return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"
 
 
-def render(spec: dict[str, Any], **_: Any) -> dict[str, Any]:
+def render(spec: dict[str, Any], **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+    """What a notebook stores of a chart, and its metadata."""
     # Altair's own renderers fetch their scripts. JupyterLab has Vega 5 built in, and the picture
     # serves GitHub and other static views.
     vega = vl_convert.vegalite_to_vega(spec)
     vega["$schema"] = "https://vega.github.io/schema/vega/v5.json"
     # In its dark theme JupyterLab would turn the text white, and leave the paper white.
     vega["usermeta"] = {"embedOptions": {"theme": None}}
-    return {"application/vnd.vega.v5+json": vega, "image/png": picture(spec)}
+    vega["description"] = " ".join(described(spec))
+    bundle = {"application/vnd.vega.v5+json": vega, "image/png": picture(spec)}
+    return bundle, {"image/png": {"alt": vega["description"]}}
+
+
+def described(spec: dict[str, Any]) -> Iterator[str]:
+    """Sentences for those who cannot see the chart: its titles, notes and descriptions."""
+    heading = spec.get("title", "")
+    heading = heading if isinstance(heading, dict) else {"text": heading}
+    for part in (heading["text"], heading.get("subtitle"), spec.get("description")):
+        for line in filter(None, part if isinstance(part, list) else [part]):
+            yield f"{str(line).strip().removesuffix('.')}."
+    for key in ("layer", "concat", "vconcat", "hconcat"):
+        for child in spec.get(key, []):
+            yield from described(child)
 
 
 def picture(spec: dict[str, Any]) -> str:

@@ -6,7 +6,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from embedlab.plot.style import BLUE, FONT, GREY, INK, PALETTE, Ruler, layered, shorten
+from embedlab.plot.figures import layered
+from embedlab.plot.style import BLUE, FONT, GREY, INK, PALETTE, Ruler, number_tip, shorten
 from embedlab.plot.uncertainty import BAND
 
 MOST_ROWS = 300
@@ -28,7 +29,7 @@ def dots(
         data["group"] = np.asarray(groups)
     order = list(dict.fromkeys(data["group"].dropna())) if groups is not None else []
     order = list(groups.categories) if isinstance(groups, pd.Categorical) else order
-    data = data.dropna(subset="value").round(4)
+    data = data.dropna(subset="value")
     if not 0 < len(data) <= MOST_ROWS:
         raise ValueError(f"This chart takes 1 to {MOST_ROWS} rows with a value, not {len(data):,}.")
 
@@ -60,11 +61,20 @@ def dots(
         colour = alt.Color("group:N", scale=alt.Scale(domain=order, range=PALETTE), legend=legend)
     if "low" in data:
         layers.append(base.mark_rule(strokeWidth=2).encode(x("low"), x2="high:Q", color=colour))
-    tooltip = ["name:N", *(f"{field}:Q" for field in ("value", "low", "high") if field in data)]
+    tooltip = [
+        "name:N",
+        *(number_tip(field) for field in ("value", "low", "high") if field in data),
+    ]
     layers.append(
         base.mark_circle(size=60, opacity=1).encode(x("value"), color=colour, tooltip=tooltip)
     )
-    return layered(*layers, _captions(ruler), width=WIDTH, height=alt.Step(step))
+    top, bottom = (data.loc[row] for row in (data["value"].idxmax(), data["value"].idxmin()))
+    description = (
+        f"A dot for each of {len(data)} values. The highest is {top['name']}, at {top['value']:z.2f}, "
+        f"and the lowest {bottom['name']}, at {bottom['value']:z.2f}."
+    )
+    size = {"width": WIDTH, "height": alt.Step(step)}
+    return layered(*layers, _captions(ruler), description=description, **size)
 
 
 def _captions(ruler: Ruler) -> alt.Chart:

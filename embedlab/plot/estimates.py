@@ -8,6 +8,7 @@ import pandas as pd
 from embedlab.core.guards import quoted
 from embedlab.infer.table import value_column
 from embedlab.plot.dots import dots
+from embedlab.plot.figures import stacked
 from embedlab.plot.style import PALETTE, Ruler, poles_of, ruler_of, shorten, title
 from embedlab.plot.uncertainty import notes_of, with_band
 
@@ -80,7 +81,7 @@ def intervals(
         drawn = labels[axis_level][rows[value].notna().to_numpy()].unique()
         panels = [panel(axis, (labels[axis_level] == axis).to_numpy()) for axis in drawn]
         chart = (
-            alt.vconcat(*panels)
+            stacked(*panels)
             if len(panels) > 1
             else panels[0]
             if panels

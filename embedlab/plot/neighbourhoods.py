@@ -1,13 +1,12 @@
 """Charts of a neighbourhood."""
 
-from collections.abc import Iterable
-
 import altair as alt
 import pandas as pd
 
 from embedlab.neighbours.neighbourhood import Neighbourhood
-from embedlab.plot.style import BLUE, FONT, PALETTE, Ruler, layered, title
-from embedlab.plot.wordmap import word_map, word_map_tables
+from embedlab.plot.figures import layered
+from embedlab.plot.style import BLUE, FONT, PALETTE, Ruler, title
+from embedlab.plot.wordmap import FULL, Size, word_map, word_map_tables
 
 CLUSTER_LEGEND = "Clusters, by their most central words"
 
@@ -16,22 +15,31 @@ def neighbourhood(
     hood: Neighbourhood, x: str = "PC1", y: str = "PC2", clusters: pd.Series | None = None
 ) -> alt.LayerChart:
     """The words on two components, coloured by `hood.clusters(...)` if given."""
+    groups = None if clusters is None else named_clusters(hood, clusters, 4)
     chart = word_map(
-        neighbourhood_tables(hood, x, y, clusters), None if clusters is None else CLUSTER_LEGEND
+        neighbourhood_tables(hood, x, y, groups), None if groups is None else CLUSTER_LEGEND
     )
     return chart.properties(title=title(f"The {hood.k:,} words nearest to “{hood.word}”"))
 
 
+def named_clusters(hood: Neighbourhood, clusters: pd.Series, n: int) -> pd.Series:
+    central = hood.central_words(clusters, n)["central words"]
+    return clusters.map({number: f"{number}: {', '.join(own)}" for number, own in central.items()})
+
+
 def neighbourhood_tables(
-    hood: Neighbourhood, x: str, y: str, clusters: pd.Series | None, chosen: Iterable[str] = ()
+    hood: Neighbourhood,
+    x: str,
+    y: str,
+    groups: pd.Series | None,
+    size: Size = FULL,
 ) -> dict[str, pd.DataFrame]:
     points = pd.DataFrame({"x": hood.component(x), "y": hood.component(y)})
-    points["chosen"] = points.index.isin([hood.word, *chosen])
-    if clusters is not None:
-        central = hood.central_words(clusters, n=4)["central words"]
-        points["group"] = clusters.map({n: f"{n}: {', '.join(ws)}" for n, ws in central.items()})
+    points["chosen"] = points.index == hood.word
+    if groups is not None:
+        points["group"] = groups
 
-    ends = [hood.poles(name, min(7, hood.k // 2)) for name in (x, y)]
+    ends = [hood.poles(name, min(size.width // 85, hood.k // 2)) for name in (x, y)]
     across, up = [
         Ruler(
             f"{end.name} ({hood.explained[end.name]:.1%} of the variance)",
@@ -42,29 +50,36 @@ def neighbourhood_tables(
     ]
     extremes = [word for end in ends for word in end.positive + end.negative]
     # The nearest word in each cell of a grid, so that every region has a name.
-    cells = points.groupby([pd.cut(points["x"], 6), pd.cut(points["y"], 6)], observed=True)
-    spread = points.index if hood.k <= 60 else cells.head(1).index
-    return word_map_tables(points, across, up, labelled=[*extremes, *spread], bold=[hood.word])
+    cells = pd.DataFrame(
+        {n: pd.cut(points[n].to_numpy(), size.width // 100, labels=False) for n in "xy"}
+    )
+    spread = points.index if hood.k <= 60 else points.index[~cells.duplicated()]
+    return word_map_tables(points, across, up, [*extremes, *spread], [hood.word], size=size)
 
 
-def poles(hood: Neighbourhood, n: int = 10) -> alt.Chart:
+def poles(hood: Neighbourhood, n: int = 10) -> alt.LayerChart:
     """The words at both ends of every component, as a table."""
     words = hood.pole_table(n).reset_index().drop(columns="rank")
     words["line"] = words.index + (words["pole"] == "negative")
     cells = words.melt(["pole", "line"], var_name="component", value_name="word")
     heading = alt.Axis(orient="top", labelAngle=0, labelFontWeight="bold", ticks=False, title=None)
     colours = alt.Scale(domain=["positive", "negative"], range=[BLUE, PALETTE[5]])
-    return (
-        alt.Chart(cells, title=title(f"The poles of each component around “{hood.word}”"))
-        .mark_text(font=FONT, fontSize=12, limit=116)
-        .encode(
+    text = alt.Chart(cells).mark_text(font=FONT, fontSize=12, limit=116)
+    ends = (
+        f"{name} runs from {own.idxmin()} to {own.idxmax()}." for name, own in hood.scores.items()
+    )
+    return layered(
+        text.encode(
             alt.X("component:N", sort=list(hood.scores), axis=heading),
             alt.Y("line:O", axis=None, scale=alt.Scale(domain=list(range(2 * n + 1)))),
             alt.Color("pole:N", scale=colours, legend=alt.Legend(title=None, orient="bottom")),
             text="word:N",
             tooltip="word:N",
-        )
-        .properties(width=alt.Step(120), height=alt.Step(17))
+        ),
+        width=alt.Step(120),
+        height=alt.Step(17),
+        title=title(f"The poles of each component around “{hood.word}”"),
+        description=" ".join(ends),
     )
 
 
@@ -78,5 +93,7 @@ def explained(hood: Neighbourhood) -> alt.LayerChart:
     figures = bars.mark_text(align="left", dx=4).encode(text=alt.Text("share:Q", format=".1%"))
     note = f"Together they hold {hood.explained.sum():.0%} of it."
     return layered(bars.mark_bar(color=BLUE), figures).properties(
-        width=420, title=title(f"Variance among the neighbours of “{hood.word}”", note)
+        width=420,
+        title=title(f"Variance among the neighbours of “{hood.word}”", note),
+        description=f"A bar for each component. The first holds {hood.explained.iloc[0]:.1%}.",
     )

@@ -4,34 +4,40 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from embedlab.plot.style import INK, Ruler, layered, title
+from embedlab.core.guards import quoted
+from embedlab.plot.figures import layered
+from embedlab.plot.style import INK, Ruler, number_tip, title
 from embedlab.plot.wordmap import word_map, word_map_tables
 
 
-def similarities(table: pd.DataFrame) -> alt.Chart | alt.LayerChart:
+def similarities(table: pd.DataFrame) -> alt.LayerChart:
     """A heat map of a square table of cosines, such as `space.similarities(words)`."""
     rows, columns = np.indices(table.shape).reshape(2, -1)
     cells = pd.DataFrame(
         {
             "row": table.index[rows].astype(str),
             "column": table.columns[columns].astype(str),
-            "cosine": table.to_numpy(dtype=float).ravel().round(3),
+            "cosine": table.to_numpy(dtype=float).ravel(),
         }
     )
     colours = alt.Scale(scheme="blueorange", domain=[-1, 1], reverse=True)
     grid = alt.Chart(cells).encode(
         alt.X("column:N", sort=None, title=None, axis=alt.Axis(labelAngle=-45)),
         alt.Y("row:N", sort=None, title=None),
-        tooltip=["row:N", "column:N", "cosine:Q"],
+        tooltip=["row:N", "column:N", number_tip("cosine")],
     )
-    chart = grid.mark_rect().encode(alt.Color("cosine:Q", scale=colours, title="Cosine"))
-    roomy = max(table.shape) <= 12
-    if roomy:
-        chart += grid.mark_text(
-            color=alt.expr("abs(datum.cosine) > 0.7 ? 'white' : 'black'")
-        ).encode(text=alt.Text("cosine:Q", format=".2f"))
+    layers = [grid.mark_rect().encode(alt.Color("cosine:Q", scale=colours, title="Cosine"))]
+    if roomy := max(table.shape) <= 12:
+        text = grid.mark_text(color=alt.expr("abs(datum.cosine) > 0.7 ? 'white' : 'black'"))
+        layers.append(text.encode(text=alt.Text("cosine:Q", format=".2f")))
     step = alt.Step(42 if roomy else 19)
-    return chart.properties(width=step, height=step, title=title("How alike each pair is"))
+    return layered(
+        *layers,
+        width=step,
+        height=step,
+        title=title("How alike each pair is"),
+        description=f"A heat map of the cosines among {quoted(table.index, 12)}.",
+    )
 
 
 def rejection(table: pd.DataFrame, word: str) -> alt.LayerChart:

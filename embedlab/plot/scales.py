@@ -4,28 +4,22 @@ import altair as alt
 import pandas as pd
 
 from embedlab.dimensions.scales import Scale
-from embedlab.plot.style import PALETTE, title
+from embedlab.plot.figures import layered
+from embedlab.plot.style import PALETTE, number_tip, title
 
 
-def learning_curve(scale: Scale) -> alt.Chart:
+def learning_curve(scale: Scale) -> alt.LayerChart:
     """The correlation with people's ratings as paradigm words are added."""
     names = {"train_r": "training words", "test_r": "test words"}
     steps = scale.paradigms.rename(columns=names).reset_index()
     data = steps.melt(["order", "word"], list(names.values()), "series", "r")
-    data = data.assign(r=data["r"].round(4))
     ceiling = steps[["order"]].assign(
-        word="", series="ridge regression, test words", r=round(scale.ridge_r, 4)
+        word="", series="ridge regression, test words", r=scale.ridge_r
     )
     series = [*names.values(), "ridge regression, test words"]
-    return (
-        alt.Chart(
-            pd.concat([data, ceiling]),
-            width=460,
-            height=260,
-            title=title(f"Learning {scale.axis.name}"),
-        )
-        .mark_line()
-        .encode(
+    lines = alt.Chart(pd.concat([data, ceiling])).mark_line()
+    return layered(
+        lines.encode(
             alt.X("order:Q", title="Paradigm words so far"),
             alt.Y("r:Q", title="Correlation with the ratings", scale=alt.Scale(zero=False)),
             alt.Color(
@@ -33,6 +27,11 @@ def learning_curve(scale: Scale) -> alt.Chart:
                 scale=alt.Scale(domain=series, range=PALETTE),
                 legend=alt.Legend(title=None, orient="bottom-right", labelLimit=200),
             ),
-            tooltip=["order:Q", "word:N", "r:Q"],
-        )
+            tooltip=["order:Q", "word:N", number_tip("r")],
+        ),
+        width=460,
+        height=260,
+        title=title(f"Learning {scale.axis.name}"),
+        description=f"The correlation with the ratings reaches {scale.train_r:z.2f} for training "
+        f"words, and {scale.test_r:z.2f} for test words.",
     )

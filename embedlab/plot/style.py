@@ -52,8 +52,9 @@ def title(text: str, *notes: str) -> alt.TitleParams:
     return alt.TitleParams(text, subtitle=list(notes), anchor="start", fontSize=14, offset=10)
 
 
-def layered(*layers: Any, **properties: Any) -> alt.LayerChart:
-    return alt.LayerChart(layer=list(layers), **properties)
+def number_tip(field: str, title: str | None = None) -> alt.Tooltip:
+    """Charts hold numbers in full, so that each is rounded once, where it is shown."""
+    return alt.Tooltip(f"{field}:Q", title=title or field, format=".3f")
 
 
 def shorten(text: str, most: int = 28) -> str:

@@ -1,14 +1,37 @@
 """Lines over periods."""
 
+from typing import Any
+
 import altair as alt
 import pandas as pd
 
+from embedlab.change.timeline import DATES, SHUFFLED
+from embedlab.core.record import own_name, recall
 from embedlab.infer.repeats import as_numbers
 from embedlab.infer.table import value_column
-from embedlab.plot.style import GREY, PALETTE, layered, poles_of, ruler_of, shorten, title
+from embedlab.plot.figures import Panels, layered
+from embedlab.plot.style import (
+    FONT,
+    GREY,
+    PALETTE,
+    Ruler,
+    number_tip,
+    poles_of,
+    ruler_of,
+    shorten,
+    title,
+)
 from embedlab.plot.uncertainty import BAND, notes_of, with_band
 
 MOST_LINES, MOST_PANELS = 24, 24
+# What the numbers of an analysis are, where they are no scores on an axis.
+MEASURES = {
+    "angles": "Cosine between axes",
+    "angle_intervals": "Cosine between axes",
+    "stability": "Correlation of scores",
+    "regress": "Standardised coefficient",
+    "senses": "Share of the uses",
+}
 
 
 def trace(
@@ -22,90 +45,144 @@ def trace(
     """
     value = value_column(table)
     rows = with_band(table if value else as_numbers(table).to_frame("estimate"), floor)
-    data = rows.filter(["low", "high", *BAND, "anchors"]).assign(
-        estimate=rows[value or "estimate"].to_numpy()
-    )
-    data = data.round(4).reset_index(drop=True)
+    data = rows.filter(["low", "high", *BAND, "anchors"]).reset_index(drop=True)
+    data["estimate"] = rows[value or "estimate"].to_numpy()
     if data["estimate"].isna().all():
         raise ValueError("There is nothing to draw: every period is blank.")
-    periods, *levels = (rows.index.get_level_values(n) for n in range(rows.index.nlevels))
-    varying = [level.astype(str) for level in levels if level.nunique() > 1]
-    banded = "low" in data or BAND[1] in data
-    split = len(varying) if banded else max(len(varying) - 1, 0)
-    for name, parts in (("panel", varying[:split]), ("line", varying[split:])):
-        # Vega groups lines by this value, and fails on "constructor" without the trailing space.
-        data[name] = [" · ".join(key) + " " for key in zip(*parts, strict=True)] if parts else ""
+    data = data.join(
+        _series_of(rows.index, poles_of(table), "low" in data or BAND[1] in data), how="inner"
+    )
     if data["line"].nunique() > MOST_LINES or data["panel"].nunique() > MOST_PANELS:
         raise ValueError(f"This chart takes up to {MOST_LINES} series. Select some rows first.")
-    numeric = pd.api.types.is_numeric_dtype(periods)
-    data["period"] = periods.astype(float if numeric else str)
 
-    ticks = sorted(set(data["period"]))
-    across = alt.X("period:O", sort=None, title=None, axis=alt.Axis(labelAngle=-30))
-    if numeric:
-        axis = alt.Axis(
-            format="d", values=ticks[:: 1 + len(ticks) // (6 if split else 13)], labelFlush=False
-        )
-        across = alt.X(
-            "period:Q", title=None, axis=axis, scale=alt.Scale(zero=False, nice=False, padding=12)
-        )
+    split = data["panel"].nunique() > 1
+    across = _across(data["period"], str(rows.index.names[0] or "period"), 6 if split else 13)
+
+    def panel(part: pd.DataFrame, height: int, **properties: Any) -> alt.LayerChart:
+        axis = part["axis"].iloc[0]
+        ruler = ruler_of(table, axis) if axis else Ruler(_measure(table))
+        layers = _layers(data, across, ruler, zero_line="baseline" not in rows)
+        return layered(*layers, *_pole_names(ruler, height), data=part, height=height, **properties)
+
+    whole: dict[str, Any] = {
+        "title": title(heading, *notes_of(table, floor), *_anchor_note(data)),
+        "description": _description(data),
+    }
+    if not split:
+        return panel(data, width=520, height=280, **whole)
+    panels = [
+        panel(part, width=205, height=150, title=alt.Title(shorten(name, 34), fontSize=11))
+        for name, part in data.groupby("panel", sort=False)
+    ]
+    return Panels(concat=panels, columns=3, **whole).resolve_scale(x="shared", y="shared")
+
+
+def _series_of(index: pd.Index, poles: dict[str, Any], banded: bool) -> pd.DataFrame:
+    """For each row that is drawn: its period, panel and line, and the axis that it is a score on."""
+    periods, *levels = (index.get_level_values(n) for n in range(index.nlevels))
+    levels = [level.astype(str) for level in levels]
+    # A word may share an axis's name, and the axes come after the words.
+    axes = next((own for own in levels[::-1] if own.name != "word" and own.isin(poles).all()), None)
+    varying = [level for level in levels if level.nunique() > 1]
+    lines = [level for level in varying if level.name == DATES]
+    if not lines and not banded:
+        # Each axis needs a panel of its own, for its poles.
+        lines = [level for level in varying if level is not axes][-1:]
+    panels = [level for level in varying if not any(level is line for line in lines)]
+
+    series = pd.DataFrame(
+        {"period": periods.astype(float if pd.api.types.is_numeric_dtype(periods) else str)}
+    )
+    series["axis"] = axes if axes is not None else next(iter(poles)) if len(poles) == 1 else ""
+    for name, parts in (("panel", panels), ("line", lines)):
+        # Vega groups lines by this value, and fails on "constructor" without the trailing space.
+        series[name] = [" · ".join(key) + " " for key in zip(*parts, strict=True)] if parts else ""
+    if {"axis", "other"} <= {level.name for level in panels} or _one_angle(index):
+        # The angle of a with b is that of b with a.
+        pairs = pd.Series(zip(*map(index.get_level_values, ("axis", "other")), strict=True))
+        series = series[pairs.isin(pairs[~pairs.map(frozenset).duplicated()])]
+    return series
+
+
+def _one_angle(index: pd.Index) -> bool:
+    return {"axis", "other"} <= set(index.names) and len(index.unique("other")) == 2 == len(
+        index.unique("axis").union(index.unique("other"))
+    )
+
+
+def _measure(table: pd.DataFrame | pd.Series) -> str:
+    name = own_name(table) if isinstance(table, pd.Series) else None
+    known = MEASURES.get(recall(table)["analysis"])
+    return known or (name[:1].upper() + name[1:] if isinstance(name, str) else "Estimate")
+
+
+def _across(periods: pd.Series, name: str, most_ticks: int) -> alt.X:
+    name = name[:1].upper() + name[1:]
+    if not pd.api.types.is_numeric_dtype(periods):
+        return alt.X("period:O", sort=None, title=name, axis=alt.Axis(labelAngle=-30))
+    ticks = sorted(set(periods))
+    axis = alt.Axis(format="d", values=ticks[:: 1 + len(ticks) // most_ticks], labelFlush=False)
+    scale = alt.Scale(zero=False, nice=False, padding=12)
+    return alt.X("period:Q", title=name, axis=axis, scale=scale)
+
+
+def _layers(data: pd.DataFrame, across: alt.X, ruler: Ruler, zero_line: bool) -> list[alt.Chart]:
+    """The marks of a panel. `data` has the rows of all panels, so that their colours agree."""
     base = alt.Chart().encode(across)
 
     def up(field: str) -> alt.Y:
-        return alt.Y(f"{field}:Q", title=None, scale=alt.Scale(zero=False))
+        # The padding leaves room for the poles' names.
+        scale = alt.Scale(zero=False, padding=18 if ruler.high else 6)
+        return alt.Y(f"{field}:Q", title=shorten(ruler.name, 34), scale=scale)
 
-    legend = alt.Legend(title=None, labelLimit=240) if data["line"].nunique() > 1 else None
     order = list(dict.fromkeys(data["line"]))
-    colour = alt.Color("line:N", scale=alt.Scale(domain=order, range=PALETTE), legend=legend)
+    legend = (
+        alt.Legend(title=None, labelLimit=240, orient="top", columns=4) if len(order) > 1 else None
+    )
     # Past eight lines the colours repeat, and the shapes tell them apart.
+    colours = [
+        GREY if n.strip() == SHUFFLED else PALETTE[m % len(PALETTE)] for m, n in enumerate(order)
+    ]
     shapes = [("circle", "square", "triangle")[n // len(PALETTE)] for n in range(len(order))]
+    colour = alt.Color("line:N", scale=alt.Scale(domain=order, range=colours), legend=legend)
     shape = alt.Shape("line:N", scale=alt.Scale(domain=order, range=shapes), legend=legend)
     layers = []
     if BAND[1] in data:
         layers.append(base.mark_area(color="#dddddd").encode(up("chance low"), y2="chance high:Q"))
-    if data.filter(["estimate", "low", "chance low"]).min(axis=None) < 0 and "baseline" not in rows:
-        layers.append(alt.Chart().mark_rule(color=GREY).encode(y=alt.datum(0)))
+    if zero_line and data.filter(["estimate", "low", "chance low"]).min(axis=None) < 0:
+        layers.append(alt.Chart().mark_rule(color=GREY, strokeWidth=0.5).encode(y=alt.datum(0)))
     if "low" in data:
         layers.append(base.mark_rule().encode(up("low"), y2="high:Q", color=colour))
-    tooltip = [
-        f"{name}:{'N' if name == 'line' else 'Q'}"
-        for name in ("line", "estimate", "anchors")
-        if name in data
+    tooltip = ["line:N", number_tip("estimate"), *(["anchors:Q"] if "anchors" in data else [])]
+    points = base.mark_point(filled=True, opacity=1, size=40)
+    return [
+        *layers,
+        base.mark_line().encode(up("estimate"), colour),
+        points.encode(up("estimate"), colour, shape, tooltip=tooltip),
     ]
-    layers.append(base.mark_line().encode(up("estimate"), colour))
-    layers.append(
-        base.mark_point(filled=True, opacity=1, size=40).encode(
-            up("estimate"), colour, shape, tooltip=tooltip
-        )
+
+
+def _pole_names(ruler: Ruler, height: int) -> list[alt.Chart]:
+    if not ruler.high:
+        return []
+    names = pd.DataFrame(
+        {"text": [f"↑ {shorten(ruler.high)}", f"↓ {shorten(ruler.low)}"], "top": [True, False]}
     )
-
-    notes = [*notes_of(table, floor), *_directions(table, levels), *_anchor_note(data)]
-    if not split:
-        return layered(*layers, data=data, width=520, height=280, title=title(heading, *notes))
-    panels = [
-        layered(
-            *layers,
-            data=part,
-            width=215,
-            height=140,
-            title=alt.Title(shorten(name, 34), fontSize=11),
-        )
-        for name, part in data.groupby("panel", sort=False)
-    ]
-    chart = alt.ConcatChart(concat=panels, columns=3, title=title(heading, *notes))
-    return chart.resolve_scale(x="shared", y="shared")
-
-
-def _directions(table: pd.DataFrame | pd.Series, levels: list[pd.Index]) -> list[str]:
-    """What up and down mean, for scores on axes."""
-    shown = {name for level in levels if level.name != "word" for name in level}
-    rulers = [ruler_of(table, name) for name in poles_of(table) if name in shown]
-    return [f"Up is {ruler.high}; down is {ruler.low}." for ruler in rulers[:4] if ruler.high]
+    y = alt.expr(f"datum.top ? 8 : {height - 8}")
+    text = alt.Chart(names).mark_text(x=4, y=y, align="left", font=FONT, fontWeight="bold")
+    return [text.encode(text="text:N")]
 
 
 def _anchor_note(data: pd.DataFrame) -> list[str]:
     if "anchors" not in data:
         return []
-    counts = data["anchors"][data["estimate"].notna()]
+    counts = data["anchors"][data["estimate"].notna()].astype(int)
     span = " to ".join(map(str, dict.fromkeys([counts.min(), counts.max()])))
-    return [f"Axes rest on {span} pairs or words a pole; hover for each."]
+    return [f"Each pole of an axis rests on {span} anchor words."]
+
+
+def _description(data: pd.DataFrame) -> str:
+    names = (data["panel"] + data["line"]).str.strip()
+    ends = data["estimate"].groupby(names, sort=False).agg(["first", "last"]).dropna()
+    lines = [f"{name} from {a:z.2f} to {b:z.2f}".strip() for name, (a, b) in ends.iterrows()]
+    return f"Lines over {data['period'].nunique()} periods: {'; '.join(lines[:12])}."

@@ -5,16 +5,23 @@ words are only ever values in those tables, never field names or parts of an exp
 """
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import altair as alt
 import numpy as np
 import pandas as pd
 
+from embedlab.plot.figures import layered
 from embedlab.plot.labels import FONT_SIZE, place, text_width
-from embedlab.plot.style import FONT, GREY, INK, PALETTE, Ruler, layered, shorten
+from embedlab.plot.style import FONT, GREY, INK, PALETTE, Ruler, number_tip, shorten
 
-WIDTH, HEIGHT = 620, 430
+
+class Size(NamedTuple):
+    width: int
+    height: int
+
+
+FULL = Size(620, 430)
 TABLES = ("points", "labels", "captions")
 MOST_LABELS = 150
 
@@ -26,13 +33,14 @@ def word_map_tables(
     labelled: Iterable[str] | None = None,
     bold: Iterable[str] = (),
     include: Iterable[tuple[float, float]] = (),
+    size: Size = FULL,
 ) -> dict[str, pd.DataFrame]:
     """`points` has words as its index, x and y, and may have `group` and `chosen`.
 
     `labelled` lists the words to label, most wanted first. `include` widens the view.
     """
     points = points.dropna(subset=["x", "y"])
-    points = points[~points.index.duplicated()].round({"x": 4, "y": 4})
+    points = points[~points.index.duplicated()]
     if points.empty:
         raise ValueError("There is nothing to draw: no word has a value on both axes.")
     extent = np.vstack([points[["x", "y"]].to_numpy(dtype=float), *include])
@@ -42,9 +50,10 @@ def word_map_tables(
     bold = list(bold)
     wanted = dict.fromkeys([*bold, *(points.index if labelled is None else labelled)])
     labels = points.loc[[word for word in wanted if word in points.index][:MOST_LABELS], ["x", "y"]]
-    spots = (labels.to_numpy(dtype=float) - low) / (high - low) * (WIDTH, -HEIGHT) + (0, HEIGHT)
+    spots = (labels.to_numpy(dtype=float) - low) / (high - low) * (size.width, -size.height)
+    spots[:, 1] += size.height
     texts = [shorten(str(word)) for word in labels.index]
-    offsets = place(texts, spots, (WIDTH, HEIGHT))
+    offsets = place(texts, spots, size)
     # A leader line runs from the word's dot to the nearest point of its label.
     halves = np.array([(text_width(text) / 2, FONT_SIZE / 2) for text in texts]).reshape(-1, 2)
     leaders = offsets - np.clip(offsets, -halves, halves)
@@ -56,14 +65,18 @@ def word_map_tables(
     return {
         "points": points.rename_axis("word").reset_index(),
         "labels": labels.reset_index(drop=True),
-        "captions": _captions(across, up, low, high),
+        "captions": _captions(across, up, low, high, size),
     }
 
 
-def _captions(across: Ruler, up: Ruler, low: np.ndarray, high: np.ndarray) -> pd.DataFrame:
+def _captions(
+    across: Ruler, up: Ruler, low: np.ndarray, high: np.ndarray, size: Size
+) -> pd.DataFrame:
     """Axis titles and pole names. Lying at the corners, they also fix the scales."""
     rows = []
-    for ruler, along, room in ((across, np.array([1, 0]), 44), (up, np.array([0, 1]), 30)):
+    for ruler, along in zip((across, up), np.eye(2), strict=True):
+        # The letters that fit in half of that side.
+        room = int(along @ size) // 14
         for share, align, text, gap in (
             (0.0, "left", ruler.low and f"← {shorten(ruler.low, room)}", 0),
             (1.0, "right", ruler.high and f"{shorten(ruler.high, room)} →", 0),
@@ -81,6 +94,8 @@ def word_map(
     brush: bool = False,
     scales: str = "both",
     tooltip: str | None = None,
+    size: Size = FULL,
+    legend_columns: int = 1,
 ) -> alt.LayerChart:
     """`tables` holds DataFrames, or for an explorer, the names that its rows will arrive under.
 
@@ -98,9 +113,9 @@ def word_map(
     key = alt.Legend(
         title=(legend or "").strip() or None,
         orient="top",
-        direction="vertical",
-        labelLimit=WIDTH,
-        titleLimit=WIDTH,
+        columns=legend_columns,
+        labelLimit=size.width // legend_columns,
+        titleLimit=size.width,
         symbolOpacity=1,
     )
     dots = points.mark_circle(
@@ -110,9 +125,7 @@ def word_map(
         opacity=0.6,
     ).encode(
         color=alt.Color("group:N", scale=alt.Scale(range=PALETTE), legend=key if legend else None),
-        tooltip=[f"{tooltip}:N"]
-        if tooltip
-        else ["word:N", *(alt.Tooltip(f"{n}:Q", format=".3f") for n in "xy")],
+        tooltip=[f"{tooltip}:N"] if tooltip else ["word:N", *map(number_tip, "xy")],
     )
     if brush:
         dots = dots.add_params(alt.selection_interval(name="brush", zoom=False))
@@ -136,4 +149,17 @@ def word_map(
         fontWeight=alt.expr("datum.align == 'center' ? 'normal' : 'bold'"),
     )
     texts = [layer.encode(text="text:N") for layer in (halo, labels.mark_text(**lettering), names)]
-    return layered(dots, leaders, *texts, width=WIDTH, height=HEIGHT)
+    chart = layered(dots, leaders, *texts, **size._asdict())
+    if isinstance(tables["points"], pd.DataFrame):
+        chart.description = _description(tables["points"])
+    return chart
+
+
+def _description(points: pd.DataFrame) -> str:
+    left, right, low, high = (
+        points["word"][row] for n in "xy" for row in (points[n].idxmin(), points[n].idxmax())
+    )
+    return (
+        f"A map of {len(points):,} words, from {left} on the left to {right} on the right, and from "
+        f"{low} at the bottom to {high} at the top."
+    )

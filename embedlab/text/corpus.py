@@ -15,6 +15,7 @@ from embedlab.core.record import remember
 from embedlab.data.tables import plain_name
 from embedlab.text import inspection, phrases, places, saving
 from embedlab.text.metadata import UNCLEAR
+from embedlab.text.periods import periods_of
 from embedlab.text.sequence import TokenSequence
 from embedlab.text.storage import Storage
 
@@ -131,10 +132,21 @@ class Corpus(TokenSequence):
                     "the corpus with dayfirst=True or dayfirst=False, or use 'year', which is clear."
                 )
 
+    def periods(self, starts: int | Iterable[int]) -> pd.Series:
+        """Each document's period, named by its first year."""
+        years = self.meta["year"] if "year" in self.meta else pd.Series(np.nan, self.meta.index)
+        return periods_of(years, self.lengths, starts)
+
     def groups(self, by: str | int) -> pd.Series:
         """Each document's group: a column of `meta`, or its period of so many years."""
         if isinstance(by, str):
             labels = self.column(by)
+        elif "year" not in self.meta:
+            raise ValueError(
+                "These texts have no dates, so they cannot be grouped by years. If a column holds the "
+                "dates, name it: el.read_corpus(..., date=). The columns are "
+                f"{quoted(self.meta, 30) or 'none'}."
+            )
         else:
             labels = (self.column("year") // whole_number(by, "by") * by).rename("period")
         if blank := int(labels.isna().sum()):

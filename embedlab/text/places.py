@@ -74,7 +74,7 @@ def found(corpus: TokenSequence, target: Target) -> Places:
     missing = [word for word, places in zip(words, each, strict=True) if not len(places.documents)]
     if len(missing) == len(words):
         hints = [hint for hint in corpus.storage.vocabulary.suggest(words[0]) if hint != words[0]]
-        raise UnknownWordError(words[0], hints, "corpus")
+        raise UnknownWordError(words[0], hints, "this corpus")
     if missing:
         warn_dropped(f"Not in this corpus, so left out: {quoted(missing)}.")
     places = Places(*map(np.concatenate, zip(*each, strict=True)))

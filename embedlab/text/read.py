@@ -1,6 +1,7 @@
 """One way in for every corpus."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
@@ -148,12 +149,23 @@ def _open(source: Any, reading: Reading) -> tuple[dict[str, Any], Items]:
             else item
             for item in items
         )
+    if "file_names" in entry:
+        items = (_told_by_name(item, entry["file_names"]) for item in items)
     info: dict[str, Any] = {
         key: entry[key]
         for key in ("name", "source", "licence", "citation", "author")
         if key in entry
     }
     return info or {"name": path and path.name}, items
+
+
+def _told_by_name(item: Document | Skipped, pattern: str) -> Document | Skipped:
+    """With the metadata that its file's name holds."""
+    if isinstance(item, Skipped):
+        return item
+    if named := re.search(pattern, item.file):
+        return item._replace(meta=item.meta | named.groupdict())
+    return Skipped("not named like the corpus's texts", file=item.file)
 
 
 def _state_of_the_union() -> pd.DataFrame:

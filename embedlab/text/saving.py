@@ -33,7 +33,7 @@ def save(
             mixed = [
                 n for n in own if pd.api.types.infer_dtype(own[n]) in ("mixed", "mixed-integer")
             ]
-            own.astype(dict.fromkeys(mixed, "str")).to_parquet(
+            own.astype(dict.fromkeys(mixed, "string")).to_parquet(
                 parts / f"{name}.parquet", index=False
             )
 

@@ -1,35 +1,21 @@
-"""Lists of words as people type them, and as Python source."""
+"""The Python source that an explorer shows."""
 
-import csv
 import textwrap
 from collections.abc import Sequence
 from typing import Any
 
-import ipywidgets as widgets
+from IPython import get_ipython
 
 from embedlab.core.anchors import Anchors
 
 
-class WordBox(widgets.Textarea):
-    """Words between commas or on lines of their own. It takes effect on leaving the box."""
-
-    def __init__(self, words: list[str], description: str) -> None:
-        fields = (
-            '"' + word.replace('"', '""') + '"' if set(word) & set(',"') else word for word in words
-        )
-        super().__init__(
-            ", ".join(fields),
-            description=description,
-            continuous_update=False,
-            rows=2,
-            style={"description_width": "initial"},
-            layout={"flex": "1 1 320px"},
-        )
-
-    @property
-    def words(self) -> list[str]:
-        lines = csv.reader(self.value.splitlines(), skipinitialspace=True)
-        return [word.strip() for line in lines for word in line if word.strip()]
+def variable(value: object, usual: str) -> str:
+    """What the notebook calls this object. Code that said `space` might get another model."""
+    names = getattr(get_ipython(), "user_ns", {})
+    own = [name for name, held in list(names.items()) if held is value and name[0] != "_"]
+    if own:
+        return usual if usual in own else own[0]
+    return f"your_{usual}" if usual in names else usual
 
 
 def list_literal(items: Sequence[Any]) -> str:

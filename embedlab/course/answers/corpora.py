@@ -1,0 +1,126 @@
+"""The exercises of notebooks 6 to 9, on corpora and models of them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from embedlab.change.comparison import compare
+from embedlab.change.contrast import contrast
+from embedlab.change.timeline import Timeline
+from embedlab.core.anchors import Anchors
+from embedlab.core.record import origin
+from embedlab.core.space import Space
+from embedlab.core.vector import cosine
+from embedlab.course.answers.marking import expect, same
+from embedlab.dimensions.axes import axis
+from embedlab.dimensions.reliability import Check
+from embedlab.learn.ensemble import Ensemble, whole
+from embedlab.usage.reader import ContextReader
+from embedlab.usage.uses import Uses
+
+
+def cosine_interval(runs: Ensemble, known: list[str], likeness: pd.DataFrame) -> None:
+    expected = runs.estimate(lambda space: cosine(space[known[0]], space[known[1]]))
+    for column, hint in (
+        ("estimate", "Compare the first two words of `known`."),
+        (
+            "se",
+            "Look the words up in `space`, which is each run in turn, and not in one fixed model.",
+        ),
+    ):
+        expect(same(likeness[column], expected[column].to_numpy()), hint)
+
+
+def other_method(model: Space, axes: dict[str, Anchors], first: str, report: Check) -> None:
+    expect(report.axis.frame == model.frame, "Check it on `model`.")
+    expect(
+        same(report.axis, axis(model, axes[first], "svm")),
+        "Use the first axis, and the method 'svm'.",
+    )
+
+
+def widest_interval(result: pd.DataFrame, shaky: pd.DataFrame) -> None:
+    widest, _ = (result["high"] - result["low"]).idxmax()
+    expect(
+        origin(shaky)["settings"]["word"] == widest,
+        "An interval's width is its upper end less its lower.",
+    )
+
+
+def greatest_drift(changes: pd.DataFrame, shared: Space, drifters: pd.Series) -> None:
+    expected = changes["drift"].reindex(shared.words[:1000]).nlargest(10)
+    expect(
+        same(drifters, expected), "Take the ten largest values of drift, among those 1,000 words."
+    )
+
+
+def noise_floor(debates: Timeline, real: pd.DataFrame, noise: pd.DataFrame) -> None:
+    for name, answer, periods in (("real", real, debates), ("noise", noise, debates.twin)):
+        assert periods
+        expected = compare(whole(periods[1946]), whole(periods[2012]), ["community"])
+        expect(
+            same(answer, expected),
+            f"For `{name}`, check the timeline, the two periods and the word.",
+        )
+
+
+def own_contrast(general: Space, runs: Ensemble, place: Anchors, mine: pd.DataFrame) -> None:
+    expect("low" in mine, "Pass the runs, and not one model, to get an interval.")
+    expected = contrast(general, runs, mine.index.unique("word"), [place])
+    expect(
+        same(mine, expected),
+        "Set the general model first and the runs second, on the axis `place`.",
+    )
+
+
+def own_anchors(timeline: Timeline, axes: dict[str, Anchors], own: pd.DataFrame) -> None:
+    expect(
+        same(own, timeline.angles(list(axes), anchors="own")),
+        "Name the axes, so that their whole lists are used, and ask for each period's own anchors.",
+    )
+
+
+def period_neighbours(debates: Timeline, environment: pd.DataFrame) -> None:
+    expected = debates.neighbours("environment", environment.shape[1])
+    expect(same(environment, expected), "Ask the timeline with the real dates, for 'environment'.")
+
+
+def traced_cosine(debates: Timeline, closeness: pd.Series) -> None:
+    expected = debates.beside_twin(
+        lambda own: own.trace(lambda s: cosine(s["food"], s["security"]))
+    )
+    expect(
+        same(closeness, expected),
+        "Trace 'food' and 'security' in `timeline`, which is each in turn.",
+    )
+
+
+def signed_effects(second: Uses, formula: str, gendered: pd.DataFrame) -> None:
+    expected = second.regress(formula, on=["gender"])
+    expect(same(gendered, expected), "Regress `second` by `formula`, on the gender axis.")
+
+
+def wildcard(reader: ContextReader, stem: str, forms: Uses) -> None:
+    expected = reader.uses(f"{stem}*")
+    expect(same(forms.vectors, expected.vectors), "A star after the stem stands for any ending.")
+
+
+def coin_toss(uses: Uses, control: pd.DataFrame) -> None:
+    expect(same(control, uses.regress("coin")), "Regress `uses` on the coin alone.")
+
+
+CHECKS: dict[str, Callable[..., Any]] = {
+    "6.1": cosine_interval,
+    "6.2": other_method,
+    "6.3": widest_interval,
+    "7.1": greatest_drift,
+    "7.2": noise_floor,
+    "7.3": own_contrast,
+    "8.1": own_anchors,
+    "8.2": period_neighbours,
+    "8.3": traced_cosine,
+    "9.1": signed_effects,
+    "9.2": wildcard,
+    "9.3": coin_toss,
+}

@@ -1,0 +1,53 @@
+"""The notebooks' exercises: blanks to fill in, and checks of the answers."""
+
+import inspect
+import re
+import warnings
+
+from embedlab.core.guards import DroppedWordsWarning, one_of
+from embedlab.course.answers import corpora, models
+from embedlab.course.answers.marking import NotYet
+
+# Heads each scaffold. Elsewhere, three dots are ordinary Python.
+INSTRUCTION = "# Replace each ... with your own code."
+CHECKS = models.CHECKS | corpora.CHECKS
+
+
+class BlankError(Exception):
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+def has_blank(source: str) -> bool:
+    return "..." in re.sub(r"""(["']).*?\1|#.*""", "", source)
+
+
+def stop_at_blanks(lines: list[str]) -> list[str]:
+    """For IPython, which passes it each cell before it runs."""
+    if INSTRUCTION in map(str.strip, lines) and has_blank("".join(lines)):
+        raise BlankError("Fill in each ... in this cell with your own code, then run it again.")
+    return lines
+
+
+def check_answer(exercise: str) -> None:
+    """Say whether the notebook's variables hold the right answer to an exercise."""
+    check = CHECKS[one_of(exercise, "exercise", list(CHECKS))]
+    variables, names = inspect.stack(0)[1].frame.f_globals, inspect.signature(check).parameters
+    if lacking := [name for name in names if variables.get(name, ...) is ...]:
+        print(
+            f"Not yet. There is no `{lacking[0]}`. Fill in the exercise, and run the cells above."
+        )
+        return
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", DroppedWordsWarning)
+            check(*(variables[name] for name in names))
+    except NotYet as hint:
+        print(f"Not yet. {hint}")
+    except (AttributeError, LookupError, TypeError, ValueError):
+        answer = list(names)[-1]
+        print(
+            f"Not yet. `{answer}` is not the kind of result that the exercise asks for. Look at it."
+        )
+    else:
+        print("Right.")

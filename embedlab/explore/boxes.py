@@ -1,0 +1,80 @@
+"""Words as people type them into a control, and what to tell them when that goes wrong."""
+
+import csv
+from collections.abc import Container, Iterable
+from typing import Any
+
+import ipywidgets as widgets
+
+from embedlab.core.guards import warn_dropped
+from embedlab.core.space import Space
+from embedlab.explore.page import labelled
+
+
+class InAny:
+    """The words that any of these spaces has."""
+
+    def __init__(self, spaces: Iterable[Space]) -> None:
+        self._vocabularies = [space.vocabulary for space in spaces]
+
+    def __contains__(self, word: Any) -> bool:
+        return any(own.find(word) is not None or own.matches(word) for own in self._vocabularies)
+
+
+def _run_together(entry: str, known: Container[str]) -> bool:
+    """Whether it is several known words, and no phrase of the model."""
+    parts = entry.replace(";", " ").split()
+    return len(parts) > 1 and entry not in known and any(part in known for part in parts)
+
+
+class OneWord(widgets.Text):
+    def __init__(self, word: str) -> None:
+        # Not continuous: a half-typed word is not a mistake.
+        super().__init__(word, continuous_update=False, **labelled("Word", 170))
+
+    def typed(self, known: Container[str]) -> str:
+        if not (word := self.value.strip()):
+            raise ValueError("The box “Word” is empty. Type a word, and press Enter.")
+        if word not in known and _run_together(word.replace(",", " "), known):
+            raise ValueError(f"{word!r} is several words. Type one word at a time.")
+        return word
+
+
+class WordBox(widgets.Textarea):
+    """Words between commas or on lines of their own. It takes effect on leaving the box."""
+
+    def __init__(self, words: list[str], description: str) -> None:
+        fields = (
+            '"' + word.replace('"', '""') + '"' if set(word) & set(',"') else word for word in words
+        )
+        self._given = set(words)
+        super().__init__(
+            ", ".join(fields),
+            description=description,
+            continuous_update=False,
+            rows=2,
+            style={"description_width": "initial"},
+            layout={"flex": "1 1 200px"},
+        )
+
+    def typed(self, known: Container[str]) -> list[str]:
+        lines = csv.reader(self.value.splitlines(), skipinitialspace=True)
+        words = [word.strip() for line in lines for word in line if word.strip()]
+        if not words:
+            raise ValueError(
+                f"The box “{self.description}” is empty. Type words, with commas between them."
+            )
+        for entry in words:
+            if entry not in self._given and _run_together(entry, known):
+                raise ValueError(
+                    f"The model has no phrase {entry!r}. Put commas between the words: "
+                    f"{', '.join(entry.replace(';', ' ').split())}."
+                )
+        return words
+
+    def advise(self, words: list[str], known: Container[str]) -> None:
+        """To follow the warning that names the unknown words."""
+        if any(word not in known and word not in self._given for word in words):
+            warn_dropped(
+                f"Correct the spelling in the box “{self.description}”, or remove the word."
+            )

@@ -1,0 +1,79 @@
+"""The controls for one axis: its name, its two poles, and a tick for each anchor."""
+
+from dataclasses import replace
+from itertools import compress
+
+import ipywidgets as widgets
+
+from embedlab.core.anchors import Anchors
+from embedlab.core.guards import counted
+from embedlab.core.space import Space
+from embedlab.dimensions.anchoring import Anchoring
+from embedlab.dimensions.axes import Axis
+from embedlab.dimensions.reliability import Check
+from embedlab.explore.boxes import WordBox
+from embedlab.explore.page import labelled, row
+from embedlab.explore.ticks import Ticks
+
+MOST_KEPT = 32
+
+
+class AxisEditor(widgets.VBox):
+    """`.positive` and `.negative` hold the poles, `.name` the name, and `.ticks.unticked` the
+    anchors that are left out."""
+
+    def __init__(self, space: Space, anchors: Anchors, method: str | None) -> None:
+        self._space, self._given, self._method = space, anchors, method
+        self._reports: dict[str, Check] = {}
+        self.name = widgets.Text(
+            placeholder=anchors.name, continuous_update=False, **labelled("Name", 160)
+        )
+        self.positive = WordBox(anchors.positive, "+ pole")
+        self.negative = WordBox(anchors.negative, "− pole")
+        self.paired = widgets.Checkbox(anchors.paired, indent=False, **labelled("In pairs", 80))
+        self.ticks = Ticks(layout={"max_height": "40px", "overflow": "auto", "margin": "2px"})
+        super().__init__([row(self.name, self.positive, self.negative, self.paired), self.ticks])
+
+    def reports(self, method: str | None) -> list[Check]:
+        """On the axis of all the anchors in the boxes, and on that of the ticked ones."""
+        typed = self._typed()
+        self.name.placeholder = typed.name
+        return [self._report(own, method or self._method) for own in (typed, self._ticked(typed))]
+
+    def named(self, axis: Axis) -> Axis:
+        return axis.named(self.name.value.strip() or axis.name)
+
+    def _typed(self) -> Anchors:
+        (high, low), given = (
+            (box.typed(self._space) for box in (self.positive, self.negative)),
+            self._given,
+        )
+        if self.paired.value and len(high) != len(low):
+            raise ValueError(
+                f"The + pole has {counted(len(high), 'word')} and the − pole has {len(low)}. Give "
+                "each word a partner at the other pole, or untick “In pairs”."
+            )
+        if (high, low) == (given.positive, given.negative):
+            return replace(given, paired=self.paired.value)
+        # The given name, pole names, test words and credit describe another list.
+        return Anchors(high, low, paired=self.paired.value)
+
+    def _ticked(self, typed: Anchors) -> Anchors:
+        high, low = typed.positive, typed.negative
+        names = [f"{a}/{b}" for a, b in typed.pairs] * 2 if typed.paired else high + low
+        self.ticks.items = list(dict.fromkeys(names))
+        self.ticks.unticked = [name for name in self.ticks.unticked if name in names]
+        ticked = [name not in self.ticks.unticked for name in names]
+        high, low = list(compress(high, ticked)), list(compress(low, ticked[len(high) :]))
+        if not high or not low:
+            raise ValueError("No anchor of one pole is ticked. Tick at least one at each pole.")
+        return replace(typed, positive=high, negative=low)
+
+    def _report(self, anchors: Anchors, method: str | None) -> Check:
+        """An axis that has been seen before keeps its fit and its checks."""
+        key = repr((anchors, method))
+        report = self._reports.pop(key, None) or Check(
+            Axis(Anchoring(self._space, anchors, method))
+        )
+        self._reports = dict([*self._reports.items(), (key, report)][-MOST_KEPT:])
+        return report

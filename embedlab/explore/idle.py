@@ -1,0 +1,29 @@
+"""Slow work that must not hold up a redraw."""
+
+import asyncio
+from collections.abc import Iterator
+
+# Seconds: for the browser to draw, and between steps for the kernel to hear of a new change.
+FIRST_PAUSE, PAUSE = 0.25, 0.002
+
+
+class Idle:
+    """Takes one job's steps while the kernel has nothing else to do. Without a kernel, at once."""
+
+    _waiting: asyncio.TimerHandle | None = None
+
+    def replace(self, steps: Iterator[None]) -> None:
+        if self._waiting:
+            self._waiting.cancel()
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            list(steps)
+            return
+
+        def step() -> None:
+            for _ in steps:
+                self._waiting = loop.call_later(PAUSE, step)
+                break
+
+        self._waiting = loop.call_later(FIRST_PAUSE, step)
