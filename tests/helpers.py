@@ -9,6 +9,8 @@ import vl_convert
 import embedlab as el
 
 ROOT = Path(__file__).parent.parent
+NOTEBOOKS = sorted((ROOT / "notebooks").glob("0[1-9]*.ipynb"))
+VEGA = "application/vnd.vega.v5+json"
 
 # Words that pandas, HTML, spreadsheets, Vega or Python could take for something else.
 AWKWARD = [
@@ -42,3 +44,5 @@ def assert_code_reproduces(explorer, **inputs):
     namespace = {"el": el, **inputs}
     exec(explorer.code, namespace)
     pd.testing.assert_frame_equal(namespace["result"], explorer.result)
+    assert set(namespace) == {"el", "result", "__builtins__", *inputs}
+    assert explorer.code.endswith("\nresult")

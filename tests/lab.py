@@ -50,8 +50,8 @@ class Lab:
         self.browser, self.folder, self.address, self.token = browser, folder, address, token
 
     @contextmanager
-    def notebook(self, *cells, window=(1500, 1400)):
-        """A page with these cells (or this notebook) run. It may raise no error and ask no host."""
+    def notebook(self, *cells, window=(1500, 1400), errors=False):
+        """A page with these cells (or this notebook) run. It may ask no host, nor show `errors`."""
         name = secrets.token_hex(4)
         content = cells[0]
         if isinstance(content, str):
@@ -75,8 +75,8 @@ class Lab:
             page.goto(f"{self.address}lab/workspaces/{name}/tree/{name}.ipynb?token={self.token}")
             page.wait_for_function(f"window.jupyterapp && {KERNEL}?.status === 'idle'")
             page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
-            assert not page.locator(".jp-RenderedText[data-mime-type$='stderr']").all_inner_texts()
             yield page
+            assert errors or not page.locator("[data-mime-type$='stderr']").all_inner_texts()
             assert not trouble
         finally:
             page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")

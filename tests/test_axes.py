@@ -202,3 +202,17 @@ def test_a_plain_vector_is_an_axis_or_the_error_says_why_not(starter):
         ):
             with pytest.raises(TypeError, match="is a plain vector, and this needs anchors"):
                 call(axes)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("rich poor", "holds no pairs"),
+        ("rich/poor, wealthy", "'wealthy' is no pair"),
+        ("zzq/qqz", "no complete pair"),
+    ],
+)
+def test_an_error_about_one_of_several_axes_names_it(starter, typed, cause):
+    with pytest.raises(ValueError, match=cause) as error:
+        el.project(starter, ["golf"], {"sex": "gender", "money": typed})
+    assert "'money'" in str(error.value)

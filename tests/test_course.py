@@ -141,6 +141,7 @@ def test_run_writes_pages_that_load_nothing(tmp_path):
     assert main(["run", str(tmp_path), "--only", "00", "--only", "01_vectors"]) == 0
     page = (tmp_path / "html/01_vectors.html").read_text(encoding="utf-8")
     assert 'src="data:image/png' in page and not re.search(r'<script|<link|src="(?!data:)', page)
+    assert 'alt="How alike each pair is. A heat map' in page and "No description" not in page
     assert 'href="01_vectors.html"' in (tmp_path / "html/00_start.html").read_text(encoding="utf-8")
 
 

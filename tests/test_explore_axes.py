@@ -2,6 +2,7 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import embedlab as el
+from embedlab.dimensions.anchoring import Anchoring
 from tests.helpers import AWKWARD, assert_code_reproduces, drawn_text
 from tests.lab import START, ask, redraw_time
 
@@ -22,22 +23,37 @@ def test_every_control_changes_the_result_and_the_code_follows(starter):
         assert_code_reproduces(explorer, space=starter)
 
 
-def test_the_reliability_follows_each_edit(starter):
-    explorer = el.explore.axes(starter, ["golf"], ["affluence", "gender"])
-    first = explorer.panel.value
+def test_the_verdicts_are_those_of_check(starter):
+    explorer = el.explore.axes(starter, ["golf"], ["affluence"])
+    assert "no better" not in explorer.verdicts.value and "golf" in explorer.panel.value
+    (editor,) = explorer.editors
+    editor.positive.value, editor.negative.value = "cat, red, walk", "table, seven, music"
+    summary = el.check(starter, "cat/table, red/seven, walk/music").summary
+    value, low, high, note = summary.loc["cross-validated accuracy"]
+    assert note == "NO BETTER THAN RANDOM WORDS"
+    assert (
+        f"{value:.0%}, no better than random words ({low:.0%} to {high:.0%})"
+        in explorer.verdicts.value
+    )
+
+
+def test_only_what_a_control_changes_is_fitted_again(starter, monkeypatch):
+    explorer, fitted = el.explore.axes(starter, ["golf"], ["affluence", "gender"]), set()
+    fit = Anchoring.fit
+    monkeypatch.setattr(
+        Anchoring, "fit", lambda own, *rows: fitted.add(own.anchors.name) or fit(own, *rows)
+    )
+    explorer.words.value = "opera"
+    assert not fitted
     explorer.editors[0].ticks.unticked = ["rich/poor"]
-    unticked = explorer.panel.value
-    explorer.method.value = "svm"
-    assert len({first, unticked, explorer.panel.value}) == 3
-    explorer.editors[0].ticks.unticked, explorer.method.value = [], "default"
-    assert explorer.panel.value == first
+    assert fitted == {"affluence"}
 
 
 def test_a_bad_edit_keeps_the_last_good_view(starter):
     explorer = el.explore.axes(starter, ["golf"], "affluence")
     before = explorer.result
     explorer.editors[0].positive.value = "rich"
-    assert "one length" in explorer.message.value
+    assert "untick “In pairs”" in explorer.message.value
     pd.testing.assert_frame_equal(explorer.result, before)
     explorer.editors[0].paired.value = False
     explorer.words.value = "golf, tenis"
@@ -48,6 +64,18 @@ def test_new_poles_take_new_names(starter):
     explorer = el.explore.axes(starter, ["golf"], "purity")
     explorer.editors[0].positive.value, explorer.editors[0].negative.value = "hot", "cold"
     assert list(explorer.result) == ["hot/cold"]
+    explorer.editors[0].name.value = "<b>heat"
+    assert list(explorer.result) == ["<b>heat"] and "&lt;b&gt;heat" in explorer.verdicts.value
+    assert_code_reproduces(explorer, space=starter)
+
+
+def test_a_partly_edited_axis_loses_its_name_poles_and_test_words(starter):
+    explorer = el.explore.axes(starter, ["golf"], "gender")
+    assert "Test words" in explorer.verdicts.value
+    (editor,) = explorer.editors
+    editor.positive.value, editor.negative.value = "hot, warm, woman", "cold, cool, man"
+    assert list(explorer.result) == ["hot/cold"] and "Test words" not in explorer.verdicts.value
+    assert "hot →" in str(explorer.chart.rows["captions"]) and "feminine" not in explorer.code
 
 
 def test_awkward_words_stay_words(awkward):
@@ -80,7 +108,9 @@ def test_the_explorer_in_jupyterlab(lab, starter):
         page.locator("[data-draws] canvas").wait_for()
         expect(page.get_by_text("56 of 56")).to_be_visible()
         redraw_time(page.get_by_label("rich/poor", exact=True))
-        expect(page.get_by_text("54 of 54")).to_be_visible()
+        expect(page.get_by_text("54 of 54")).to_contain_text(
+            "better than random words", timeout=60_000
+        )
         redraw_time(page.get_by_label("Method"), "pca")
         fewer = el.axis(starter, el.Anchors.from_pairs(el.anchors("affluence").pairs[1:]), "pca")
         assert (

@@ -29,6 +29,30 @@ def test_the_compare_explorers_code_reproduces_its_result_and_standing():
     pd.testing.assert_frame_equal(explorer.result, before)
 
 
+def test_the_compare_explorer_names_both_spaces_and_the_one_that_lacks_a_word():
+    debates = el.load_timeline("un-debates")
+    explorer = el.explore.compare(debates[1946], debates[2012], "climate")
+    assert (
+        "a (UN debates 1946–1959)" in explorer.panel.value
+        and "b (UN debates 2012–2024)" in explorer.panel.value
+    )
+    for typed, message in [
+        ("internet", "is not in space a (UN debates 1946–1959)"),
+        ("zzzz", "is not in either space"),
+        ("war peace", "one word at a time"),
+        (" ", "is empty"),
+    ]:
+        explorer.word.value = typed
+        assert message in explorer.message.value
+
+
+def test_the_timeline_explorer_keeps_its_message_while_one_slides():
+    explorer = el.explore.timeline(el.load_timeline("un-debates"), ["climate"], ["morality"])
+    assert "atmosphere" in explorer.panel.value and "desertification" in explorer.panel.value
+    explorer.words.value, explorer.period.value = "poverty, povrty", 1990
+    assert "did you mean" in explorer.message.value and "hunger" in explorer.panel.value
+
+
 def test_the_timeline_explorers_code_reproduces_its_result():
     timeline = el.Timeline({1900: with_awkward_words(0), 1950: with_awkward_words(1)})
     axes = [el.Anchors(["w1", "<b>"], ["w2", "nan"]), el.Anchors(["w3"], ["w4"])]
@@ -65,5 +89,7 @@ def test_the_timeline_explorer_in_jupyterlab(lab):
     with lab.notebook(START, TWO_SPACES, call) as page:
         page.locator("[data-draws] canvas").wait_for()
         redraw_time(page.locator(".noUi-handle"), key="ArrowRight")
-        expect(page.get_by_text("1950: the axis has")).to_be_visible()
+        expect(page.get_by_text("Scores in 1950")).to_be_visible()
+        page.get_by_label("Neighbours of").select_option("army")
+        expect(page.get_by_role("cell", name="soldiers")).to_have_count(2)
         assert ask(page, "int(e.result.index[0][0])") == 1950

@@ -52,11 +52,12 @@ def test_the_explorer_in_jupyterlab(lab, starter):
                 break
         assert page.locator("#vg-tooltip-element td.value").first.inner_text() in starter
 
-        page.mouse.move(middle[0] - 100, middle[1] - 185)
+        page.mouse.move(middle[0] - 100, middle[1] - 115)
         page.mouse.down()
-        page.mouse.move(middle[0] + 150, middle[1] - 90, steps=3)
+        page.mouse.move(middle[0] + 150, middle[1] - 60, steps=3)
         page.mouse.up()
-        page.wait_for_function("document.body.innerText.includes(`'township'`)")
+        page.get_by_text("The same in code").click()
+        expect(page.locator(".widget-html pre")).to_contain_text("'township'")
         assert "county" in ask(page, "e.sense") and "spirituality" not in ask(page, "e.sense")
 
         redraw_time(page.get_by_role("button", name="↓"))

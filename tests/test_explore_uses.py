@@ -40,9 +40,9 @@ def test_pointing_shows_a_passage_and_brushing_lists_them(lab):
             if tooltip.count():
                 break
         expect(tooltip).to_contain_text("ommunity]")
-        page.mouse.move(x - 150, y - 100)
+        page.mouse.move(x - 100, y - 60)
         page.mouse.down()
-        page.mouse.move(x + 150, y + 100, steps=4)
+        page.mouse.move(x + 100, y + 60, steps=4)
         page.mouse.up()
         expect(page.get_by_text(".result has them all")).to_be_visible()
         assert 0 < ask(page, "len(e.result)") < ask(page, "len(uses)")

@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import psutil
 import pytest
@@ -241,3 +242,16 @@ def test_dask_workers_need_only_the_folder(corpus, home, tmp_path):
             bootstraps(corpus, executor=client.get_executor())
     assert checksums(runs) == checksums(bootstraps(corpus))
     assert not (tmp_path / "runs" / jobs.TOKENS).exists()
+
+
+def test_reopened_subsets_of_few_units_give_the_same_interval(tmp_path):
+    corpus = planted.corpus(280, writer=np.arange(280) % 14)
+    runs = el.resample(corpus, planted.RECIPE, "subsets", n=3, unit="writer", folder=tmp_path)
+    reopened = el.load_runs(tmp_path).estimate(planted.leans)
+    pd.testing.assert_frame_equal(reopened, runs.estimate(planted.leans))
+    assert "resampled: writer" in el.methods(reopened)
+
+    (rows,) = tmp_path.glob("run-002/vectors-*")
+    rows.with_suffix(".new").write_bytes(rows.read_bytes()[::-1])
+    rows.with_suffix(".new").replace(rows)
+    assert len(el.load_runs(tmp_path)) == 2

@@ -1,19 +1,21 @@
+"""Each notebook is run once as it is, with its exercises tried wrongly, and once for each other input."""
+
 import re
 
 import nbformat
+import pandas as pd
 import pytest
-from playwright.sync_api import expect
 
+import embedlab as el
 from embedlab.course.execute import execute, tagged
+from embedlab.course.exercises import INSTRUCTION
 from tests import planted
-from tests.helpers import ROOT
-from tests.lab import dark_theme
+from tests.helpers import NOTEBOOKS, VEGA
+from tests.wrong_answers import WRONG
 
-NOTEBOOKS = sorted((ROOT / "notebooks").glob("0[1-9]*.ipynb"))
 SMALL = {"06": {"RUNS": 3}, "07": {"RUNS": 3}, "08": {"SHUFFLES": 3}}
-VEGA = "application/vnd.vega.v5+json"
-CANVAS = ".jp-RenderedVegaCommon5 canvas"
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+pytestmark = pytest.mark.slow
 
 
 def outputs(notebook):
@@ -26,9 +28,50 @@ def assert_clean(notebook):
         assert VEGA not in output.get("data", {}) or "image/png" in output.data
 
 
+def text_of(notebook):
+    return "\n".join(
+        o.get("text") or o.get("data", {}).get("text/plain", "") for o in outputs(notebook)
+    )
+
+
+def with_wrong_answers(notebook):
+    """Before each solution come its blank scaffold, and each wrong answer with the check."""
+    cells = []
+    for cell, following in zip(notebook.cells, [*notebook.cells[1:], None], strict=True):
+        if tagged(cell, "solution"):
+            exercise = re.fullmatch(r'el.check_answer\("(\d\.\d)"\)', following.source)[1]
+            tries = [(f"{INSTRUCTION}\n{cell.metadata.scaffold}", ["blank", "raises-exception"])]
+            assert len(WRONG[exercise]) >= 2
+            for right, wrong in WRONG[exercise]:
+                assert right in cell.source
+                # What follows the answer in its cell may fail on a wrong one.
+                tries += [(cell.source.replace(right, wrong), ["try", "raises-exception"])]
+                tries += [(following.source, ["wrong"])]
+            cells += [
+                nbformat.v4.new_code_cell(code, metadata={"tags": tags}) for code, tags in tries
+            ]
+        cells.append(cell)
+    notebook.cells = cells
+    return notebook
+
+
 @each_notebook
-def test_a_notebook_runs_without_warnings(path):
-    assert_clean(execute(path, SMALL.get(path.name[:2])))
+def test_a_notebook_runs_without_warnings_and_passes_only_right_answers(path, tmp_path):
+    nbformat.write(with_wrong_answers(nbformat.read(path, 4)), tmp_path / path.name)
+    notebook = execute(tmp_path / path.name, SMALL.get(path.name[:2]))
+    for cell in notebook.cells:
+        if tagged(cell, "blank"):
+            assert [len(output.traceback) for output in cell.outputs] == [1]
+            assert cell.outputs[0].traceback[0].startswith("Fill in each ...")
+        elif tagged(cell, "wrong"):
+            assert re.match("Not yet. (?!There is no)", cell.outputs[0].text), cell.source
+        elif tagged(cell, "check"):
+            assert cell.outputs[0].text == "Right.\n", cell.source
+    notebook.cells = [cell for cell in notebook.cells if not tagged(cell, "raises-exception")]
+    assert_clean(notebook)
+    if path.name.startswith("03"):
+        assert text_of(notebook).count("not tested: the survey") == 3
+        assert len(re.findall("Scores follow the survey.*cannot be tested", text_of(notebook))) == 3
 
 
 @each_notebook
@@ -52,53 +95,21 @@ def test_every_verdict_comes_from_an_interval(path):
         assert verdict == "cannot be tested here" or re.search(r"\(\S+ to \S+\)", shown)
 
 
-@each_notebook
-def test_every_saved_chart_draws_in_jupyterlab_in_both_themes(lab, path):
-    """The charts are compiled for Vega 6, and JupyterLab runs them on Vega 5."""
-    saved = outputs(nbformat.read(path, as_version=4))
-    charts = [output.data[VEGA] for output in saved if VEGA in output.get("data", {})]
-    cells = [f"display({ {VEGA: chart}!r}, raw=True)" for chart in charts]
-    hidden = nbformat.v4.new_notebook(
-        cells=[
-            nbformat.v4.new_code_cell(c, metadata={"jupyter": {"source_hidden": True}})
-            for c in cells
-        ],
-        metadata={"kernelspec": {"name": "python3", "display_name": "Python 3"}},
-    )
-    with lab.notebook(hidden) as page:
-        light = drawn_charts(page, len(charts))
-        with dark_theme(page):
-            page.evaluate("jupyterapp.commands.execute('notebook:clear-all-cell-outputs')")
-            expect(page.locator(CANVAS)).to_have_count(0)
-            page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells').then(() => {})")
-            assert drawn_charts(page, len(charts)) == light
-
-
-def drawn_charts(page, count):
-    """A checksum of each chart's picture, once all are drawn."""
-    expect(page.locator(CANVAS)).to_have_count(count, timeout=60_000)
-    page.wait_for_function(f"""() => [...document.querySelectorAll("{CANVAS}")]
-        .every((c) => new Set(c.getContext("2d").getImageData(0, 0, c.width, c.height).data).size > 50)""")
-    return list(
-        map(hash, page.locator(CANVAS).evaluate_all("all => all.map((c) => c.toDataURL())"))
-    )
-
-
 def test_the_class_notebook_with_the_survey(survey_on_hand):
-    notebook = execute(ROOT / "notebooks/03_class.ipynb", {"SHOW_SURVEY": True})
+    notebook = execute(NOTEBOOKS[2], {"SHOW_SURVEY": True})
     assert_clean(notebook)
     assert "Scores follow the survey on gender" in str(outputs(notebook))
     assert "hairdresser" in str(outputs(notebook))
 
 
 def test_the_saved_class_notebook_holds_none_of_the_surveys_rows():
-    assert "hairdresser" not in (ROOT / "notebooks/03_class.ipynb").read_text(encoding="utf-8")
+    assert "hairdresser" not in NOTEBOOKS[2].read_text(encoding="utf-8")
 
 
 def run_and_read(number, **parameters):
     notebook = execute(NOTEBOOKS[number - 1], parameters)
     assert_clean(notebook)
-    return "\n".join(o.get("text") or o.data.get("text/plain", "") for o in outputs(notebook))
+    return text_of(notebook)
 
 
 def test_the_corpus_notebook_on_health_news(real_data):
@@ -120,7 +131,73 @@ def test_the_comparison_notebook_on_usenet_posts(real_data):
     )
 
 
-def test_the_time_notebook_recovers_a_generated_century(tmp_path):
-    text = run_and_read(8, HISTWORDS=str(planted.write_century(tmp_path / "century.zip", 45)))
+@pytest.fixture(scope="module")
+def own_texts(tmp_path_factory, sotu):
+    """Small tables of a user's: one without dates, and one of 36 years in which some are missing."""
+    recent, folder = sotu.filter("year >= 1990"), tmp_path_factory.mktemp("own")
+    rows = [
+        (" ".join(words[start : start + 400]), row.party, f"13/01/{row.year}")
+        for label, row in recent.meta.iterrows()
+        for words in [recent.text(label).split()]
+        for start in range(0, len(words), 400)
+    ]
+    table = pd.DataFrame(rows, columns=["said", "side", "when"])
+    table.drop(columns="when").to_csv(folder / "undated.csv", index=False)
+    table.assign(when=table["when"].mask(table.index % 10 == 0)).to_csv(
+        folder / "gaps.csv", index=False
+    )
+    return {
+        "undated": {"CORPUS": str(folder / "undated.csv"), "TEXT": "said"},
+        "gaps": {
+            "CORPUS": str(folder / "gaps.csv"),
+            "TEXT": "said",
+            "DATE": "when",
+            "DAYFIRST": True,
+        },
+        "missing": (table.index % 10 == 0).sum(),
+    }
+
+
+ONE_AXIS = {
+    "RUNS": 3,
+    "WORDS": ["schools", "trade", "zebra"],
+    "AXES": {"home": "domestic/foreign, home/abroad, local/global, here/overseas, zulu/yankee"},
+}
+UNDATED = {
+    5: ({}, ["no dates", r"\[\d+ rows x 2 columns\]"]),
+    6: (ONE_AXIS, ["dropped: 'zebra'", "dropped: 'zulu', 'yankee'", "of 2 results are robust"]),
+    7: ({"RUNS": 3, "THIRD": "faith church zebra"}, [r"zebra +\[faith.*\] +\[.*zebra\]"]),
+    8: ({}, ["no dates"]),
+    9: ({"GROUP": "side"}, ["“community” changes over the years .* cannot be tested"]),
+}
+
+
+@pytest.mark.parametrize("number", UNDATED)
+def test_a_notebook_on_a_small_undated_table(own_texts, number):
+    parameters, expected = UNDATED[number]
+    text = text_of(execute(NOTEBOOKS[number - 1], own_texts["undated"] | parameters))
+    assert text.count("Right.") == 3
+    assert [pattern for pattern in expected if not re.search(pattern, text)] == []
+
+
+def test_the_abstraction_notebook_on_a_few_years_with_gaps(own_texts):
+    notebook = execute(NOTEBOOKS[4], own_texts["gaps"])
+    assert f"{own_texts['missing']} documents have no period" in text_of(notebook)
+    (cell,) = [cell for cell in notebook.cells if "el.driving_words" in cell.source]
+    rows = [line.split() for line in cell.outputs[0].data["text/plain"].splitlines()[2:]]
+    assert len(rows) == 12 and all(float(row[-1]) != 0 for row in rows)
+
+
+def test_the_time_notebook_on_a_generated_century_and_dates_with_gaps(tmp_path, own_texts):
+    century = str(planted.write_century(tmp_path / "century.zip", 45))
+    text = text_of(execute(NOTEBOOKS[7], own_texts["gaps"] | {"HISTWORDS": century, "SHUFFLES": 3}))
     for finding in ("Education moves toward", "The other angles", "Education's coefficient"):
         assert re.search(f"{finding}.* holds", text)
+    assert re.search("more than noise.* cannot be tested", text)
+    assert f"{own_texts['missing']} documents have no era" in text
+
+
+def test_the_notebooks_show_every_kind_of_chart():
+    """So the browser test of their saved charts draws them all."""
+    sources = "".join(path.read_text(encoding="utf-8") for path in NOTEBOOKS)
+    assert [name for name in el.plot.__all__ if f"el.plot.{name}(" not in sources] == []

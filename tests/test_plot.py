@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 import vl_convert
+from PIL import Image, ImageFont
 
 import embedlab as el
+from embedlab.plot.display import render
 from tests import planted
 from tests.helpers import AWKWARD, drawn_text
 
@@ -30,8 +32,6 @@ def test_the_variance_chart_shows_the_shares(starter):
 
 
 def test_labels_on_the_map_do_not_overlap(starter):
-    from PIL import ImageFont
-
     chart = el.plot.neighbourhood(el.neighbourhood(starter, "community"))
     marks = vl_convert.vegalite_to_scenegraph(chart.to_dict())["scenegraph"]["items"][0]["items"]
     labels = next(mark for mark in marks if mark.get("name") == "layer_3_marks")["items"]
@@ -110,3 +110,21 @@ def test_intervals_draw_every_table_with_uncertainty():
         chart = el.plot.intervals(table)
         assert len(dots_of(chart)) == len(table)
         assert any("95% intervals over" in line for line in drawn_text(chart))
+
+
+def test_a_number_is_rounded_once():
+    table = pd.DataFrame([[1, -0.0152], [-0.0152, 1]], list("ab"), list("ab"))
+    assert "−0.02" in drawn_text(el.plot.similarities(table))
+
+
+def test_a_saved_png_is_fit_for_print_and_a_shown_chart_is_described(starter, tmp_path):
+    chart = el.plot.projection(el.project(starter, ["golf", "boxing"], ["affluence"]))
+    chart.properties(width=460).save(tmp_path / "figure.png")
+    with Image.open(tmp_path / "figure.png") as picture:
+        assert picture.width > 2000 and round(picture.info["dpi"][0]) == 300
+    chart.save(tmp_path / "figure.html")
+    _, metadata = render(chart.to_dict())
+    assert (
+        "Words on affluence. A dot for each of 2 values. The highest is golf"
+        in metadata["image/png"]["alt"]
+    )

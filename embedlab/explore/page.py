@@ -11,8 +11,8 @@ from IPython.display import display
 from embedlab.plot.wordmap import Size
 
 # With its controls and its table, this fits a window of 1280 × 720 beside the file browser.
-CHART = Size(400, 290)
-SIDE_HEIGHT = 395
+CHART = Size(400, 265)
+SIDE_HEIGHT = 360
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 LIVE_STYLE = """

@@ -1,0 +1,74 @@
+"""What all the explorers must do in a real page."""
+
+import io
+
+import numpy as np
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.lab import KERNEL, START, ask, dark_theme
+
+SET_UP = f"{START}; debates = el.load_timeline('un-debates'); hood = axes = words = 'mine'"
+EXPLORERS = [
+    "el.explore.neighbourhood(space, 'community')",
+    "el.explore.axes(space, space.words[900:936], ['affluence', 'gender'])",
+    "el.explore.compare(early := debates[1946], late := debates[2012], 'climate')",
+    "el.explore.timeline(debates, ['climate', 'class'], ['affluence', 'morality'])",
+    "el.explore.uses(found := el.alacarte(space, el.read_corpus('sotu').filter('year > 1990')).uses('home'))",
+]
+
+
+def test_explorers_fit_a_small_window_in_both_themes_and_outlive_their_kernel(lab):
+    cells = [f"e{number} = {call}; e{number}" for number, call in enumerate(EXPLORERS)]
+    with lab.notebook(SET_UP, *cells, window=(1280, 720)) as page:
+        expect(page.locator("[data-draws] canvas")).to_have_count(5, timeout=90_000)
+        expect(page.locator("#filebrowser")).to_be_visible()
+        explorers, pictures = (
+            page.locator(".embedlab-explorer"),
+            page.locator(".embedlab-still img:visible"),
+        )
+        room = page.locator(".jp-Notebook").bounding_box()
+        for explorer in explorers.all():
+            box, chart = explorer.bounding_box(), explorer.locator("canvas").bounding_box()
+            table = explorer.locator("table").first.bounding_box()
+            assert box["height"] <= room["height"] and box["x"] + box["width"] <= 1280
+            assert (
+                table["x"] >= chart["x"] + chart["width"]
+                and table["y"] < chart["y"] + chart["height"]
+            )
+        expect(pictures).to_have_count(0)
+
+        with dark_theme(page):
+            for explorer in explorers.all():
+                for part in (explorer.locator("canvas"), explorer.locator("table").first):
+                    greys = np.asarray(Image.open(io.BytesIO(part.screenshot())).convert("L"))
+                    assert np.ptp(np.percentile(greys, [1, 99])) > 80
+
+        for number in range(5):
+            assert ask(
+                page, f"exec(e{number}.code, globals()) or bool(result.equals(e{number}.result))"
+            )
+        assert ask(page, "[hood, axes, words]") == ["mine"] * 3
+
+        page.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => {})")
+        page.evaluate(f"{KERNEL}.restart()")
+        expect(page.locator(".embedlab-stopped:visible")).to_have_count(5, timeout=60_000)
+        page.reload()
+        expect(pictures).to_have_count(5, timeout=60_000)
+        errors = page.get_by_text("model not found")
+        expect(errors).to_have_count(5, timeout=60_000)
+        assert not any(error.is_visible() for error in errors.all())
+
+
+def test_each_slip_in_a_box_gets_advice(lab):
+    with lab.notebook(START, "el.explore.axes(space, ['golf'], ['affluence'])") as page:
+        page.locator("[data-draws] canvas").wait_for()
+        for box, typed, advice in [
+            ("Words", "golf tennis", "Put commas between the words: golf, tennis"),
+            ("Words", "", "is empty. Type words"),
+            ("Words", "golf, tenis", "did you mean 'tennis'?). Correct the spelling"),
+            ("+ pole", "rich, wealthy", "untick “In pairs”"),
+        ]:
+            page.get_by_label(box, exact=True).fill(typed)
+            page.keyboard.press("Tab")
+            expect(page.locator(".embedlab-explorer [role=alert]")).to_contain_text(advice)

@@ -1,0 +1,59 @@
+"""For each exercise, changes to its solution that a student might well make."""
+
+WRONG = {
+    "1.1": [
+        ('space["lawyer"]', 'space["nurse"]'),
+        ('space["doctor"], space["nurse"]', 'space["lawyer"], space["nurse"]'),
+    ],
+    "1.2": [('- space["france"]', '+ space["france"]'), ('space["france"]', 'space["banana"]')],
+    "1.3": [
+        ("| money", "- money"),
+        ('"money", "loan", "credit", "banking", "finance"', '"river", "stream"'),
+    ],
+    "2.1": [
+        ("from_pairs(pairs)", "from_pairs(pairs).flip()"),
+        ("from_pairs(pairs)", "from_pairs(pairs[:3])"),
+        ("el.Anchors.from_pairs(pairs)", '"gender"'),
+    ],
+    "2.2": [
+        ('axes["health"]', 'axes["gender"]'),
+        ('el.random_axes(space, like=axes["health"], n=1)[0]', 'axes["health"]'),
+    ],
+    "2.3": [
+        ('| axes["health"]', '- axes["health"]'),
+        ('| axes["health"]', '| [axes["health"], axes["gender"]]'),
+    ],
+    "3.1": [('"cultivation"', '"status"'), ("space, menu", "space, menu[:4]")],
+    "3.2": [('"affluence"', '"status"'), ("invented |=", "invented =")],
+    "3.3": [('"education") | taste', '"education")'), ("| taste", "- taste")],
+    "4.1": [("n=30", "n=20"), ("> 0", "< 0")],
+    "4.2": [
+        ("community |", 'space["banana"] |'),
+        ("[geography, gemeinschaft]", "geography | gemeinschaft"),
+    ],
+    "4.3": [
+        ("(community | geography) | gemeinschaft", "(community | gemeinschaft) | geography"),
+        ("(community | geography) | gemeinschaft", "community | [geography, gemeinschaft]"),
+    ],
+    "5.1": [('"ity"', '"ness"'), ("scale.axis", "theirs")],
+    "5.2": [("space, mixed", "space, ratings"), ("space, mixed", "space, -mixed")],
+    "5.3": [
+        ('"war", "enemy", "battle", "troops"', '"apple", "pear"'),
+        ("space, corpus", "space, periods[min(periods)]"),
+    ],
+    "6.1": [("space[known", "model[known"), ("known[1]", "known[2]")],
+    "6.2": [('"svm"', '"pca"'), ("model", 'el.load("starter")')],
+    "6.3": [("idxmax", "idxmin"), ('"high"] -', '"high"] +')],
+    "7.1": [("nlargest", "nsmallest"), ('"drift"', '"shift"')],
+    "7.2": [("debates.twin", "debates"), ("2012", "1990")],
+    "7.3": [("runs", "local"), ("general, runs", "runs, general")],
+    "8.1": [('"own"', '"shared"'), ("list(axes)", "axes")],
+    "8.2": [("debates.", "debates.twin."), ('"environment"', '"climate"')],
+    "8.3": [("timeline.trace", "debates.trace"), ('"security"', '"peace"')],
+    "9.1": [("second", "uses"), ('"gender"', '"morality"')],
+    "9.2": [('stem + "*"', "other"), ("stem +", "other +")],
+    "9.3": [
+        ('regress("coin")', "regress(GROUP)"),
+        ('uses.regress("coin")', 'uses.regress("coin + era")'),
+    ],
+}
