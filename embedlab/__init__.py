@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from embedlab.change.alignment import align
 from embedlab.change.comparison import change_percentiles, compare, compare_neighbours
 from embedlab.change.contrast import contrast
-from embedlab.change.controls import shuffled
+from embedlab.change.controls import Controls, shuffled
 from embedlab.change.periods import load_timeline, train_timeline
 from embedlab.change.timeline import Timeline
 from embedlab.core.anchors import Anchors
@@ -27,8 +27,8 @@ from embedlab.data.catalog import DataUnavailableError, catalog, on_hand
 from embedlab.data.load import load
 from embedlab.data.ratings import ratings
 from embedlab.data.wordlists import words
-from embedlab.dimensions.association import weat
-from embedlab.dimensions.axes import axis
+from embedlab.dimensions.association import Weat, weat
+from embedlab.dimensions.axes import Axis, axis
 from embedlab.dimensions.intervals import anchor_intervals, angle_intervals, project_intervals
 from embedlab.dimensions.projection import (
     angles,
@@ -38,11 +38,12 @@ from embedlab.dimensions.projection import (
     regress,
     suggest_anchors,
 )
-from embedlab.dimensions.reliability import check, random_axes
-from embedlab.dimensions.scales import learn_scale
-from embedlab.dimensions.suffixes import suffix_test
-from embedlab.dimensions.validation import validate
+from embedlab.dimensions.reliability import Check, check, random_axes
+from embedlab.dimensions.scales import Scale, learn_scale
+from embedlab.dimensions.suffixes import SuffixTest, suffix_test
+from embedlab.dimensions.validation import Validation, validate
 from embedlab.infer.classical import correlation_intervals, share_intervals
+from embedlab.learn.ensemble import Ensemble
 from embedlab.learn.ppmi import PPMI
 from embedlab.learn.quality import analogy_test, similarity_test
 from embedlab.learn.recipes import recipe
@@ -50,12 +51,15 @@ from embedlab.learn.resampling import load_runs, resample
 from embedlab.learn.skipgram import SkipGram
 from embedlab.learn.train import rank_recipes, train
 from embedlab.learn.word2vec import Word2Vec
-from embedlab.neighbours.neighbourhood import neighbourhood
+from embedlab.neighbours.neighbourhood import Neighbourhood, neighbourhood
 from embedlab.neighbours.rejection import centroid, debias, neighbours_without
+from embedlab.text.corpus import Corpus
+from embedlab.text.inspection import Audit
 from embedlab.text.read import read_corpus
-from embedlab.usage.alacarte import alacarte
-from embedlab.usage.contextual import contextual
+from embedlab.usage.alacarte import AlaCarte, alacarte
+from embedlab.usage.contextual import Contextual, contextual
 from embedlab.usage.documents import driving_passages, driving_words, group_means, score_documents
+from embedlab.usage.senses import Senses
 from embedlab.usage.uses import Uses
 
 if TYPE_CHECKING:
@@ -63,15 +67,29 @@ if TYPE_CHECKING:
 
 __all__ = [
     "PPMI",
+    "AlaCarte",
     "Anchors",
+    "Audit",
+    "Axis",
+    "Check",
+    "Contextual",
+    "Controls",
+    "Corpus",
     "DataUnavailableError",
     "DroppedWordsWarning",
+    "Ensemble",
+    "Neighbourhood",
+    "Scale",
+    "Senses",
     "SkipGram",
     "Space",
+    "SuffixTest",
     "Timeline",
     "UnknownWordError",
     "Uses",
+    "Validation",
     "Vector",
+    "Weat",
     "Word2Vec",
     "alacarte",
     "align",

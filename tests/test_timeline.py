@@ -64,7 +64,7 @@ def test_trace_keeps_the_shape_of_any_result(century):
     table = two.trace(lambda space: el.project(space, ["w1", "w2"], ["gender"]))
     assert table.index.names == ["period", "word"]
     pd.testing.assert_frame_equal(table.loc[1910], el.project(two[1910], ["w1", "w2"], ["gender"]))
-    assert "Up is feminine; down is masculine." in drawn_text(el.plot.trace(table))
+    assert "↑ feminine" in drawn_text(el.plot.trace(table))
     with pytest.warns(el.DroppedWordsWarning, match="'typo'"):
         two.project(["w1", "typo"], ["gender"])
 

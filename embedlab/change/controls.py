@@ -95,16 +95,16 @@ class Controls:
     def __repr__(self) -> str:
         return f"<Controls: {len(self.timelines)} × {self._settings['chance']}>"
 
-    def between(self, measure: Callable[[Space, Space], Any]) -> pd.DataFrame:
-        """The floor of `measure(a, b)`, between the first group and the last."""
-        return self.floor(lambda groups: measure(groups[min(groups)], groups[max(groups)]))  # type: ignore[arg-type]
+    def between(self, analysis: Callable[[Space, Space], Any]) -> pd.DataFrame:
+        """The floor of `analysis(a, b)`, between the first group and the last."""
+        return self.floor(lambda groups: analysis(groups[min(groups)], groups[max(groups)]))  # type: ignore[arg-type]
 
-    def floor(self, measure: Callable[[Timeline], Any]) -> pd.DataFrame:
-        """The floor of `measure(timeline)`: its mean by `chance`, and the range from `low` to `high`
+    def floor(self, analysis: Callable[[Timeline], Any]) -> pd.DataFrame:
+        """The floor of `analysis(timeline)`: its mean by `chance`, and the range from `low` to `high`
         in which 95% of further shuffles would fall. Of a table with `estimate`, only that counts."""
-        results = [attempt(measure, timeline) for timeline in self.timelines]
-        # Where no shuffle has the words, the measure's own error says which are lacking.
-        results = [own for own in results if own is not None] or [measure(self.timelines[0])]
+        results = [attempt(analysis, timeline) for timeline in self.timelines]
+        # Where no shuffle has the words, the analysis's own error says which are lacking.
+        results = [own for own in results if own is not None] or [analysis(self.timelines[0])]
         values = pd.concat(map(estimates, results), axis=1, sort=False)
         table = prediction_table(values, "shuffles")
         table["shuffles"] = table["n"]

@@ -79,8 +79,8 @@ def train_timeline(
     recipe: Recipe | str = DEFAULT,
     by: str | int = 10,
     runs: int = 0,
-    unit: str | None = None,
     seed: int = 0,
+    unit: str | None = None,
     folder: str | PathLike | None = None,
 ) -> Timeline:
     """A model for each period: `by` is a number of years, or a column of `corpus.meta`.

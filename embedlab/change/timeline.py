@@ -89,10 +89,10 @@ class Timeline(Mapping):
             )
         return Timeline(kept, self.twin and self.twin.between(first, last))
 
-    def beside_twin(self, measure: Callable[["Timeline"], Any]) -> pd.DataFrame | pd.Series:
-        """`measure(timeline)` with the real dates and with the twin's shuffled ones."""
+    def beside_twin(self, analysis: Callable[["Timeline"], Any]) -> pd.DataFrame | pd.Series:
+        """`analysis(timeline)` with the real dates and with the twin's shuffled ones."""
         timelines = {REAL: self} if self.twin is None else {REAL: self, SHUFFLED: self.twin}
-        trace = Trace(timelines, lambda dates: measure(timelines[dates]))
+        trace = Trace(timelines, lambda dates: analysis(timelines[dates]))
         table = trace.stacked()
         trace.warn()
         if table.index.nlevels == 1:

@@ -77,6 +77,9 @@ def attach(result: Result, record: dict[str, Any]) -> Result:
         stamp.family = {stamp.own: _Entry(text, Snapshot(result))}
         text = stamp
     result.attrs = getattr(result, "attrs", {}) | {KEY: text}  # type: ignore[attr-defined]
+    if isinstance(result, pd.DataFrame):
+        # Makes pandas 2 forget the columns that it has cached, with their former attrs.
+        result.columns = result.columns
     return result
 
 

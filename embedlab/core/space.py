@@ -158,9 +158,9 @@ class Space:
         """These rows at length one."""
         return unit(self._matrix[rows])
 
-    def neighbours(self, query: str | Vector, k: int = 10) -> pd.Series:
+    def neighbours(self, word: str | Vector, k: int = 10) -> pd.Series:
         """The k nearest words by cosine, leaving out those that the query was made from."""
-        vector = self.vector(query)
+        vector = self.vector(word)
         scores = self.cosines(vector)
         own, _ = self.vocabulary.split(vector.words)
         scores[own] = -np.inf

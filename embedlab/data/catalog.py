@@ -16,7 +16,7 @@ import pandas as pd
 from embedlab.core.guards import quoted
 from embedlab.core.store import is_store
 from embedlab.data.download import download
-from embedlab.data.manifests import listed, manifests, of_kind
+from embedlab.data.manifests import manifests, of_kind
 from embedlab.data.source import existing_file
 
 # Files up to this size are checked at every use, larger ones when they arrive.
@@ -48,7 +48,7 @@ def catalog() -> pd.DataFrame:
         size = f", {entry['bytes'] / 1e6:,.0f} MB" if "bytes" in entry else ""
         return "by hand" if "by_hand" in entry else f"download{size}"
 
-    rows = [entry | {"name": name, "status": status(name, entry)} for name, entry in listed()]
+    rows = [{"name": key, "status": status(key, own)} | own for key, own in manifests().items()]
     table = pd.DataFrame(rows).set_index("name").sort_values("kind", kind="stable")
     return table[["status", "kind", "about", "source", "licence", "citation"]]
 

@@ -13,23 +13,18 @@ def shipped(folder: str) -> Path:
 
 
 @cache
-def listed() -> list[tuple[str, dict[str, Any]]]:
-    """Names and entries. The keys above a file's first table apply to each of its entries."""
-    entries = []
+def manifests() -> dict[str, dict[str, Any]]:
+    """Entries by their table's name. The keys above a file's first table apply to each of its entries.
+
+    An entry goes by that name too, unless it has a `name`: a corpus and its models may share one.
+    """
+    entries: dict[str, dict[str, Any]] = {}
     for path in sorted(shipped("data_manifests").glob("*.toml")):
         content = tomllib.loads(path.read_text(encoding="utf-8"))
         common = {key: value for key, value in content.items() if not isinstance(value, dict)}
-        entries += [(name, common | own) for name, own in content.items() if name not in common]
+        entries |= {name: common | own for name, own in content.items() if name not in common}
     return entries
 
 
-@cache
-def manifests() -> dict[str, dict[str, Any]]:
-    """Entries by name. A corpus and its shipped models share one, and then this has the corpus."""
-    return dict(sorted(listed(), key=lambda named: "file" in named[1]))
-
-
 def of_kind(kind: str) -> dict[str, dict[str, Any]]:
-    return {
-        name: entry for name, entry in [*listed(), *manifests().items()] if entry["kind"] == kind
-    }
+    return {own.get("name", key): own for key, own in manifests().items() if own["kind"] == kind}

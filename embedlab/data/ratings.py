@@ -30,8 +30,9 @@ class Ratings(pd.Series):
 def ratings(
     source: str | PathLike | pd.DataFrame,
     column: str | None = None,
-    dimension: Choice = None,
+    *,
     header: Header = None,
+    dimension: Choice = None,
     encoding: str | None = None,
 ) -> pd.Series:
     """Ratings by word, from the catalog, a table in a file, a DataFrame or the MRC's mrc2.dct.

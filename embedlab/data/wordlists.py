@@ -25,6 +25,7 @@ def words(
     source: str | PathLike | pd.DataFrame,
     header: Header = None,
     category: Choice = None,
+    *,
     column: str | None = None,
     encoding: str | None = None,
 ) -> WordList:

@@ -69,7 +69,7 @@ class AxesExplorer(Explorer):
         if len(self.editors) == 1:
             return []
         switch = widgets.Dropdown(
-            options={"the axis across": 0, "the axis up": 1}, **labelled("Edit", 170)
+            options=[("the axis across", 0), ("the axis up", 1)], **labelled("Edit", 170)
         )
 
         def show_one(_: Any = None) -> None:

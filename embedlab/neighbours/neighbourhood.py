@@ -119,20 +119,20 @@ class Neighbourhood:
         )
         return self._recorded(table, "neighbourhood", n=n)
 
-    def clusters(self, n: int = 3, seed: int = 0) -> pd.Series:
+    def clusters(self, k: int = 3, seed: int = 0) -> pd.Series:
         """k-means on the words' whole vectors, as stored. Clusters count from 1, largest first."""
         from sklearn.cluster import KMeans
 
         vectors = self.space.vectors[self._rows]
         distinct = len({row.tobytes() for row in vectors})
-        if whole_number(n, "The number of clusters") > distinct:
-            raise ValueError(f"{distinct} distinct vectors cannot make {n} clusters.")
+        if whole_number(k, "The number of clusters") > distinct:
+            raise ValueError(f"{distinct} distinct vectors cannot make {k} clusters.")
         with one_thread():
             # The best of several starts: a single one often stops at a poor split.
-            labels = KMeans(n, n_init=5, random_state=seed).fit_predict(vectors)
-        numbers = np.argsort(top(np.bincount(labels), n)) + 1
+            labels = KMeans(k, n_init=5, random_state=seed).fit_predict(vectors)
+        numbers = np.argsort(top(np.bincount(labels), k)) + 1
         clusters = pd.Series(numbers[labels], index=self.scores.index, name="cluster")
-        return self._recorded(clusters, "k-means", n=n, seed=seed)
+        return self._recorded(clusters, "k-means", clusters=k, seed=seed)
 
     def central_words(self, clusters: pd.Series, n: int = 10) -> pd.DataFrame:
         """Each cluster's size, and the n words nearest to its centre by cosine."""

@@ -10,14 +10,14 @@ from embedlab.plot.style import INK, Ruler, number_tip, title
 from embedlab.plot.wordmap import word_map, word_map_tables
 
 
-def similarities(table: pd.DataFrame) -> alt.LayerChart:
-    """A heat map of a square table of cosines, such as `space.similarities(words)`."""
-    rows, columns = np.indices(table.shape).reshape(2, -1)
+def similarities(cosines: pd.DataFrame) -> alt.LayerChart:
+    """A heat map."""
+    rows, columns = np.indices(cosines.shape).reshape(2, -1)
     cells = pd.DataFrame(
         {
-            "row": table.index[rows].astype(str),
-            "column": table.columns[columns].astype(str),
-            "cosine": table.to_numpy(dtype=float).ravel(),
+            "row": cosines.index[rows].astype(str),
+            "column": cosines.columns[columns].astype(str),
+            "cosine": cosines.to_numpy(dtype=float).ravel(),
         }
     )
     colours = alt.Scale(scheme="blueorange", domain=[-1, 1], reverse=True)
@@ -27,7 +27,7 @@ def similarities(table: pd.DataFrame) -> alt.LayerChart:
         tooltip=["row:N", "column:N", number_tip("cosine")],
     )
     layers = [grid.mark_rect().encode(alt.Color("cosine:Q", scale=colours, title="Cosine"))]
-    if roomy := max(table.shape) <= 12:
+    if roomy := max(cosines.shape) <= 12:
         text = grid.mark_text(color=alt.expr("abs(datum.cosine) > 0.7 ? 'white' : 'black'"))
         layers.append(text.encode(text=alt.Text("cosine:Q", format=".2f")))
     step = alt.Step(42 if roomy else 19)
@@ -36,7 +36,7 @@ def similarities(table: pd.DataFrame) -> alt.LayerChart:
         width=step,
         height=step,
         title=title("How alike each pair is"),
-        description=f"A heat map of the cosines among {quoted(table.index, 12)}.",
+        description=f"A heat map of the cosines among {quoted(cosines.index, 12)}.",
     )
 
 

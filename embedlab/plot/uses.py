@@ -54,12 +54,13 @@ def distinctive(table: pd.DataFrame) -> alt.LayerChart:
     )
 
 
-def senses(found: Senses) -> alt.LayerChart:
+def senses(result: Senses) -> alt.LayerChart:
     """`uses.senses(k)`: each sense's share of each group's uses."""
-    shares = found.shares
+    shares = result.shares
     names = [" · ".join(map(str, key[:-1])) for key in shares.index]
     labels = [
-        f"Sense {n} (stability {found.stability[n]:.2f})" for n in shares.index.get_level_values(-1)
+        f"Sense {n} (stability {result.stability[n]:.2f})"
+        for n in shares.index.get_level_values(-1)
     ]
     chart = dots(shares["estimate"].set_axis(names), shares, Ruler("Share of the uses"), labels)
     blank = shares["estimate"].set_axis(names)

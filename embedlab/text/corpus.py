@@ -13,9 +13,10 @@ from embedlab.core.guards import counted, quoted, warn_dropped, whole_number
 from embedlab.core.progress import announce
 from embedlab.core.record import remember
 from embedlab.data.tables import plain_name
-from embedlab.text import inspection, phrases, places, saving
+from embedlab.text import inspection, places, saving
 from embedlab.text.metadata import UNCLEAR
 from embedlab.text.periods import periods_of
+from embedlab.text.phrases import detected, listed
 from embedlab.text.sequence import TokenSequence
 from embedlab.text.storage import Storage
 
@@ -63,7 +64,7 @@ class Corpus(TokenSequence):
         """The documents at these positions, which may repeat."""
         return Corpus(
             self.storage,
-            self.meta.iloc[positions],
+            self.meta.iloc[positions].copy(),
             self.info,
             self.skipped,
             self.numbers[positions],
@@ -201,34 +202,34 @@ class Corpus(TokenSequence):
         gone = flaws[list(reasons)].any(axis=1).to_numpy()
         why = flaws[list(reasons)][gone].idxmax(axis=1).map(reasons).to_numpy()
         cleaned = self.take(np.flatnonzero(~gone))
-        listed = pd.DataFrame({"file": self.meta.index[gone].map(str), "reason": why})
-        cleaned.skipped = pd.concat([self.skipped, listed], ignore_index=True)
+        dropped = pd.DataFrame({"file": self.meta.index[gone].map(str), "reason": why})
+        cleaned.skipped = pd.concat([self.skipped, dropped], ignore_index=True)
         counts = "".join(
-            f"; {n:,} {reason}" for reason, n in listed["reason"].value_counts().items()
+            f"; {n:,} {reason}" for reason, n in dropped["reason"].value_counts().items()
         )
-        announce(f"Dropped {len(listed):,} of {len(self):,} documents{counts}.")
+        announce(f"Dropped {len(dropped):,} of {len(self):,} documents{counts}.")
         return cleaned
 
     def contexts(
-        self, word: places.Target, n: int = 10, window: int = 8, seed: int = 0
+        self, words: places.Target, n: int = 10, window: int = 8, seed: int = 0
     ) -> pd.DataFrame:
         """Keyword-in-context lines as they were written: n uses, drawn at random, in corpus order."""
-        uses = places.found(self, word)
+        uses = places.found(self, words)
         order = np.random.default_rng(seed).permutation(len(uses.documents))
         chosen = uses.only(np.sort(order[: whole_number(n, "n")]))
         lines = places.passages(self, chosen, whole_number(window, "window"), self.author)
         return remember(
-            lines, "contexts", word=word, window=window, seed=seed, corpus=self.describe()
+            lines, "contexts", word=words, window=window, seed=seed, corpus=self.describe()
         )
 
     def with_phrases(
-        self, own: Iterable[str] | None = None, min_count: int = 5, threshold: float = 10
+        self, phrases: Iterable[str] | None = None, min_count: int = 5, threshold: float = 10
     ) -> "Corpus":
         """Join phrases into tokens such as weight_gain: those in `own`, or else those gensim finds."""
-        join = phrases.detected(self, min_count, threshold) if own is None else phrases.listed(own)
+        join = detected(self, min_count, threshold) if phrases is None else listed(phrases)
         storage = Storage(zip(self.storage.texts(self.numbers), map(join, self), strict=True))
         storage.labels = self.meta.index
-        found = {"min_count": min_count, "threshold": threshold} if own is None else "listed"
+        found = {"min_count": min_count, "threshold": threshold} if phrases is None else "listed"
         return Corpus(storage, self.meta.copy(), self.info | {"phrases": found}, self.skipped)
 
 

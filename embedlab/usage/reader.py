@@ -41,14 +41,14 @@ class ContextReader(ABC):
     @abstractmethod
     def word_space(self, places: Places) -> Space: ...
 
-    def uses(self, word: Target, by: By = None, unit: str | None = None) -> Uses:
+    def uses(self, words: Target, by: By = None, unit: str | None = None) -> Uses:
         """The uses of a word, a phrase, a wildcard such as "immigr*", or a list of those.
 
         `by` groups them: a column of `corpus.meta`, a number of years, or a list of those. They are
         compared over the `unit`: the author where the corpus names one, and otherwise the document.
         Or give a column's name, or "document".
         """
-        grouping, words = grouping_of(self.corpus, by, unit), target_words(word)
+        grouping, words = grouping_of(self.corpus, by, unit), target_words(words)
         places = found(self.corpus, words)
         places, total = places.only(grouping.codes[places.documents] >= 0), None
         if self.most_uses and len(places.documents) > self.most_uses:

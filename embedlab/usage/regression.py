@@ -122,12 +122,12 @@ def effects(uses: UseRows, formula: str, on: Axes, level: float, seed: int) -> p
     )
     pairs = [(own, axis) for own in contrasts for axis in axes]
     table["reading"] = [
-        _reading(*pair, row) for pair, (_, row) in zip(pairs, table.iterrows(), strict=True)
+        _reading(*pair, row, level) for pair, (_, row) in zip(pairs, table.iterrows(), strict=True)
     ]
     return model.recorded(table, "effects on uses", axes, level=level, seed=seed)
 
 
-def _reading(contrast: Contrast, axis: Vector, row: pd.Series) -> str:
+def _reading(contrast: Contrast, axis: Vector, row: pd.Series, level: float) -> str:
     if np.isnan(row["estimate"]):
         return ""
     high, low = axis.describe().get("labels", (axis.name, f"the opposite of {axis.name}"))
@@ -136,7 +136,8 @@ def _reading(contrast: Contrast, axis: Vector, row: pd.Series) -> str:
     text = f"{first} uses it {lean} than {second}" if first else f"together, {lean}"
     if contrast.name == contrast.term and first:
         text = f"each step of 1 in {contrast.term} takes it {lean}"
-    return text if row["low"] > 0 or row["high"] < 0 else f"unclear: {text}"
+    clear = (row["low"] > 0 or row["high"] < 0) and row["p_adjusted"] <= 1 - level
+    return text if clear else f"unclear: {text}"
 
 
 def distinctive(

@@ -32,7 +32,7 @@ class Uses(UseRows):
     """
 
     def __init__(
-        self, vectors: ArrayLike, meta: pd.DataFrame, unit: str | None = None, by: By = None
+        self, vectors: ArrayLike, meta: pd.DataFrame, unit: str | None = None, *, by: By = None
     ) -> None:
         matrix, meta = as_matrix(vectors), pd.DataFrame(meta).reset_index(drop=True)
         if len(matrix) != len(meta):
@@ -119,7 +119,7 @@ class Uses(UseRows):
         """
         return groups.scores(self, axes, level)
 
-    def distances(self, seed: int = 0, level: float = 0.95) -> pd.DataFrame:
+    def distances(self, level: float = 0.95, seed: int = 0) -> pd.DataFrame:
         """The squared distance between each two groups, less what noise adds: about zero, or even
         below, when they do not differ. Each unit counts once, and `n` counts those of both groups.
 
@@ -152,7 +152,7 @@ class Uses(UseRows):
         """
         return regression.distinctive(self, term, controls, n, level)
 
-    def senses(self, k: int = 3, seed: int = 0, level: float = 0.95) -> Senses:
+    def senses(self, k: int = 3, level: float = 0.95, seed: int = 0) -> Senses:
         """k clusters of the uses, with `.labels`, `.passages`, `.shares` by group and `.stability`."""
         return Senses(self, k, seed, level)
 
