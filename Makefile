@@ -3,7 +3,7 @@ FITS := import sys; sys.exit(not (3, 11) <= sys.version_info[:2] <= (3, 13))
 PYTHON ?= $(shell for p in python3 python python3.13 python3.12 python3.11; do \
 	$$p -c '$(FITS)' 2>/dev/null && echo $$p && break; done)
 
-.PHONY: lab edit test lint notebooks benchmarks wheel-check release-check
+.PHONY: lab edit test quick-test lint notebooks benchmarks wheel-check release-check
 
 lab: .venv/.lab
 	$(BIN)/embedlab lab $(ARGS)
@@ -14,6 +14,10 @@ edit: .venv/.lab
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+
+# Without the notebooks, the browser, the encoders and the longest trials.
+quick-test: .venv/.dev
+	$(BIN)/pytest -n auto --dist worksteal -m "not slow" $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

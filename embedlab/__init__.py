@@ -6,6 +6,8 @@
 'communities'
 """
 
+from __future__ import annotations
+
 import importlib
 from typing import TYPE_CHECKING, Any
 
@@ -153,9 +155,14 @@ __all__ = [
 
 
 def setup() -> None:
-    """Call once in a notebook: charts draw with no internet and leave a picture when it is saved.
+    """Prepare a notebook. Call it once, at the top.
 
-    Tables then show three decimals and whole cells.
+    Charts then draw without the internet, and leave a picture when the notebook is saved. Tables
+    show three decimals, and an exercise that still has a blank stops with one line.
+
+    Examples
+    --------
+    >>> el.setup()  # doctest: +SKIP
     """
     from IPython import get_ipython
 

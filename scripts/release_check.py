@@ -1,8 +1,9 @@
 """Install embedlab as users do, in fresh environments, and use it there.
 
-python -m scripts.release_check [wheel] [git] [pythons] [binder]
+python -m scripts.release_check [wheel] [git] [platforms] [pythons] [colab] [binder]
 """
 
+import itertools
 import os
 import shutil
 import subprocess
@@ -15,6 +16,23 @@ import psutil
 
 ROOT = Path(__file__).parent.parent
 MOST_GIGABYTES = 1.5
+PYTHONS = ("3.11", "3.12", "3.13")
+# Whether embedlab can be installed there. gensim has no wheels for Windows on ARM.
+PLATFORMS = {
+    "x86_64-manylinux_2_28": True,
+    "aarch64-manylinux_2_28": True,
+    "x86_64-pc-windows-msvc": True,
+    "aarch64-pc-windows-msvc": False,
+    "aarch64-apple-darwin": True,
+    "x86_64-apple-darwin": True,
+}
+# What repo2docker's Python 3.12 image has before a repository's own requirements are installed.
+BINDER_IMAGE = [
+    "notebook==7.4.7",
+    "ipywidgets",
+    "jupyter-offlinenotebook",
+    "jupyter-resource-usage",
+]
 
 
 class Environment:
@@ -39,6 +57,12 @@ class Environment:
     def run(self, *command):
         if self.start(*command).wait():
             sys.exit(f"Failed: {' '.join(map(str, command))}")
+
+    def installed(self):
+        listed = subprocess.check_output(
+            [self.programs / "python", "-m", "pip", "freeze"], text=True
+        )
+        return set(listed.lower().replace("-", "_").splitlines())
 
     def try_it(self):
         self.run("embedlab", "doctor")
@@ -65,14 +89,67 @@ def git(folder: Path) -> None:
     fresh.try_it()
 
 
+def platforms(folder: Path) -> None:
+    """The versions that an installer would choose all have wheels, with our pins and without."""
+    fresh = Environment(folder)
+    fresh.run("pip", "install", "uv")
+    for (platform, works), version in itertools.product(PLATFORMS.items(), PYTHONS):
+        for pins in ([], ["-c", ROOT / "binder/requirements.txt"]):
+            resolve = [
+                fresh.programs / "uv",
+                "pip",
+                "compile",
+                "--system-certs",
+                ROOT / "pyproject.toml",
+            ]
+            resolve += [
+                "--extra=whatlies",
+                f"--python-platform={platform}",
+                f"--python-version={version}",
+            ]
+            (chosen := folder / "chosen.txt").write_bytes(
+                subprocess.check_output([*resolve, "-q", *pins])
+            )
+            binary = subprocess.run(
+                [*resolve, "--only-binary=:all:", "-c", chosen], capture_output=True, text=True
+            )
+            if (binary.returncode == 0) != works:
+                sys.exit(
+                    f"{platform}, Python {version}: {binary.stderr if works else 'it works now'}"
+                )
+        print(f"{platform}, Python {version}: {'wheels' if works else 'cannot work'}", flush=True)
+
+
 def pythons(folder: Path) -> None:
     """The tests, but for the notebooks, on each version that this one is not."""
-    for version in {"3.11", "3.12", "3.13"} - {"{}.{}".format(*sys.version_info)}:
+    for version in set(PYTHONS) - {"{}.{}".format(*sys.version_info)}:
         (folder / version).mkdir()
         fresh = Environment(folder / version, python_of(version))
         fresh.run("git", "clone", "--quiet", ROOT, ".")
         fresh.run("pip", "install", "-c", "binder/requirements.txt", "-e", ".[dev]")
-        fresh.run("pytest", "-q", "--ignore=tests/test_notebooks.py", "-k", "not jupyterlab")
+        fresh.run(
+            "pytest",
+            "-q",
+            "-n",
+            "auto",
+            "--ignore-glob=tests/test_notebooks*",
+            "-k",
+            "not jupyterlab",
+        )
+
+
+def colab(folder: Path) -> None:
+    """Installing replaces none of Colab's versions, and all the tests pass with them."""
+    fresh = Environment(folder, python_of("3.13"))
+    fresh.run("git", "clone", "--quiet", ROOT, ".")
+    fresh.run("pip", "install", "-r", "scripts/colab.txt")
+    pinned = set((ROOT / "scripts/colab.txt").read_text().splitlines()[1:])
+    for extras in ("", "[dev]"):
+        fresh.run("pip", "install", "-e", f".{extras}")
+        if replaced := pinned - fresh.installed():
+            sys.exit(f"Installing embedlab{extras} replaced {sorted(replaced)}.")
+    print(f"Unchanged: {', '.join(sorted(pinned))}", flush=True)
+    fresh.run("pytest", "-q", "-n", "auto", "--dist", "worksteal")
 
 
 def binder(folder: Path) -> None:
@@ -81,8 +158,11 @@ def binder(folder: Path) -> None:
         folder, python_of((ROOT / "binder/runtime.txt").read_text().split("-")[1].strip())
     )
     fresh.run("git", "clone", "--quiet", ROOT, ".")
+    fresh.run("pip", "install", *BINDER_IMAGE)
     fresh.run("pip", "install", "-r", "binder/requirements.txt")
     fresh.run("bash", "binder/postBuild")
+    fresh.run("pip", "check")
+    fresh.run("embedlab", "doctor")
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     print("| Notebook | Seconds | Peak GB | Within limits |\n|---|---|---|---|")
     results = []
@@ -113,7 +193,7 @@ def binder(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    steps = {step.__name__: step for step in (wheel, git, pythons, binder)}
+    steps = {step.__name__: step for step in (wheel, git, platforms, pythons, colab, binder)}
     for name in sys.argv[1:] or steps:
         print(f"== {name}", flush=True)
         with tempfile.TemporaryDirectory() as temporary:

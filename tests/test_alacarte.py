@@ -47,6 +47,7 @@ def test_a_planted_difference_is_found(space):
     assert " b" not in nearest["after"].iloc[0] and " a" not in nearest["after"].iloc[1]
 
 
+@pytest.mark.slow
 def test_unequal_groups_of_one_source_show_no_difference_and_no_trend(starter, sotu):
     """Real text, dealt at random into a small group and a large one."""
     corpus, generator = sotu.filter("year > 0"), np.random.default_rng(0)

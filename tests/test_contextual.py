@@ -10,6 +10,8 @@ import embedlab as el
 from tests.dwug import Dwug
 from tests.helpers import need_encoder
 
+pytestmark = pytest.mark.slow
+
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 RIVER = [
     "We fished from the muddy bank of the river.",

@@ -277,6 +277,7 @@ def test_the_state_of_the_union(sotu):
     assert sotu.meta["year"].min() == 1790 and 1.9e6 < sotu.lengths.sum() < 2.1e6
 
 
+@pytest.mark.slow
 def test_the_real_usenet_posts(real_data):
     corpus = el.read_corpus(real_data / "corpora/20_newsgroups.tar.gz")
     assert (len(corpus), len(corpus.skipped)) == (19_466, 19_997 - 19_466)
@@ -284,6 +285,7 @@ def test_the_real_usenet_posts(real_data):
     assert corpus.counts()["writes"] < 600  # It is in over half of the raw posts.
 
 
+@pytest.mark.slow
 def test_the_real_health_news(real_data):
     corpus = el.read_corpus(real_data / "corpora/fakehealth-content.tar.gz")
     assert len(corpus) == 2237 and (corpus.audit().documents > 0).all()

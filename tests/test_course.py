@@ -44,6 +44,7 @@ def test_student_copies_have_scaffolds_and_checks_but_no_solutions(tmp_path):
         assert re.search(r"About \d+ minutes", text) and "## For discussion" in text
 
 
+@pytest.mark.slow
 def test_lab_listens_on_loopback_and_wants_its_token(tmp_path):
     environment = os.environ | {
         f"JUPYTER_{n}_DIR": str(tmp_path / n) for n in ("RUNTIME", "CONFIG")
@@ -137,6 +138,7 @@ def test_an_options_value_is_no_folder(tmp_path, monkeypatch, typed, folder, pas
     assert [path.name for path in tmp_path.iterdir()] == [folder] and opened[1] == passed
 
 
+@pytest.mark.slow
 def test_run_writes_pages_that_load_nothing(tmp_path):
     assert main(["run", str(tmp_path), "--only", "00", "--only", "01_vectors"]) == 0
     page = (tmp_path / "html/01_vectors.html").read_text(encoding="utf-8")
@@ -159,10 +161,19 @@ def test_the_pins_agree_with_pyproject():
         Requirement, project["dependencies"] + project["optional-dependencies"]["whatlies"]
     )
     lines = (ROOT / "binder/requirements.txt").read_text().splitlines()
-    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
+    pins = dict(line.split(";")[0].split("==") for line in lines if not line.startswith("#"))
     for requirement in wanted:
-        assert pins.pop(requirement.name) in requirement.specifier, requirement
-    assert not pins
+        if not requirement.marker:
+            assert pins.pop(requirement.name) in requirement.specifier, requirement
+    assert list(pins) == ["notebook"]
+
+
+def test_the_lower_bounds_admit_colabs_versions():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    lines = (ROOT / "scripts/colab.txt").read_text().splitlines()[1:]
+    colab = dict(line.split("==") for line in lines)
+    bound = [own for own in map(Requirement, project["dependencies"]) if own.name in colab]
+    assert len(bound) > 4 and all(colab[own.name] in own.specifier for own in bound)
 
 
 @pytest.mark.parametrize(

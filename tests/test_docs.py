@@ -34,6 +34,7 @@ def users_files(tmp_path, sotu, starter):
 @pytest.mark.parametrize(
     "page", [page for page in PAGES if EXAMPLES[page]], ids=lambda page: page.name
 )
+@pytest.mark.slow
 def test_a_pages_examples_run_as_a_script(page, users_files):
     if page.name == "encoders.md":
         need_encoder("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")

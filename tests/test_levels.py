@@ -5,6 +5,8 @@ import pytest
 import embedlab as el
 from tests import trials
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def model(starter, sotu):

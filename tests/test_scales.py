@@ -74,6 +74,7 @@ def test_a_scales_axis_works_where_others_do(starter):
     assert el.contrast(starter, starter, ["idea"], [scale.axis])["difference"].iloc[0] == 0
 
 
+@pytest.mark.slow
 def test_the_whole_paper_on_a_model_of_its_own_recipe(sotu, mrc):
     space = el.train(sotu, "abstraction")
     scale = el.learn_scale(space, mrc)

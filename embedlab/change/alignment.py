@@ -1,5 +1,7 @@
 """Turning one space onto another, without letting the turn flatter the fit."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
 import numpy as np
@@ -53,10 +55,28 @@ def agreement(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def align(space: Space, to: Space, on: Iterable[str] | None = None) -> Space:
-    """`space` turned into the coordinates of `to`, so that their vectors can be mixed.
+    """Turn one model into the coordinates of another (orthogonal Procrustes), so that their vectors
+    can be mixed.
 
-    Its own cosines do not change. The turn is fitted on all shared words, or on those in `on`. If
-    it is wider than `to` it keeps its width, and the vectors of `to` count as padded with zeros.
+    Parameters
+    ----------
+    space : Space
+        The model to turn. Its own cosines do not change.
+    to : Space
+        The model whose coordinates to use.
+    on : list of str
+        The words to fit the turn on. The default, all shared words, is safest.
+
+    Returns
+    -------
+    Space
+
+    Examples
+    --------
+    >>> debates = el.load_timeline("un-debates")
+    >>> early = el.align(debates[1946], to=debates[2012])
+    >>> el.cosine(early["peace"], debates[2012]["peace"]) > 0.5
+    True
     """
     shared = Shared(space, to)
     a, b = shared.units

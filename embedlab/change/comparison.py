@@ -1,5 +1,7 @@
 """How far each word differs between two spaces (Gilroy; Hamilton et al. 2016)."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from functools import cached_property
 
@@ -124,25 +126,56 @@ def _by_word(
 
 
 def compare(a: Space, b: Space, words: Iterable[str] | None = None) -> pd.DataFrame:
-    """Three measures of difference for each word that both spaces have. They need not be aligned.
+    """Measure how far each word differs between two models. They need not be aligned.
 
-    `query_rank` correlates the word's cosines with all other words (1 is no change). `drift` is
-    1 − cosine after alignment, and `shift` the change among its nearest neighbours (0 is none).
-    `words` only picks rows, and saves time.
+    Parameters
+    ----------
+    a, b : Space
+        The two models.
+    words : list of str
+        The words to report on, which saves time. By default, all that both models have.
 
-    >>> space = el.load("starter", limit=8000)
-    >>> el.compare(space, space, ["community"]).round(3).iloc[0].tolist()
-    [1.0, 0.0, 0.0]
+    Returns
+    -------
+    DataFrame
+        `query_rank` correlates the word's cosines with all other words, so 1 is no change. `drift`
+        is 1 minus the cosine of its two vectors after alignment, and `shift` is the change among
+        its nearest neighbours. For both, 0 is no change.
+
+    Examples
+    --------
+    >>> debates = el.load_timeline("un-debates")
+    >>> el.compare(debates[1946], debates[2012], ["climate", "peace"])["drift"].idxmax()
+    'climate'
     """
     pair = Comparison(a, b)
     return _by_word(pair, words, "compare", pair.measure)
 
 
 def change_percentiles(a: Space, b: Space, words: Iterable[str]) -> pd.DataFrame:
-    """For each measure, the percentage of words of like frequency that changed less.
+    """Say how a word's change stands among words of like frequency.
 
-    Rare words always seem to change more, so this is the fair yardstick. Where neither space knows
-    its frequencies, the yardstick is all words.
+    Rare words always seem to change more, so this is the fair yardstick. If neither model knows its
+    frequencies, all words are the yardstick.
+
+    Parameters
+    ----------
+    a, b : Space
+        The two models.
+    words : list of str
+        The words. One that is unknown is named in a warning.
+
+    Returns
+    -------
+    DataFrame
+        For each measure of `el.compare`, the percentage of those words that changed less. 50 is
+        ordinary.
+
+    Examples
+    --------
+    >>> debates = el.load_timeline("un-debates")
+    >>> bool(el.change_percentiles(debates[1946], debates[2012], ["climate"])["drift"].iloc[0] > 95)
+    True
     """
     pair = Comparison(a, b)
     return _by_word(
@@ -154,7 +187,29 @@ def change_percentiles(a: Space, b: Space, words: Iterable[str]) -> pd.DataFrame
 
 
 def compare_neighbours(a: Space, b: Space, word: str, k: int = 10) -> pd.DataFrame:
-    """The k nearest shared words in each space: their cosines, and whether b kept, lost or gained them."""
+    """List a word's neighbours in two models, among the words that both have.
+
+    Parameters
+    ----------
+    a, b : Space
+        The two models.
+    word : str
+        The word to look at.
+    k : int
+        How many neighbours to list.
+
+    Returns
+    -------
+    DataFrame
+        Each neighbour's cosine in `a` and in `b`, and under `change`, whether `b` kept, lost or
+        gained it.
+
+    Examples
+    --------
+    >>> debates = el.load_timeline("un-debates")
+    >>> el.compare_neighbours(debates[1946], debates[2012], "climate").loc["atmosphere", "change"]
+    'lost'
+    """
     return remember(
         Comparison(a, b).neighbours(word, k), "compare_neighbours", [a, b], word=word, k=k
     )

@@ -1,5 +1,7 @@
 """Does a word lean differently in another space?"""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -27,11 +29,32 @@ FEWEST_SHARED = 20
 def contrast(
     a: Space | Ensemble, b: Space | Ensemble, words: Iterable[str], axes: Axes, level: float = 0.95
 ) -> pd.DataFrame:
-    """The same words on the same axes in two spaces, a row per word and axis.
+    """Ask whether words lean differently on an axis in two models.
 
-    Both axes are built from the `anchors` that both spaces have. Scores `a` and `b` are in standard
-    deviations of all shared words, and `difference` is b − a. Where a side is an ensemble, `low`
-    and `high` bound the difference.
+    Parameters
+    ----------
+    a, b : Space or Ensemble
+        The two models. Pass the runs of `el.resample` to get intervals.
+    words : list of str
+        The words. One that is unknown is named in a warning.
+    axes : list or dict
+        Built-in names such as "gender", pairs such as "rich/poor", files or Anchors. A dict gives
+        them names. A plain vector will not do, since the axis is built again.
+    level : float
+        The confidence level of the intervals. 0.95 is the usual one.
+
+    Returns
+    -------
+    DataFrame
+        A row for each word and axis. The scores `a` and `b` are in standard deviations of all
+        shared words, and `difference` is b minus a. Both axes are built from the `anchors` that
+        both models have. With runs, `low` and `high` bound the difference.
+
+    Examples
+    --------
+    >>> debates = el.load_timeline("un-debates")
+    >>> list(el.contrast(debates[1946], debates[2012], ["class"], ["morality"]))
+    ['a', 'b', 'difference', 'anchors']
     """
     shared = Shared(whole(a), whole(b))
     words = list(dict.fromkeys(shared.expand(words)))

@@ -1,5 +1,7 @@
 """The noise floor: what a comparison gives when there is no real difference."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from os import PathLike
 from typing import Any
@@ -27,13 +29,39 @@ def shuffled(
     seed: int = 0,
     unit: str | None = None,
     folder: str | PathLike | None = None,
-) -> "Controls":
-    """Train n times on random halves of the corpus, or with the labels of `by` shuffled.
+) -> Controls:
+    """Train on randomly dealt texts, to learn how large a difference arises from noise alone.
 
-    Whole units are dealt out until each label has as many words as it really has. A unit is what one
-    author wrote under one label, or a document if the corpus names no authors; or the groups named by
-    `unit`, which may be "document". This floor fits only corpora of like size and recipe.
-    Each model is kept as it finishes, in `folder` or else in embedlab's cache, so the same call resumes.
+    This yardstick fits only corpora of like size that were trained by the same recipe.
+
+    Parameters
+    ----------
+    corpus : Corpus
+        The texts, from `el.read_corpus`.
+    recipe : SkipGram, Word2Vec, PPMI or str
+        How to train, or a paper's name. For a few million words, try `el.SkipGram(dimensions=100)`.
+    by : int or str
+        The number of years in a period, or the column of `corpus.meta` whose labels are shuffled.
+        By default the corpus is dealt into two halves.
+    n : int
+        How many shuffles. Under about ten, the range is wide.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
+    unit : str
+        A column whose documents stay together, or "document". By default, what one author wrote
+        under one label stays together.
+    folder : str or path
+        Where to keep the models, as you should for a paper. By default they go to embedlab's cache.
+
+    Returns
+    -------
+    Controls
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+    >>> el.shuffled(corpus, el.PPMI(dimensions=20), n=3)
+    <Controls: 3 × random halves>
     """
     corpus, generator = as_corpus(corpus), np.random.default_rng(seed)
     if by is None:
@@ -87,7 +115,19 @@ def shuffled(
 
 
 class Controls:
-    """`timelines` holds the models of each shuffle, by label."""
+    """Models of shuffled texts. `el.shuffled` makes them.
+
+    Attributes
+    ----------
+    timelines : list of Timeline
+        The models of each shuffle, by label.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+    >>> len(el.shuffled(corpus, el.PPMI(dimensions=20), n=3).timelines)
+    3
+    """
 
     def __init__(self, timelines: list[Timeline], settings: dict[str, Any]) -> None:
         self.timelines, self._settings = timelines, settings
@@ -96,12 +136,46 @@ class Controls:
         return f"<Controls: {len(self.timelines)} × {self._settings['chance']}>"
 
     def between(self, analysis: Callable[[Space, Space], Any]) -> pd.DataFrame:
-        """The floor of `analysis(a, b)`, between the first group and the last."""
+        """Give the noise floor of a comparison between the first group and the last.
+
+        Parameters
+        ----------
+        analysis : function
+            It gets two spaces, and returns a number, a Series or a DataFrame.
+
+        Returns
+        -------
+        DataFrame
+            As for `floor`.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+        >>> control = el.shuffled(corpus, el.PPMI(dimensions=20), n=3)
+        >>> floor = control.between(lambda a, b: el.compare(a, b, ["trade"]))
+        """
         return self.floor(lambda groups: analysis(groups[min(groups)], groups[max(groups)]))  # type: ignore[arg-type]
 
     def floor(self, analysis: Callable[[Timeline], Any]) -> pd.DataFrame:
-        """The floor of `analysis(timeline)`: its mean by `chance`, and the range from `low` to `high`
-        in which 95% of further shuffles would fall. Of a table with `estimate`, only that counts."""
+        """Give the noise floor of any analysis of a timeline.
+
+        Parameters
+        ----------
+        analysis : function
+            It gets a timeline, and returns a number, a Series or a DataFrame.
+
+        Returns
+        -------
+        DataFrame
+            For each number, its mean by `chance`, and the range from `low` to `high` in which 95%
+            of further shuffles would fall. Charts take it as `floor`.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+        >>> control = el.shuffled(corpus, el.PPMI(dimensions=20), n=3)
+        >>> floor = control.floor(lambda timeline: timeline.trace(len))
+        """
         results = [attempt(analysis, timeline) for timeline in self.timelines]
         # Where no shuffle has the words, the analysis's own error says which are lacking.
         results = [own for own in results if own is not None] or [analysis(self.timelines[0])]

@@ -1,5 +1,7 @@
 """Timelines from HistWords, from Google Ngrams and from a dated corpus."""
 
+from __future__ import annotations
+
 import re
 from functools import partial
 from os import PathLike
@@ -31,9 +33,24 @@ MODELS, FORMAT = "embedlab-models.json", 1
 
 
 def load_timeline(source: str | PathLike, recipe: PPMI = NGRAM_RECIPE) -> Timeline:
-    """Periods from a saved timeline, a catalog name, a HistWords zip or folder, or Google Ngram files.
+    """Open a model for each of several periods.
 
-    Ngrams are counted and trained on with `recipe`. HistWords' zero rows are missing words.
+    Parameters
+    ----------
+    source : str or path
+        "un-debates" ships with embedlab. Or give a name such as "histwords/eng-all", a HistWords
+        zip or folder, a saved timeline, or Google Ngram files.
+    recipe : PPMI
+        How to train on Google Ngrams. Other sources do not use it.
+
+    Returns
+    -------
+    Timeline
+
+    Examples
+    --------
+    >>> list(el.load_timeline("un-debates"))
+    [1946, 1960, 1970, 1980, 1990, 2000, 2012]
     """
     entry, path = locate(source, "timeline")
     assert path
@@ -83,10 +100,37 @@ def train_timeline(
     unit: str | None = None,
     folder: str | PathLike | None = None,
 ) -> Timeline:
-    """A model for each period: `by` is a number of years, or a column of `corpus.meta`.
+    """Train a model for each period, or each group, of a corpus.
 
-    With `runs`, each period is an ensemble of so many bootstraps, and its results get intervals.
-    Each model is kept as it finishes, in `folder` or else in embedlab's cache, so the same call resumes.
+    Each model is kept as it finishes. After a stop, the same call goes on where it was.
+
+    Parameters
+    ----------
+    corpus : Corpus
+        The texts, from `el.read_corpus`.
+    recipe : SkipGram, Word2Vec, PPMI or str
+        How to train, or a paper's name. For a few million words, try `el.SkipGram(dimensions=100)`.
+    by : int or str
+        The number of years in a period, or a column of `corpus.meta`. Aim for two million words or
+        more in each.
+    runs : int
+        Also train so many bootstraps of each period, so that results get intervals.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
+    unit : str
+        A column whose documents are drawn together in those bootstraps, such as the author.
+    folder : str or path
+        Where to keep the models, as you should for a paper. By default they go to embedlab's cache.
+
+    Returns
+    -------
+    Timeline
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+    >>> list(el.train_timeline(corpus, el.PPMI(dimensions=20), by=20))
+    [1980, 2000, 2020]
     """
     parts = as_corpus(corpus).split(corpus.groups(by))
     if not 2 <= len(parts) <= MOST_PERIODS:

@@ -1,5 +1,7 @@
 """A space for each period, and analyses mapped over them."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
@@ -26,18 +28,30 @@ DATES, REAL, SHUFFLED = "dates", "real dates", "shuffled dates"
 
 
 class Timeline(Mapping):
-    """Spaces or ensembles by period, in order. Periods are never aligned, and need not be.
+    """A model for each period. `el.load_timeline` and `el.train_timeline` make one.
 
-    An axis is rebuilt in each period, from the anchors that all periods share: fewer anchors give
-    smaller cosines, so anchors that come and go would show as a trend. `anchors="own"` uses all that
-    each period has, as Kozlowski et al. (2019) do. A period with too few is blank, with a warning.
+    `timeline[1990]` gives one period's model. Periods need not be aligned, since each axis is built
+    again in every period.
+
+    Parameters
+    ----------
+    periods : dict
+        A space, or the runs of `el.resample`, for each period.
+    twin : Timeline
+        The same periods, trained with the dates shuffled, to show what noise looks like.
+
+    Examples
+    --------
+    >>> debates = el.load_timeline("un-debates")
+    >>> el.Timeline({1946: debates[1946], 2012: debates[2012]})
+    <Timeline: 1946, 2012>
     """
 
     # Where it was opened from, if it was saved.
     folder: Path | None = None
 
     def __init__(
-        self, periods: Mapping[Any, Period | Callable[[], Space]], twin: "Timeline | None" = None
+        self, periods: Mapping[Any, Period | Callable[[], Space]], twin: Timeline | None = None
     ) -> None:
         if not isinstance(periods, Mapping) or not periods:
             raise TypeError("A timeline takes a dict of spaces by period, such as {1900: space}.")
@@ -73,7 +87,17 @@ class Timeline(Mapping):
         return Timeline, (dict(self), self.twin)
 
     def save(self, folder: str | PathLike) -> None:
-        """Write a folder that `el.load_timeline` opens. It replaces a saved timeline, and nothing else."""
+        """Write the timeline, and its twin, to a folder that `el.load_timeline` opens.
+
+        Parameters
+        ----------
+        folder : str or path
+            A new folder, or one that holds a saved timeline, which is then replaced.
+
+        Examples
+        --------
+        >>> el.load_timeline("un-debates").ends().save("my_timeline")
+        """
         path = Path(folder).expanduser().resolve()
         saving.save(self, self.twin, path)
         if self.folder == path:
@@ -81,16 +105,50 @@ class Timeline(Mapping):
             reopened = open_timeline(path)
             self._periods, self.twin = reopened._periods, reopened.twin  # noqa: SLF001
 
-    def between(self, first: Any, last: Any) -> "Timeline":
-        """The periods from `first` to `last`, both included."""
+    def between(self, first: Any, last: Any) -> Timeline:
+        """Keep a stretch of periods.
+
+        Parameters
+        ----------
+        first, last : int or str
+            The first and the last period to keep.
+
+        Returns
+        -------
+        Timeline
+
+        Examples
+        --------
+        >>> list(el.load_timeline("un-debates").between(1970, 1990))
+        [1970, 1980, 1990]
+        """
         if not (kept := {p: value for p, value in self._periods.items() if first <= p <= last}):
             raise ValueError(
                 f"No period lies from {first!r} to {last!r}. There are {quoted(self, 30)}."
             )
         return Timeline(kept, self.twin and self.twin.between(first, last))
 
-    def beside_twin(self, analysis: Callable[["Timeline"], Any]) -> pd.DataFrame | pd.Series:
-        """`analysis(timeline)` with the real dates and with the twin's shuffled ones."""
+    def beside_twin(self, analysis: Callable[[Timeline], Any]) -> pd.DataFrame | pd.Series:
+        """Run an analysis with the real dates, and again with the twin's shuffled dates.
+
+        Parameters
+        ----------
+        analysis : function
+            It gets a timeline, and returns a number, a Series or a DataFrame.
+
+        Returns
+        -------
+        Series or DataFrame
+            The results, with a last index level `dates`. Without a twin, it has only the real
+            dates. `el.plot.trace` draws the twin in grey.
+
+        Examples
+        --------
+        >>> debates = el.load_timeline("un-debates")
+        >>> table = debates.beside_twin(lambda timeline: timeline.project(["class"], ["morality"]))
+        >>> list(table.index.unique("dates"))
+        ['real dates', 'shuffled dates']
+        """
         timelines = {REAL: self} if self.twin is None else {REAL: self, SHUFFLED: self.twin}
         trace = Trace(timelines, lambda dates: analysis(timelines[dates]))
         table = trace.stacked()
@@ -102,7 +160,25 @@ class Timeline(Mapping):
         return attach(table.reorder_levels([*levels[1:], 0]), record)
 
     def neighbours(self, word: str, k: int = 10) -> pd.DataFrame:
-        """A word's nearest words in each period."""
+        """List a word's nearest words in each period.
+
+        Parameters
+        ----------
+        word : str
+            The word to follow.
+        k : int
+            How many neighbours to list.
+
+        Returns
+        -------
+        DataFrame
+            A row for each period, nearest word first. A period that lacks the word is blank.
+
+        Examples
+        --------
+        >>> el.load_timeline("un-debates").neighbours("climate", k=3).loc[1946].tolist()
+        ['atmosphere', 'tension', 'easing']
+        """
         ranks = pd.RangeIndex(1, whole_number(k, "k") + 1, name="rank")
 
         def nearest(period: Any) -> pd.Series:
@@ -116,11 +192,29 @@ class Timeline(Mapping):
         return attach(table.reindex(pd.Index(list(self), name="period"), columns=ranks), record)
 
     def trace(self, analysis: Analysis, anchors: str = "shared") -> pd.DataFrame | pd.Series:
-        """`analysis(space)` in every period, with the period as the first level of the index.
+        """Run any analysis in every period.
 
-        If it returns a table that embedlab made from axes, the anchor words that some period lacks
-        are first taken out of every period. If any period is an ensemble, the table is that of
-        `runs.estimate`. A period that lacks the words for the analysis is blank, with a warning.
+        Parameters
+        ----------
+        analysis : function
+            It gets a space, and returns a number, a Series or a DataFrame. If it uses axes, return
+            embedlab's table and not a bare number, since the table tells `trace` which anchors to
+            share.
+        anchors : str
+            "shared" uses the anchors that all periods have, since anchors that come and go would
+            look like a trend. "own" uses all that each period has, as Kozlowski et al. (2019) do.
+
+        Returns
+        -------
+        Series or DataFrame
+            The results, with the period as the first level of the index. Periods with runs give the
+            columns of `runs.estimate`. A period that lacks the words is blank, with a warning.
+
+        Examples
+        --------
+        >>> debates = el.load_timeline("un-debates")
+        >>> int(debates.trace(lambda space: el.cosine(space["climate"], space["atmosphere"])).idxmin())
+        2012
         """
         if shares_anchors(anchors):
             analysis = leaving_out(unshared_anchors(self, analysis), analysis)
@@ -134,15 +228,74 @@ class Timeline(Mapping):
         return table
 
     def anchors(self, axes: Axes) -> pd.DataFrame:
-        """How many pairs of each axis, or words of its smaller pole, each period has of its own."""
+        """Count the anchors that each period has.
+
+        Parameters
+        ----------
+        axes : list or dict
+            Built-in names such as "gender", pairs such as "rich/poor", files or Anchors. A dict
+            gives them names. A plain vector will not do, since the axis is built again.
+
+        Returns
+        -------
+        DataFrame
+            For each period and axis, the number of pairs, or of words at the smaller pole.
+
+        Examples
+        --------
+        >>> el.load_timeline("un-debates").anchors(["education"])["education"].tolist()
+        [3, 3, 3, 3, 3, 3, 2]
+        """
         return PeriodAxes(self, axes, "own").counts
 
     def shared_axes(self, axes: Axes) -> dict[str, Anchors]:
-        """Those of the axes that every period can carry, each cut to the anchors that all share."""
+        """Keep the axes that every period can carry, each with only the anchors that all periods
+        have.
+
+        Parameters
+        ----------
+        axes : list or dict
+            Built-in names such as "gender", pairs such as "rich/poor", files or Anchors. A dict
+            gives them names. A plain vector will not do, since the axis is built again.
+
+        Returns
+        -------
+        dict
+            The anchors of each such axis. One that is left with fewer than five, and under half of
+            its list, is not among them.
+
+        Examples
+        --------
+        >>> list(el.load_timeline("un-debates").shared_axes(["affluence", "education"]))
+        ['affluence']
+        """
         return PeriodAxes(self, axes, "shared").everywhere
 
     def project(self, words: Iterable[str], axes: Axes, anchors: str = "shared") -> pd.DataFrame:
-        """`el.project` in every period: a row per period, word and axis, with its number of `anchors`."""
+        """Score words on axes in every period.
+
+        Parameters
+        ----------
+        words : list of str
+            The words. One that is unknown is named in a warning.
+        axes : list or dict
+            Built-in names such as "gender", pairs such as "rich/poor", files or Anchors. A dict
+            gives them names. A plain vector will not do, since the axis is built again.
+        anchors : str
+            "shared" uses the anchors that all periods have, since anchors that come and go would
+            look like a trend. "own" uses all that each period has, as Kozlowski et al. (2019) do.
+
+        Returns
+        -------
+        DataFrame
+            A row for each period, word and axis, with the `estimate` and the number of `anchors`.
+            Periods with runs add intervals. A period with too few anchors is blank, with a warning.
+
+        Examples
+        --------
+        >>> el.load_timeline("un-debates").project(["poverty"], ["affluence"]).shape
+        (7, 2)
+        """
         words, plan = list(dict.fromkeys(word_list(words))), PeriodAxes(self, axes, anchors)
 
         def analysis(space: Space) -> pd.Series:
@@ -154,7 +307,28 @@ class Timeline(Mapping):
         return self._with_anchors(analysis, plan, "project", ["axis"])
 
     def angles(self, axes: Axes, anchors: str = "shared") -> pd.DataFrame:
-        """`el.angles` in every period: a row per period and two axes, with the fewer `anchors`."""
+        """Give the cosine between each two axes in every period.
+
+        Parameters
+        ----------
+        axes : list or dict
+            Built-in names such as "gender", pairs such as "rich/poor", files or Anchors. A dict
+            gives them names. A plain vector will not do, since the axis is built again.
+        anchors : str
+            "shared" uses the anchors that all periods have, since anchors that come and go would
+            look like a trend. "own" uses all that each period has, as Kozlowski et al. (2019) do.
+
+        Returns
+        -------
+        DataFrame
+            A row for each period and two axes, with the `estimate`, and the number of `anchors` of
+            the thinner axis.
+
+        Examples
+        --------
+        >>> el.load_timeline("un-debates").angles(["affluence", "morality"]).shape
+        (14, 2)
+        """
         plan = PeriodAxes(self, axes, anchors)
         if len(plan.names) < 2:
             raise ValueError("An angle needs two axes.")
@@ -186,11 +360,43 @@ class Timeline(Mapping):
         return attach(table, record)
 
     def stability(self, axes: Axes, anchors: str = "shared") -> pd.Series:
-        """The correlation of the 50,000 commonest words' scores between each period and each later one."""
+        """Measure whether words keep their scores from one period to another.
+
+        Parameters
+        ----------
+        axes : list or dict
+            Built-in names such as "gender", pairs such as "rich/poor", files or Anchors. A dict
+            gives them names. A plain vector will not do, since the axis is built again.
+        anchors : str
+            "shared" uses the anchors that all periods have, since anchors that come and go would
+            look like a trend. "own" uses all that each period has, as Kozlowski et al. (2019) do.
+
+        Returns
+        -------
+        Series
+            For each period, axis and earlier period (`since`), the correlation of the scores of the
+            50,000 commonest words.
+
+        Examples
+        --------
+        >>> r = el.load_timeline("un-debates").stability(["morality"])
+        >>> round(float(r[2012, "morality", 1946]), 1)
+        0.6
+        """
         return stability(self, axes, anchors)
 
-    def ends(self) -> "Timeline":
-        """The first and the last period alone."""
+    def ends(self) -> Timeline:
+        """Keep the first and the last period alone.
+
+        Returns
+        -------
+        Timeline
+
+        Examples
+        --------
+        >>> list(el.load_timeline("un-debates").ends())
+        [1946, 2012]
+        """
         return Timeline(
             {p: self[p] for p in (min(self), max(self))}, self.twin and self.twin.ends()
         )
@@ -198,13 +404,56 @@ class Timeline(Mapping):
     def change(
         self, analysis: Callable[[Space, dict[str, Axis]], Any], axes: Axes, level: float = 0.95
     ) -> pd.DataFrame:
-        """The last period's result less the first's, with an interval over anchors."""
+        """Give the last period's result minus the first's, with an interval over anchors.
+
+        Parameters
+        ----------
+        analysis : function
+            It gets a space and a dict of the axes built in it, and returns a number, a Series or a
+            DataFrame.
+        axes : list or dict
+            Built-in names, typed pairs, files or Anchors. Each keeps the anchors that both periods
+            have.
+        level : float
+            The confidence level of the intervals. 0.95 is the usual one.
+
+        Returns
+        -------
+        DataFrame
+            A row for each number, with the `estimate`, its standard error `se`, the interval from
+            `low` to `high`, and the number `n` of what `over` names.
+
+        Examples
+        --------
+        >>> debates = el.load_timeline("un-debates")
+        >>> table = debates.change(lambda space, axes: el.project(space, ["class"], axes), ["morality"])
+        """
         return endpoints.change(self.ends(), analysis, axes, level)
 
     def movers(self, axis: Axes | None = None, n: int = 10) -> pd.DataFrame:
-        """Of the 10,000 commonest words, those that moved most from the first period to the last:
-        the n that rose and the n that fell on an axis, or without one, the n of greatest drift.
-        The axis has the anchors that those two periods share."""
+        """Find the common words that moved most from the first period to the last.
+
+        Some words always move far by chance, so compare the list with that of a shuffled timeline.
+
+        Parameters
+        ----------
+        axis : str or Anchors
+            Find the words that rose and fell on this axis. Without one, find those of the greatest
+            drift.
+        n : int
+            How many words to list, in each direction, out of the 10,000 commonest.
+
+        Returns
+        -------
+        DataFrame
+            Each word's `drift`. With an axis, its score in both periods and their `difference`, in
+            standard deviations.
+
+        Examples
+        --------
+        >>> len(el.load_timeline("un-debates").movers("affluence", n=5))
+        10
+        """
         return endpoints.movers(self.ends(), axis, n)
 
 

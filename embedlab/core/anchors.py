@@ -1,5 +1,7 @@
 """The words at the two ends of a dimension."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
@@ -9,13 +11,29 @@ from embedlab.core.guards import word_list
 
 @dataclass(frozen=True)
 class Anchors:
-    """Two lists of words. `from_pairs` makes paired ones, such as rich/poor.
+    """The words at the two ends (poles) of a cultural dimension. They are also called seed words.
 
-    `labels` names the positive and the negative pole in charts; the first words serve by default.
-    `test` holds words that no axis is built from, to check it with.
+    Parameters
+    ----------
+    positive, negative : list of str
+        The words of each pole. Ten or more to a pole make a steady axis.
+    paired : bool
+        Whether the two lists are partners, word for word, such as rich and poor.
+    name : str
+        What tables call the axis. By default it is named after its first words.
+    labels : tuple of str
+        What charts call the positive pole and the negative pole.
+    test : Anchors
+        Further words, from which no axis is built. `el.check` tries the axis on them.
+    credit : str
+        Who made the list. embedlab sets it for the lists of its catalog.
+    reading : str
+        How a file was read. `el.anchors` sets it.
 
-    >>> el.Anchors.from_pairs([("rich", "poor"), ("wealth", "poverty")]).negative
-    ['poor', 'poverty']
+    Examples
+    --------
+    >>> el.Anchors(["rich", "wealth"], ["poor", "poverty"]).name
+    'rich/poor'
     """
 
     positive: list[str]
@@ -24,7 +42,7 @@ class Anchors:
     paired: bool = False
     name: str = ""
     labels: tuple[str, str] = ("", "")
-    test: "Anchors | None" = None
+    test: Anchors | None = None
     # Set for catalog lists. The user did not type those, so a few missing words get no warning.
     credit: str = field(default="", compare=False)
     # How a file was read.
@@ -46,8 +64,25 @@ class Anchors:
         object.__setattr__(self, "name", self.name or f"{high}/{low}")
 
     @classmethod
-    def from_pairs(cls, pairs: Iterable[Iterable[str]], **details: Any) -> "Anchors":
-        """From (positive, negative) pairs. `details` may give name, labels and test."""
+    def from_pairs(cls, pairs: Iterable[Iterable[str]], **details: Any) -> Anchors:
+        """Make anchors from pairs of opposites.
+
+        Parameters
+        ----------
+        pairs : list of pairs
+            Each has the positive word first.
+        **details
+            `name`, `labels` or `test`, as for `el.Anchors`.
+
+        Returns
+        -------
+        Anchors
+
+        Examples
+        --------
+        >>> el.Anchors.from_pairs([("rich", "poor"), ("wealth", "poverty")]).negative
+        ['poor', 'poverty']
+        """
         both = []
         for pair in [pairs] if isinstance(pairs, str) else pairs:
             if isinstance(pair, str) or len(words := word_list(pair, "A pair")) != 2:
@@ -57,12 +92,13 @@ class Anchors:
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
+        """The pairs, each with its positive word first. Two plain lists have none."""
         if not self.paired:
             raise ValueError(f"The anchors {self.name!r} are two lists, not pairs.")
         return list(zip(self.positive, self.negative, strict=True))
 
-    def expanded(self, expand: Callable[[list[str]], list[str]]) -> "Anchors":
-        """With the wildcards, such as "immigr*", replaced by their words."""
+    def expanded(self, expand: Callable[[list[str]], list[str]]) -> Anchors:
+        """Internal. With the wildcards, such as "immigr*", replaced by their words."""
         if not any("*" in word for word in self.positive + self.negative):
             return self
         positive, negative = expand(self.positive), expand(self.negative)
@@ -73,8 +109,18 @@ class Anchors:
             )
         return replace(self, positive=positive, negative=negative)
 
-    def flip(self) -> "Anchors":
-        """The same anchors with the poles exchanged."""
+    def flip(self) -> Anchors:
+        """Exchange the two poles.
+
+        Returns
+        -------
+        Anchors
+
+        Examples
+        --------
+        >>> el.anchors("affluence").flip().pairs[0]
+        ('poor', 'rich')
+        """
         high, low = self.labels
         return replace(
             self,

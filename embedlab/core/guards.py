@@ -1,5 +1,7 @@
 """Checks of what users pass in, and the messages that they get back."""
 
+from __future__ import annotations
+
 import inspect
 import warnings
 from collections.abc import Iterable, Sequence
@@ -7,7 +9,13 @@ from numbers import Integral
 
 
 class DroppedWordsWarning(UserWarning):
-    """Some words were left out of a result."""
+    """Something that you asked for was left out of a result. The message names it.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> warnings.simplefilter("error", el.DroppedWordsWarning)  # Stop, rather than go on without it.
+    """
 
 
 class MissingWordsError(ValueError):
@@ -15,7 +23,25 @@ class MissingWordsError(ValueError):
 
 
 class UnknownWordError(KeyError, MissingWordsError):
-    """A space lacks a word. `suggestions` holds near spellings that it has."""
+    """A model or a corpus lacks a word. It is both a KeyError and a ValueError.
+
+    Parameters
+    ----------
+    word : str
+        The word that was asked for.
+    suggestions : list of str
+        Near spellings that are there.
+    place : str
+        Where it was looked for.
+
+    Examples
+    --------
+    >>> try:
+    ...     el.load("starter")["cofffee"]
+    ... except el.UnknownWordError as error:
+    ...     print(error.suggestions[0])
+    coffee
+    """
 
     def __init__(
         self, word: str, suggestions: Sequence[str] = (), place: str = "this space"

@@ -1,5 +1,7 @@
 """Words and a matrix."""
 
+from __future__ import annotations
+
 import copy
 import hashlib
 import json
@@ -24,8 +26,20 @@ MODEL_FACTS = ("name", "source", "licence", "citation", "recipe", "corpus")
 
 
 class Space:
-    """A vector for each word. It never changes: operations on it return a new one.
+    """A model: a vector for each word. `el.load` and `el.train` make one.
 
+    `space["word"]` gives a word's vector, and `"word" in space` says whether there is one. A space
+    never changes, so operations on it return a new one.
+
+    Parameters
+    ----------
+    words : list of str
+        The words, each once.
+    vectors : array
+        A row of numbers for each word.
+
+    Examples
+    --------
     >>> space = el.Space(["cat", "dog", "car"], [[1, 0.1], [1, 0.3], [0, 1]])
     >>> space.neighbours("cat", k=1).round(2).to_dict()
     {'dog': 0.98}
@@ -52,8 +66,9 @@ class Space:
         frame: str | None = None,
         info: Mapping[str, Any] | None = None,
         counts: np.ndarray | None = None,
-    ) -> "Space":
-        """Take over a matrix whose rows are known to be usable, without copying or reading it."""
+    ) -> Space:
+        """Internal. Take over a matrix whose rows are known to be usable, without copying or
+        reading it."""
         space = cls.__new__(cls)
         space._hold(Vocabulary(words), matrix, frame or fingerprint(matrix), info or {}, counts)
         return space
@@ -72,6 +87,7 @@ class Space:
 
     @property
     def words(self) -> list[str]:
+        """The words, in the order of the matrix."""
         return list(self.vocabulary.words)
 
     @property
@@ -135,31 +151,52 @@ class Space:
         return f"<Space{name}: {len(self):,} words, {self._matrix.shape[1]} dimensions{notes}>"
 
     def index(self, rows: Iterable[int] | None = None) -> pd.Index:
-        """The words of these rows, or of all, as a table's index."""
+        """Internal. The words of these rows, or of all, as a table's index."""
         words = self.vocabulary.words
         return pd.Index(words if rows is None else [words[row] for row in rows], name="word")
 
     def vector(self, query: str | Vector) -> Vector:
-        """A word's vector, or the given vector once it is known to belong in this space."""
+        """Internal. A word's vector, or the given vector once it is known to belong in this
+        space."""
         vector = self[query] if isinstance(query, str) else as_vector(query)
         shared_frame(vector, Vector(self._matrix[0], self._info.get("name", "space"), self.frame))
         return vector
 
     @cached_property
     def lengths(self) -> np.ndarray:
+        """The length of each word's vector."""
         return row_lengths(self._matrix)
 
     def cosines(self, query: str | Vector) -> np.ndarray:
-        """The cosine of every word with the query, in the order of `words`."""
+        """Internal. The cosine of every word with the query, in the order of `words`."""
         towards = direction(self.vector(query), self._matrix.shape[1]).astype(self._matrix.dtype)
         return np.clip(self._matrix @ towards / self.lengths, -1, 1)
 
     def units(self, rows: Any) -> np.ndarray:
-        """These rows at length one."""
+        """Internal. These rows at length one."""
         return unit(self._matrix[rows])
 
     def neighbours(self, word: str | Vector, k: int = 10) -> pd.Series:
-        """The k nearest words by cosine, leaving out those that the query was made from."""
+        """Find the words that are nearest to a word or a vector.
+
+        Parameters
+        ----------
+        word : str or Vector
+            What to start from. The words that a vector was made from are left out of the answer.
+        k : int
+            How many neighbours to list.
+
+        Returns
+        -------
+        Series
+            The cosine of each neighbour, nearest first.
+
+        Examples
+        --------
+        >>> space = el.load("starter")
+        >>> list(space.neighbours(space["king"] - space["man"] + space["woman"], k=1).index)
+        ['queen']
+        """
         vector = self.vector(word)
         scores = self.cosines(vector)
         own, _ = self.vocabulary.split(vector.words)
@@ -169,22 +206,54 @@ class Space:
         return remember(nearest, "neighbours", [self], [vector], k=k)
 
     def similarities(self, words: Iterable[str]) -> pd.DataFrame:
-        """The cosine of each of these words with each other."""
+        """Give the cosine of each of these words with each other.
+
+        Parameters
+        ----------
+        words : list of str
+            The words. One that is unknown is named in a warning.
+
+        Returns
+        -------
+        DataFrame
+            A row and a column for each word. `el.plot.similarities` draws it.
+
+        Examples
+        --------
+        >>> el.load("starter").similarities(["tea", "coffee", "senate"]).shape
+        (3, 3)
+        """
         rows, missing = self.vocabulary.rows(words)
         units, index = self.units(rows), self.index(rows)
         table = pd.DataFrame(np.clip(units @ units.T, -1, 1), index=index, columns=list(index))
         return remember(table, "similarities", [self], dropped=missing)
 
-    def subset(self, words: Iterable[str]) -> "Space":
-        """A space of these words alone, in the order given and in the same coordinates."""
+    def subset(self, words: Iterable[str]) -> Space:
+        """Make a space of these words alone, in the same coordinates.
+
+        Parameters
+        ----------
+        words : list of str
+            The words. One that is unknown is named in a warning.
+
+        Returns
+        -------
+        Space
+
+        Examples
+        --------
+        >>> el.load("starter").subset(["tea", "coffee"]).words
+        ['tea', 'coffee']
+        """
         rows, missing = self.vocabulary.rows(words)
         by_frequency = self._info.get("by_frequency", False) and rows == sorted(rows)
         return self.take(rows, dropped=missing, by_frequency=by_frequency)
 
     def take(
         self, rows: Any, matrix: np.ndarray | None = None, frame: str = "", **info: Any
-    ) -> "Space":
-        """These rows (a slice or their numbers) of this matrix, or of a changed copy of it."""
+    ) -> Space:
+        """Internal. These rows (a slice or their numbers) of this matrix, or of a changed copy of
+        it."""
         words = map(self.vocabulary.words.__getitem__, np.arange(len(self))[rows].tolist())
         counts = None if self._counts is None else self._counts[rows]
         matrix = (self._matrix if matrix is None else matrix)[rows]
@@ -193,20 +262,30 @@ class Space:
         space.vocabulary.cased = self.vocabulary.cased
         return space
 
-    def with_info(self, **facts: Any) -> "Space":
-        """The same words and vectors, with more known of them."""
+    def with_info(self, **facts: Any) -> Space:
+        """Internal. The same words and vectors, with more known of them."""
         told = copy.copy(self)
         told._info = self._info | facts
         return told
 
     def describe(self) -> dict[str, Any]:
-        """What a methods record says of this model."""
+        """Internal. What a methods record says of this model."""
         facts = {key: self._info[key] for key in MODEL_FACTS if key in self._info}
         size = {"words": len(self), "dimensions": self._matrix.shape[1]}
         return facts | size | {"checksum": self.checksum}
 
     def save(self, folder: str | PathLike) -> None:
-        """Write a folder that `el.load` opens. It replaces a saved space, and nothing else."""
+        """Write the space to a folder, which `el.load` opens.
+
+        Parameters
+        ----------
+        folder : str or path
+            A new folder, or one that holds a saved space, which is then replaced.
+
+        Examples
+        --------
+        >>> el.load("starter", limit=100).save("my_space")
+        """
         with store.writing(Path(folder).expanduser()) as writer:
             for block in blocks(len(self)):
                 writer.append(self._matrix[block])
@@ -216,7 +295,17 @@ class Space:
             )
 
     def to_gensim(self) -> Any:
-        """A copy, as gensim KeyedVectors."""
+        """Copy the space for use in gensim.
+
+        Returns
+        -------
+        gensim.models.KeyedVectors
+
+        Examples
+        --------
+        >>> len(el.load("starter", limit=100).to_gensim())
+        100
+        """
         from gensim.models import KeyedVectors
 
         model = KeyedVectors(self._matrix.shape[1])
@@ -226,7 +315,22 @@ class Space:
         return self._stamp(model, model.vectors)
 
     def to_whatlies(self, words: Iterable[str]) -> Any:
-        """A copy of these words, as a whatlies EmbeddingSet."""
+        """Copy some words for use in whatlies, which must be installed.
+
+        Parameters
+        ----------
+        words : list of str
+            The words. One that is unknown is named in a warning.
+
+        Returns
+        -------
+        whatlies.EmbeddingSet
+
+        Examples
+        --------
+        >>> len(el.load("starter").to_whatlies(["tea", "coffee"]))
+        2
+        """
         try:
             from whatlies import EmbeddingSet
         except ModuleNotFoundError as error:

@@ -1,5 +1,7 @@
 """A vector that knows its name, its words and its coordinate system."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Iterable, Sequence
 from numbers import Real
@@ -12,8 +14,27 @@ from embedlab.core.linalg import NEGLIGIBLE, fingerprint, resized, unit
 
 
 class Vector:
-    """A word's vector, or arithmetic on such vectors. `np.asarray(v)` gives the numbers.
+    """A word's vector, or the result of arithmetic on such vectors.
 
+    You get one from `space["word"]`. Vectors can be added, subtracted and multiplied by a number.
+    `a | b` is `a` without the part that points along `b`. `np.asarray(vector)` gives the numbers.
+
+    Parameters
+    ----------
+    values : array
+        The numbers.
+    name : str
+        What tables and charts call it.
+    frame : str
+        The coordinate system, as `space.frame` names it. Vectors of different systems cannot be
+        mixed.
+    words : list of str
+        The words that it was made from.
+    dropped : list of str
+        The words that were asked for, but that the model lacks.
+
+    Examples
+    --------
     >>> space = el.load("starter")
     >>> (space["king"] - space["man"] + space["woman"]).name
     'king - man + woman'
@@ -40,13 +61,28 @@ class Vector:
         self.dropped = list(dict.fromkeys(dropped))
 
     def named(self, name: str) -> Self:
-        """The same vector under another name, for tables and charts."""
+        """Give the same vector another name, for tables and charts.
+
+        Parameters
+        ----------
+        name : str
+            The new name.
+
+        Returns
+        -------
+        Vector
+
+        Examples
+        --------
+        >>> el.centroid(el.load("starter"), ["town", "village"]).named("place").name
+        'place'
+        """
         renamed = copy.copy(self)
         renamed.name = name
         return renamed
 
     def describe(self) -> dict[str, Any]:
-        """What a methods record says of this vector."""
+        """Internal. What a methods record says of this vector."""
         checksum = fingerprint(self._values[None])
         return {"words": list(self.words), "dropped": self.dropped, "checksum": checksum}
 
@@ -59,32 +95,32 @@ class Vector:
     def __repr__(self) -> str:
         return f"<Vector {self.name!r}, {len(self)} dimensions>"
 
-    def __add__(self, other: "Vector") -> "Vector":
+    def __add__(self, other: Vector) -> Vector:
         other = as_vector(other)
         return self._plus(other, 1, f"{_term(self, '|')} + {_term(other, '|')}")
 
-    def __sub__(self, other: "Vector") -> "Vector":
+    def __sub__(self, other: Vector) -> Vector:
         other = as_vector(other)
         return self._plus(other, -1, f"{_term(self, '|')} - {_term(other)}")
 
-    def __radd__(self, other: Any) -> "Vector":
+    def __radd__(self, other: Any) -> Vector:
         # sum() starts from zero.
         return self if isinstance(other, int) and other == 0 else as_vector(other) + self
 
-    def __rsub__(self, other: Any) -> "Vector":
+    def __rsub__(self, other: Any) -> Vector:
         return as_vector(other) - self
 
-    def __mul__(self, factor: float) -> "Vector":
+    def __mul__(self, factor: float) -> Vector:
         if not isinstance(factor, Real):
             raise TypeError("Multiply a vector by a number. To compare two, use el.cosine(a, b).")
         return self._times(float(factor), f"{float(factor):g} * {_term(self)}")
 
     __rmul__ = __mul__
 
-    def __truediv__(self, divisor: float) -> "Vector":
+    def __truediv__(self, divisor: float) -> Vector:
         return self._times(1 / float(divisor), f"{_term(self)} / {divisor:g}")
 
-    def __neg__(self) -> "Vector":
+    def __neg__(self) -> Vector:
         return self._times(-1, f"-{_term(self)}")
 
     def __matmul__(self, other: Any) -> Any:
@@ -96,13 +132,13 @@ class Vector:
     def __rmatmul__(self, other: Any) -> Any:
         return np.asarray(other) @ self._values
 
-    def __or__(self, away: "Vector | Iterable[Vector]") -> "Vector":
+    def __or__(self, away: Vector | Iterable[Vector]) -> Vector:
         return reject(self, away)
 
-    def _times(self, factor: float, name: str) -> "Vector":
+    def _times(self, factor: float, name: str) -> Vector:
         return Vector(self._values * factor, name, self.frame, self.words, self.dropped)
 
-    def _plus(self, other: "Vector", sign: int, name: str) -> "Vector":
+    def _plus(self, other: Vector, sign: int, name: str) -> Vector:
         frame = shared_frame(self, other)
         width = max(len(self), len(other))
         values = resized(self._values, width) + sign * resized(other._values, width)
@@ -159,8 +195,20 @@ def directions(vectors: Sequence[Vector], width: int | None = None) -> np.ndarra
 
 
 def cosine(a: Vector | ArrayLike, b: Vector | ArrayLike) -> float:
-    """The cosine of the angle between two vectors: 1 for the same direction, 0 for unrelated.
+    """Measure how alike two vectors are (their cosine similarity).
 
+    Parameters
+    ----------
+    a, b : Vector or array
+        Two vectors from the same model, such as `space["tea"]`.
+
+    Returns
+    -------
+    float
+        1 if they point the same way, 0 if they are at right angles, and −1 if they are opposed.
+
+    Examples
+    --------
     >>> round(el.cosine([1, 0], [1, 1]), 3)
     0.707
     """
@@ -186,12 +234,26 @@ def basis(vectors: list[Vector], width: int) -> np.ndarray:
 
 
 def reject(v: Vector, away: Vector | Iterable[Vector]) -> Vector:
-    """What is left of `v` at right angles to `away`: one vector, or a list that spans a subspace.
+    """Take one or more directions out of a vector (orthogonal projection). `v | away` does the
+    same.
 
+    Parameters
+    ----------
+    v : Vector
+        The vector to start from.
+    away : Vector or list of Vector
+        What to take out, such as a centroid or an axis.
+
+    Returns
+    -------
+    Vector
+        What is left of `v`. Its cosine with `away` is zero.
+
+    Examples
+    --------
     >>> space = el.load("starter")
-    >>> rest = el.reject(space["community"], space["town"])
-    >>> rest.name, abs(round(el.cosine(rest, space["town"]), 9))
-    ('community | town', 0.0)
+    >>> el.reject(space["community"], space["town"]).name
+    'community | town'
     """
     v, others = as_vector(v), vector_list(away)
     frame = shared_frame(v, *others)

@@ -1,5 +1,7 @@
 """The notebooks' exercises: blanks to fill in, and checks of the answers."""
 
+from __future__ import annotations
+
 import inspect
 import re
 import warnings
@@ -30,7 +32,21 @@ def stop_at_blanks(lines: list[str]) -> list[str]:
 
 
 def check_answer(exercise: str) -> None:
-    """Say whether the notebook's variables hold the right answer to an exercise."""
+    """Check your answer to an exercise, and print "Right." or a hint.
+
+    Parameters
+    ----------
+    exercise : str
+        The notebook's number and the exercise's, such as "1.2". The answer is read from the
+        notebook's variables.
+
+    Examples
+    --------
+    >>> space = el.load("starter")
+    >>> capital = space["paris"] - space["france"] + space["italy"]
+    >>> el.check_answer("1.2")
+    Right.
+    """
     check = CHECKS[one_of(exercise, "exercise", list(CHECKS))]
     variables, names = inspect.stack(0)[1].frame.f_globals, inspect.signature(check).parameters
     if lacking := [name for name in names if variables.get(name, ...) is ...]:

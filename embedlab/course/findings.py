@@ -1,5 +1,7 @@
 """The table that closes each study."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -13,15 +15,26 @@ FORM = '(finding, paper, result, ">", 0)'
 
 
 def findings(*rows: tuple) -> pd.DataFrame:
-    """A paper's findings beside this run's, from rows of (finding, paper, result, relation, bound).
+    """Set a paper's findings beside your own, with a verdict on each.
 
-    `result` is a row, or several rows, of a table with `low` and `high`. `relation` is ">" or "<",
-    and `bound` a number or other such rows; or it is "within", and `bound` is two numbers. A finding
-    holds when the whole interval agrees, does not hold when none of it does, and is otherwise
-    unclear. So nothing is ranked whose intervals overlap. A `result` of None cannot be tested.
+    A finding holds when its whole interval agrees, does not hold when none of it does, and is
+    otherwise unclear.
 
-    A plain fact that has no uncertainty, such as a count, is (finding, paper, value, True or False).
+    Parameters
+    ----------
+    *rows : tuple
+        Each is (finding, paper's value, result, relation, bound). The result is one or more rows of
+        a table with `low` and `high`, or None if it cannot be tested. The relation is ">" or "<",
+        and the bound a number or other such rows. Or it is "within", and the bound two numbers. A
+        plain fact, such as a count, is (finding, paper's value, your value, True or False).
 
+    Returns
+    -------
+    DataFrame
+        A row for each finding, with `paper`, `this run` and `verdict`.
+
+    Examples
+    --------
     >>> golf = el.project_intervals(el.load("starter"), ["golf"], ["affluence"])
     >>> el.findings(("Golf is rich", "+", golf, ">", 0))["verdict"].tolist()
     ['holds']

@@ -1,5 +1,7 @@
 """What a paper's methods section needs to say of a result."""
 
+from __future__ import annotations
+
 import itertools
 import platform
 from collections.abc import Iterator
@@ -51,16 +53,24 @@ class Record(str):
 
 
 def methods(result: Any, prose: bool = False) -> Record:
-    """A result's model and checksum, anchors used and dropped, settings, versions, and what to cite.
+    """Write down what a result rests on: the model, the anchors, the settings, and what to cite.
 
-    Pass a table or report as embedlab returned it, an axis, or a space. With `prose`, it is a
-    paragraph to paste into a paper.
+    Parameters
+    ----------
+    result : table, report, Axis or Space
+        As embedlab returned it. A table whose numbers you have changed has no record.
+    prose : bool
+        If True, write a paragraph to paste into a paper.
 
-    >>> print(el.methods(el.project(el.load("starter"), ["golf"], ["affluence"])))
-    Analysis: project
-    ...
-    Axis 'affluence', by pairs, from poor to rich
-    ...
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> scores = el.project(el.load("starter"), ["golf"], ["affluence"])
+    >>> el.methods(scores).splitlines()[0]
+    'Analysis: project'
     """
     if isinstance(result, Space):
         result = remember(SimpleNamespace(), "a model", [result])

@@ -1,5 +1,7 @@
 """Anchors from the catalog, a file, a DataFrame or typed pairs."""
 
+from __future__ import annotations
+
 import ast
 import os
 import re
@@ -32,15 +34,30 @@ def anchors(
     labels: Labels = None,
     encoding: str | None = None,
 ) -> Anchors:
-    """A list from the catalog, a file or a DataFrame, or pairs written as "rich/poor, wealth/poverty".
+    """Read the anchor words of an axis.
 
-    A table has two columns, the positive pole first or named in a header; they are pairs if every
-    row has both. Or it has the columns `word` and `pole`. Where it can be read two ways, you are asked
-    for `header` (True, False or its row's number), or for the `dimension` whose rows you want.
-    `name` names the axis, and `labels` its positive and its negative pole.
+    Parameters
+    ----------
+    source : str, path or DataFrame
+        A built-in list's name, pairs typed as "rich/poor, wealth/poverty", or a table. A table has
+        two columns with the positive pole first, or the columns `word` and `pole`.
+    header : bool or int
+        Whether the table has a header, or the number of its row. Needed only if you are asked.
+    dimension : str or list
+        Whose rows to take, if the table holds several dimensions.
+    name : str
+        What tables and charts call the axis.
+    labels : tuple of str
+        The names of the positive pole and the negative pole.
+    encoding : str
+        The file's encoding, such as "cp1252". Needed only if letters come out wrong.
 
-    >>> el.anchors("affluence").pairs[0]
-    ('rich', 'poor')
+    Returns
+    -------
+    Anchors
+
+    Examples
+    --------
     >>> el.anchors("rich/poor, upper class/lower class", name="class").negative
     ['poor', 'lower class']
     """

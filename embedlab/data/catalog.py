@@ -1,5 +1,7 @@
 """Outside files: downloaded or added by hand, checked, and kept in one cache."""
 
+from __future__ import annotations
+
 import difflib
 import glob
 import os
@@ -24,7 +26,15 @@ RECHECK_BYTES = 50_000_000
 
 
 class DataUnavailableError(OSError):
-    """A catalog file could not be had. The message says what to do."""
+    """A file of the catalog could not be downloaded. The message says what to do.
+
+    Examples
+    --------
+    >>> try:
+    ...     rated = el.ratings("mrc")
+    ... except el.DataUnavailableError:
+    ...     rated = el.ratings("glasgow")
+    """
 
 
 def home() -> Path:
@@ -38,7 +48,18 @@ def offline() -> bool:
 
 
 def catalog() -> pd.DataFrame:
-    """Every model, corpus, rating set and anchor list that can be asked for by name."""
+    """List every model, corpus, set of ratings and list of anchors that can be asked for by name.
+
+    Returns
+    -------
+    DataFrame
+        A row for each name, with its `status`, `kind`, `about`, `source`, `licence` and `citation`.
+
+    Examples
+    --------
+    >>> el.catalog().loc["starter", "status"]
+    'built in'
+    """
 
     def status(name: str, entry: dict[str, Any]) -> str:
         if "file" not in entry:
@@ -87,7 +108,22 @@ def locate(source: str | PathLike, kind: str) -> tuple[dict[str, Any], Path | No
 
 
 def on_hand(name: str) -> bool:
-    """Whether this catalog entry can be used without a download."""
+    """Say whether an entry of the catalog can be used without a download.
+
+    Parameters
+    ----------
+    name : str
+        A name from `el.catalog()`.
+
+    Returns
+    -------
+    bool
+
+    Examples
+    --------
+    >>> el.on_hand("starter")
+    True
+    """
     return "file" not in entry(name) or _cached(name).exists()
 
 

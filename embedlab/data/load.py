@@ -1,5 +1,7 @@
 """One way in for every model."""
 
+from __future__ import annotations
+
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -22,12 +24,25 @@ REPORTED = {
 
 
 def load(source: Any, limit: int | None = None, encoding: str | None = None) -> Space:
-    """A Space from a catalog name, a file, a saved space, a DataFrame, gensim or whatlies.
+    """Open a model of word vectors.
 
-    Files may be word2vec, GloVe, fastText, CSV or gensim saves, compressed or in a zip. Reading one
-    never runs code from it. `limit` keeps the first words, in most models the most frequent.
-    `encoding` is that of the words in a file, where it is not UTF-8.
+    Parameters
+    ----------
+    source : str, path, DataFrame or model
+        "starter" ships with embedlab, and `el.catalog()` lists other names. Or give a file
+        (word2vec, GloVe, fastText, CSV or a gensim save), a saved space, or a gensim or whatlies
+        object. Reading a file never runs code from it.
+    limit : int
+        Keep only this many of the first words, which in most models are the commonest.
+    encoding : str
+        The encoding of the words in a file, if it is not UTF-8.
 
+    Returns
+    -------
+    Space
+
+    Examples
+    --------
     >>> el.load("starter", limit=5000)
     <Space 'starter': 5,000 words, 300 dimensions>
     """

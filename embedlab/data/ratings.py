@@ -1,5 +1,7 @@
 """People's ratings of words."""
 
+from __future__ import annotations
+
 from os import PathLike
 
 import numpy as np
@@ -35,12 +37,29 @@ def ratings(
     dimension: Choice = None,
     encoding: str | None = None,
 ) -> pd.Series:
-    """Ratings by word, from the catalog, a table in a file, a DataFrame or the MRC's mrc2.dct.
+    """Read people's ratings of words.
 
-    `column` is needed where a table has several columns of numbers, and `dimension` where its rows
-    rate several qualities. Unrated words are left out, and a word that several people rated gets
-    its mean.
+    Parameters
+    ----------
+    source : str, path or DataFrame
+        "glasgow" ships with embedlab. Or give a table with a column of words and a column of
+        numbers.
+    column : str
+        The column of ratings, if the table has several columns of numbers.
+    header : bool or int
+        Whether the table has a header, or the number of its row. Needed only if you are asked.
+    dimension : str or list
+        Whose rows to take, if the rows rate several qualities.
+    encoding : str
+        The file's encoding, such as "cp1252". Needed only if letters come out wrong.
 
+    Returns
+    -------
+    Series
+        A rating for each word. A word that several people rated gets their mean.
+
+    Examples
+    --------
     >>> float(el.ratings("glasgow")["apple"])
     6.824
     """

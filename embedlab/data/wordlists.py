@@ -1,5 +1,7 @@
 """A list of words, from a file or a DataFrame."""
 
+from __future__ import annotations
+
 from os import PathLike
 from pathlib import Path
 
@@ -29,10 +31,31 @@ def words(
     column: str | None = None,
     encoding: str | None = None,
 ) -> WordList:
-    """The words of a file: one to a line, all on one line, or in a column named `word`.
+    """Read a list of words.
 
-    Where the file can be read two ways, you are asked for `header` (True, False or its row's number),
-    for the `column` of the words, or for a `category`, as in a LIWC-style .dic file.
+    Parameters
+    ----------
+    source : path or DataFrame
+        The words may stand one to a line, all on one line, in a column headed `word`, or in a
+        LIWC-style .dic file.
+    header : bool or int
+        Whether the table has a header, or the number of its row. Needed only if you are asked.
+    category : str or list
+        Whose words to take, if the file sorts them into categories.
+    column : str
+        The column that holds the words, if there are several.
+    encoding : str
+        The file's encoding, such as "cp1252". Needed only if letters come out wrong.
+
+    Returns
+    -------
+    list of str
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> list(el.words(pd.DataFrame({"word": ["golf", "boxing"]})))
+    ['golf', 'boxing']
     """
     if isinstance(source, str | PathLike) and Path(source).suffix.lower() == ".dic":
         found, reading = read_categories(source, category, encoding)

@@ -1,5 +1,7 @@
 """The Word Embedding Association Test (Caliskan, Bryson & Narayanan 2017)."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
@@ -14,7 +16,25 @@ from embedlab.infer.classical import repartition_test
 
 @dataclass
 class Weat:
-    """`p_value` is one-sided, for X leaning to A more than Y does. `scores` holds each word's lean."""
+    """The result of `el.weat`.
+
+    Attributes
+    ----------
+    effect_size : float
+        How much more X leans to A than Y does, in standard deviations.
+    p_value : float
+        The one-sided p-value. `exact` says whether every way to split the words was counted.
+    scores : DataFrame
+        Each word's `target` list and its `lean`.
+    dropped : list of str
+        The words that the model lacks.
+
+    Examples
+    --------
+    >>> lists = (["rose", "lily"], ["flea", "moth"]), (["love"], ["filth"])
+    >>> list(el.weat(el.load("starter"), *lists).scores)
+    ['target', 'lean']
+    """
 
     effect_size: float
     p_value: float
@@ -29,8 +49,25 @@ def weat(
     attributes: Sequence[Iterable[str]],
     seed: int = 0,
 ) -> Weat:
-    """Do the targets X and Y differ in how they lean between the attributes A and B?
+    """Run the Word Embedding Association Test (Caliskan, Bryson & Narayanan 2017).
 
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    targets : two lists of words
+        X and Y, such as flowers and insects. The original tests have 8 to 25 words in each.
+    attributes : two lists of words
+        A and B, such as pleasant and unpleasant words.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
+
+    Returns
+    -------
+    Weat
+
+    Examples
+    --------
     >>> flowers, insects = ["rose", "tulip", "daisy", "lily"], ["flea", "moth", "wasp", "maggot"]
     >>> good, bad = ["love", "peace", "gentle"], ["filth", "poison", "ugly"]
     >>> el.weat(el.load("starter"), (flowers, insects), (good, bad)).p_value < 0.05

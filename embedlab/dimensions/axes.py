@@ -1,5 +1,7 @@
 """A cultural dimension as a unit vector."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from numbers import Real
@@ -20,7 +22,22 @@ Axes = AxisLike | Iterable[AxisLike] | Mapping[str, AxisLike]
 
 
 class Axis(Vector):
-    """`poles` holds the anchors that it was built from, and `dropped` the words that were lost."""
+    """A cultural dimension, as a vector of length one. `el.axis` makes one.
+
+    Attributes
+    ----------
+    poles : Anchors
+        The anchors that it was built from.
+    dropped : list of str
+        The anchor words that could not be used.
+    method : str
+        How it was built.
+
+    Examples
+    --------
+    >>> el.axis(el.load("starter"), "affluence").poles.labels
+    ('rich', 'poor')
+    """
 
     def __init__(self, anchoring: Anchoring) -> None:
         values, self.threshold = anchoring.fit()
@@ -28,14 +45,25 @@ class Axis(Vector):
         words = self.poles.positive + self.poles.negative
         super().__init__(values, self.poles.name, anchoring.space.frame, words, anchoring.dropped)
 
-    def flip(self) -> "Axis":
-        """The same dimension with its poles exchanged."""
+    def flip(self) -> Axis:
+        """Exchange the two poles, so that every score changes its sign.
+
+        Returns
+        -------
+        Axis
+
+        Examples
+        --------
+        >>> el.axis(el.load("starter"), "affluence").flip().poles.labels
+        ('poor', 'rich')
+        """
         flipped = axis_like(self, self.anchoring.anchors.flip())
         return flipped if self.name == self.poles.name else flipped.named(self.name)
 
     __neg__ = flip
 
     def describe(self) -> dict[str, Any]:
+        """Internal."""
         listed = self.anchoring.listed
         return {
             "method": self.method,
@@ -65,11 +93,24 @@ def axis_like(model: Axis, anchors: Anchors) -> Axis:
 
 
 def axis(space: Space, anchors: AnchorsLike, method: str | None = None) -> Axis:
-    """The direction from the negative anchors to the positive ones.
+    """Build a cultural dimension (a semantic axis): the direction from one pole to the other.
 
-    `method` is "pairs" (the default for pairs), "means" (for two lists), "pca" or "svm"; or "sum",
-    which learned scales use.
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    anchors : str, path or Anchors
+        A built-in name such as "gender", pairs such as "rich/poor, wealth/poverty", or a file.
+    method : str
+        How to get a direction from the anchors: "pairs", "means", "pca", "svm" or "sum". The
+        default, "pairs" for pairs and otherwise "means", suits most work.
 
+    Returns
+    -------
+    Axis
+
+    Examples
+    --------
     >>> el.axis(el.load("starter"), "affluence")
     <Axis 'affluence' from poor (−) to rich (+), by pairs: 56 of 56 anchor words>
     """

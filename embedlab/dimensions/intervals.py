@@ -4,6 +4,8 @@ Each anchor is left out in turn (the jackknife), as a bootstrap of so few runs n
 They say nothing of how it would vary in another corpus. That takes retraining: see `el.resample`.
 """
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Callable
 from typing import Any
@@ -71,10 +73,35 @@ def _table(
 def project_intervals(
     space: Space, words: Words, axes: Axes, level: float = 0.95, seed: int = 0
 ) -> pd.DataFrame:
-    """`el.project` with intervals over the anchors, a row per word and axis.
+    """Score words on axes, and show how far each score depends on the choice of anchors.
 
-    `chance` is the size of score that the word stays within on axes of random words. Zero need not
-    be the usual score, so `percentile` says how many words of like frequency score lower.
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    words : list
+        The words to score. Vectors, such as a centroid, may stand among them.
+    axes : list or dict
+        Built-in names such as "gender", pairs such as "rich/poor", files or Anchors. A dict gives
+        them names. A plain vector will not do, since the axis is built again.
+    level : float
+        The confidence level of the intervals. 0.95 is the usual one.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
+
+    Returns
+    -------
+    DataFrame
+        A row for each word and axis, with the `estimate`, its standard error `se`, the interval
+        from `low` to `high`, and the number `n` of what `over` names. `chance` is how large a score
+        the word gets on axes of random words. `percentile` says how many words of like frequency
+        score lower, since zero need not be the usual score.
+
+    Examples
+    --------
+    >>> table = el.project_intervals(el.load("starter"), ["golf"], ["affluence"])
+    >>> bool(table["low"].iloc[0] > 0)
+    True
     """
     words, generator = list(dict.fromkeys(query_list(space, words))), np.random.default_rng(seed)
     vectors, tables = resolve(space, axes, plain_words(words)), []
@@ -100,11 +127,33 @@ def project_intervals(
 
 
 def angle_intervals(space: Space, axes: Axes, level: float = 0.95, seed: int = 0) -> pd.DataFrame:
-    """`el.angles` with intervals over the anchors, a row per two axes.
+    """Give the cosine between each two axes, with an interval over their anchors.
 
-    `chance` is the size of cosine that two axes of random words stay within. The fewer the anchors,
-    the smaller a cosine comes out; `corrected` is the cosine that unlimited pairs would give.
-    It is blank for anchors that are not paired.
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    axes : list or dict
+        Built-in names such as "gender", pairs such as "rich/poor", files or Anchors. A dict gives
+        them names. A plain vector will not do, since the axis is built again.
+    level : float
+        The confidence level of the intervals. 0.95 is the usual one.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
+
+    Returns
+    -------
+    DataFrame
+        A row for each two axes, with the `estimate`, its standard error `se`, the interval from
+        `low` to `high`, and the number `n` of what `over` names. `chance` is how large a cosine two
+        axes of random words get. Few anchors make a cosine too small, so for paired anchors
+        `corrected` gives the cosine that unlimited pairs would, with its own interval.
+
+    Examples
+    --------
+    >>> table = el.angle_intervals(el.load("starter"), ["affluence", "status"])
+    >>> bool(table["low"].iloc[0] > 0)
+    True
     """
     vectors, generator, tables = resolve(space, axes), np.random.default_rng(seed), {}
     if len(vectors) < 2:
@@ -149,11 +198,29 @@ def _noise_free(anchoring: Anchoring) -> np.ndarray:
 def anchor_intervals(
     space: Space, axes: Axes, analysis: Callable[[dict[str, Axis]], Any], level: float = 0.95
 ) -> pd.DataFrame:
-    """An interval over anchors for any numbers that you compute from axes, such as a difference.
+    """Put an interval on any number that you compute from axes, by leaving out each anchor in turn
+    (the jackknife).
 
-    `analysis` gets a dict of the axes by name, and returns a number, a Series or a DataFrame. It
-    runs once with all the anchors, and again without each in turn (the jackknife).
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    axes : list or dict
+        Built-in names such as "gender", pairs such as "rich/poor", files or Anchors. A dict gives
+        them names. A plain vector will not do, since the axis is built again.
+    analysis : function
+        It gets a dict of the axes by name, and returns a number, a Series or a DataFrame.
+    level : float
+        The confidence level of the intervals. 0.95 is the usual one.
 
+    Returns
+    -------
+    DataFrame
+        A row for each number, with the `estimate`, its standard error `se`, the interval from `low`
+        to `high`, and the number `n` of what `over` names.
+
+    Examples
+    --------
     >>> space = el.load("starter")
     >>> def gap(axes):
     ...     scores = el.project(space, ["golf", "boxing"], axes)

@@ -1,5 +1,7 @@
 """Where words fall on axes, and how axes lie to one another."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -57,11 +59,25 @@ def query_record(space: Space, words: Sequence[str | Vector]) -> dict[str, Any]:
 
 
 def project(space: Space, words: Words, axes: Axes) -> pd.DataFrame:
-    """The cosine of each word with each axis. A word that the space lacks is a row of NaN.
+    """Score words on axes. A score is the word's cosine with the axis.
 
-    An axis is a built-in list's name, a file, Anchors or any vector. A dict names the columns.
-    Among the words may stand vectors, such as a centroid or `space["king"] - space["man"]`.
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    words : list
+        The words to score. Vectors, such as a centroid, may stand among them.
+    axes : list or dict
+        Built-in names such as "gender", pairs such as "rich/poor", files, Anchors or any vectors. A
+        dict gives them names.
 
+    Returns
+    -------
+    DataFrame
+        A row for each word and a column for each axis. A word that the model lacks has NaN.
+
+    Examples
+    --------
     >>> scores = el.project(el.load("starter"), ["golf", "boxing"], ["affluence", "gender"])
     >>> scores["affluence"].idxmax()
     'golf'
@@ -77,7 +93,26 @@ def project(space: Space, words: Words, axes: Axes) -> pd.DataFrame:
 
 
 def angles(space: Space, axes: Axes) -> pd.DataFrame:
-    """The cosine between each two axes: 0 for independent dimensions, 1 for the same one."""
+    """Measure how far axes overlap, by the cosine between each two.
+
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    axes : list or dict
+        Built-in names such as "gender", pairs such as "rich/poor", files, Anchors or any vectors. A
+        dict gives them names.
+
+    Returns
+    -------
+    DataFrame
+        A row and a column for each axis. 0 means independent dimensions, and 1 the same one.
+
+    Examples
+    --------
+    >>> el.angles(el.load("starter"), ["affluence", "status", "gender"]).shape
+    (3, 3)
+    """
     vectors = resolve(space, axes)
     rows, names = directions(vectors), [vector.name for vector in vectors]
     table = pd.DataFrame(np.clip(rows @ rows.T, -1, 1), pd.Index(names, name="axis"), names)
@@ -85,9 +120,23 @@ def angles(space: Space, axes: Axes) -> pd.DataFrame:
 
 
 def distortion(cosines: pd.DataFrame) -> pd.DataFrame:
-    """Three axes' angles in degrees, beside the best that a flat drawing can do.
+    """Show what is lost when three axes are drawn on flat paper.
 
-    `cosines` is `el.angles` of three axes. The first keeps its true angle with both others.
+    Parameters
+    ----------
+    cosines : DataFrame
+        `el.angles` of three axes. The first keeps its true angle with both others.
+
+    Returns
+    -------
+    DataFrame
+        For each two axes, their `true` angle and their angle `in a plane`, in degrees.
+
+    Examples
+    --------
+    >>> three = el.angles(el.load("starter"), ["employment", "cultivation", "status"])
+    >>> list(el.distortion(three))
+    ['true', 'in a plane']
     """
     if cosines.shape != (3, 3):
         raise ValueError(f"Expected el.angles of three axes, not a table of shape {cosines.shape}.")
@@ -103,7 +152,30 @@ def distortion(cosines: pd.DataFrame) -> pd.DataFrame:
 def extremes(
     space: Space, axis: AxisLike, n: int = 10, among: Iterable[str] | None = None
 ) -> pd.DataFrame:
-    """The n words at each end of an axis, from highest score to lowest, without its own anchors."""
+    """Find the words at the two ends of an axis, leaving out its own anchors.
+
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    axis : str, Anchors or Vector
+        A built-in name such as "gender", pairs such as "rich/poor", or any vector.
+    n : int
+        How many words to take from each end.
+    among : list of str
+        Look only among these words. By default all words count, rare ones too.
+
+    Returns
+    -------
+    DataFrame
+        The words and their scores, from highest to lowest.
+
+    Examples
+    --------
+    >>> sports = ["golf", "tennis", "soccer", "boxing"]
+    >>> list(el.extremes(el.load("starter"), "affluence", n=1, among=sports).index)
+    ['golf', 'boxing']
+    """
     words = None if among is None else word_list(among, "among")
     vector = resolve_one(space, axis, words or [])
     rows = np.arange(len(space)) if words is None else space.vocabulary.split(words)[0]
@@ -115,7 +187,27 @@ def extremes(
 
 
 def suggest_anchors(space: Space, anchors: AxisLike, n: int = 10) -> pd.DataFrame:
-    """Candidates for each pole: words near its anchors and far toward its end. Read them first."""
+    """Suggest further words for each pole. Read them before you use them.
+
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    anchors : str, path or Anchors
+        A built-in name such as "gender", pairs such as "rich/poor, wealth/poverty", or a file.
+    n : int
+        How many words to suggest for each pole.
+
+    Returns
+    -------
+    DataFrame
+        The columns `positive` and `negative`, best first.
+
+    Examples
+    --------
+    >>> el.suggest_anchors(el.load("starter"), "affluence", n=5).shape
+    (5, 2)
+    """
     vector = resolve_one(space, anchors)
     poles, along = anchored(vector).used(), space.cosines(vector)
     own = space.vocabulary.split(vector.words)[0]
@@ -131,10 +223,32 @@ def suggest_anchors(space: Space, anchors: AxisLike, n: int = 10) -> pd.DataFram
 def regress(
     space: Space, outcome: AxisLike, predictors: Axes, words: Iterable[str] | None = None
 ) -> pd.DataFrame:
-    """Standardised least squares of words' scores on one axis, on their scores on others.
+    """Ask what each of several axes adds to predicting words' scores on another.
 
-    `coefficient` holds the other predictors fixed; `alone` is the plain correlation. There are no
-    standard errors, as words are not independent cases. By default all words count.
+    To compare groups of writers, use `uses.regress` instead.
+
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    outcome : str, Anchors or Vector
+        The axis whose scores are predicted.
+    predictors : list or dict
+        The axes that predict them.
+    words : list of str
+        The words that serve as cases. By default all words do.
+
+    Returns
+    -------
+    DataFrame
+        For each predictor, its standardised `coefficient` with the others held fixed, and its plain
+        correlation, `alone`. Words are not independent cases, so for an interval use
+        `el.anchor_intervals`.
+
+    Examples
+    --------
+    >>> list(el.regress(el.load("starter"), "affluence", ["education", "cultivation"]))
+    ['coefficient', 'alone']
     """
     words = None if words is None else word_list(words)
     target, *others = resolve_one(space, outcome), *resolve(space, predictors, words or [])

@@ -1,5 +1,7 @@
 """The evidence that an axis can be trusted."""
 
+from __future__ import annotations
+
 import contextlib
 import html
 from functools import cached_property
@@ -23,19 +25,59 @@ NO_BETTER = "NO BETTER THAN RANDOM WORDS"
 ONE_WORD = "With only one word at each pole, the axis cannot be checked. Add anchors."
 
 
-def check(space: Space, anchors: AxisLike, method: str | None = None, seed: int = 0) -> "Check":
-    """A report on an axis. Show it, or draw it with `el.plot.check`.
+def check(space: Space, anchors: AxisLike, method: str | None = None, seed: int = 0) -> Check:
+    """Find out whether an axis can be trusted, by comparing it with axes of random words.
 
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    anchors : str, path or Anchors
+        A built-in name such as "gender", pairs such as "rich/poor, wealth/poverty", or a file.
+    method : str
+        How to get a direction from the anchors: "pairs", "means", "pca", "svm" or "sum". The
+        default, "pairs" for pairs and otherwise "means", suits most work.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
+
+    Returns
+    -------
+    Check
+        Show it, or draw it with `el.plot.check`.
+
+    Examples
+    --------
     >>> report = el.check(el.load("starter"), "gender")
-    >>> bool(report.pairdir > report.null.loc["PairDir", "high"])
-    True
+    >>> "no better" in report.verdicts[0]
+    False
     """
     ((listed, own_method),) = definitions([anchors]).values()
     return Check(axis(space, listed, method or own_method), seed)
 
 
 def random_axes(space: Space, like: AxisLike, n: int = RANDOM_DRAWS, seed: int = 0) -> list[Axis]:
-    """Axes built as `like` is, from as many words drawn at random. They show what chance gives."""
+    """Build axes from random words, to see what chance gives.
+
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    like : str, Anchors or Axis
+        The axis to imitate. Each random axis has as many anchors, and the same method.
+    n : int
+        How many axes to draw.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
+
+    Returns
+    -------
+    list of Axis
+
+    Examples
+    --------
+    >>> len(el.random_axes(el.load("starter"), like="gender", n=3))
+    3
+    """
     model, generator = anchored(resolve_one(space, like)), np.random.default_rng(seed)
     drawn = []
     for number in range(whole_number(n, "n")):
@@ -47,8 +89,22 @@ def random_axes(space: Space, like: AxisLike, n: int = RANDOM_DRAWS, seed: int =
 
 
 class Check:
-    """`summary` is the report. Its parts: `lost`, `pairdir`, `accuracy`, `influence`, `agreement`,
-    `null` and `frequency`."""
+    """A report on an axis's reliability. `el.check` makes one.
+
+    Attributes
+    ----------
+    summary : DataFrame
+        Each figure's `value`, the range that random words give, and a `note`.
+    verdicts : list of str
+        The main figures, as sentences.
+    lost, pairdir, accuracy, influence, agreement, null, frequency
+        The parts of the report. Each has its own help.
+
+    Examples
+    --------
+    >>> list(el.check(el.load("starter"), "gender").summary)
+    ['value', 'chance low', 'chance high', 'note']
+    """
 
     def __init__(self, built: Axis, seed: int = 0) -> None:
         self.axis = built
@@ -141,7 +197,8 @@ class Check:
         return matrix.T @ matrix
 
     def draw_more(self) -> bool:
-        """Try one more random axis for `null`, if it needs one. An explorer does so between redraws."""
+        """Internal. Try one more random axis for `null`, if it needs one. An explorer does so
+        between redraws."""
         if more := len(self._draws) < RANDOM_DRAWS:
             rows = self._anchoring.random(self._generator)
             accuracy = _share(self._cross_validate(rows))

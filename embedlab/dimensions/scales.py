@@ -1,5 +1,7 @@
 """A scale learned from people's ratings (Neuman, Turney & Cohen 2012)."""
 
+from __future__ import annotations
+
 from functools import cached_property
 
 import numpy as np
@@ -17,11 +19,28 @@ FEWEST_RATINGS = 20
 MOST_PARADIGMS = 1000
 
 
-def learn_scale(space: Space, ratings: pd.Series, n_words: int = 40, seed: int = 0) -> "Scale":
-    """Search the vocabulary for anchors whose axis follows the ratings. Higher scores mean higher ratings.
+def learn_scale(space: Space, ratings: pd.Series, n_words: int = 40, seed: int = 0) -> Scale:
+    """Search for anchors whose axis follows people's ratings (Neuman, Turney & Cohen 2012).
 
-    Half of the rated words guide the search; the other half are kept out of it, and test the result.
+    Half of the rated words guide the search. The other half test the result.
 
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    ratings : Series
+        A number for each word. It takes at least 20 words, and works best with a thousand or more.
+    n_words : int
+        How many anchors to choose, half for each pole.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
+
+    Returns
+    -------
+    Scale
+
+    Examples
+    --------
     >>> scale = el.learn_scale(el.load("starter"), el.ratings("glasgow"))
     >>> bool(scale.scores["donut"] > scale.scores["idea"])
     True
@@ -101,8 +120,28 @@ def _search(space: Space, train: pd.Series, test: pd.Series, steps: int) -> list
 
 
 class Scale:
-    """`paradigms` lists the chosen words with the running correlations. `scores` gives every word
-    0 to 1, and `axis` works wherever another axis does. `train` and `test` hold the two halves."""
+    """A scale that was learned from ratings. `el.learn_scale` makes one.
+
+    Attributes
+    ----------
+    axis : Axis
+        It works wherever another axis does.
+    scores : Series
+        Every word's score, stretched to run from 0 to 1.
+    train_r, test_r : float
+        The correlation with the ratings in each half. `test_r` is the honest one.
+    accuracy : float
+        The share of test words that land on the right side of the median.
+    paradigms : DataFrame
+        The chosen words, with the correlations after each.
+    train, test : Series
+        The two halves of the ratings.
+
+    Examples
+    --------
+    >>> el.learn_scale(el.load("starter"), el.ratings("glasgow")).test_r > 0.8
+    True
+    """
 
     def __init__(
         self,

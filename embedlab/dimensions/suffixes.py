@@ -1,5 +1,7 @@
 """Does a suffix move words along an axis, as -ness makes them abstract?"""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 
@@ -15,8 +17,21 @@ from embedlab.infer.classical import mean_test
 
 @dataclass(repr=False)
 class SuffixTest:
-    """`pairs` has a row per pair. `summary` has the paired t-test of their differences, as they are
-    and, where frequencies are known, with each word set against words of like frequency."""
+    """The result of `el.suffix_test`.
+
+    Attributes
+    ----------
+    pairs : DataFrame
+        A row for each pair, with both scores and their `difference`.
+    summary : DataFrame
+        A paired t-test of the differences. Where the model knows frequencies, a second row sets
+        each word against words of like frequency.
+
+    Examples
+    --------
+    >>> list(el.suffix_test(el.load("starter"), "status").summary.index)
+    ['as they are', 'at like frequency']
+    """
 
     pairs: pd.DataFrame
     summary: pd.DataFrame
@@ -51,8 +66,26 @@ def stems(word: str, suffix: str) -> list[str]:
 
 
 def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness") -> SuffixTest:
-    """Compare every word that ends in the suffix with its stem. Pairs are found by spelling alone,
-    so a few are false, such as wit/witness. The axis's own anchors are left out."""
+    """Test whether a suffix moves words along an axis, as from "sweet" to "sweetness".
+
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    axis : str, Anchors or Vector
+        A built-in name such as "gender", pairs such as "rich/poor", or any vector.
+    suffix : str
+        The ending. Pairs are found by spelling alone, so a few are false, such as wit and witness.
+
+    Returns
+    -------
+    SuffixTest
+
+    Examples
+    --------
+    >>> el.suffix_test(el.load("starter"), "status", "ness").pairs.loc["sweetness", "stem"]
+    'sweet'
+    """
     if not (suffix := suffix.strip().lstrip("-").lower()):
         raise ValueError("The suffix is empty.")
     vector = resolve_one(space, axis)

@@ -1,5 +1,7 @@
 """An axis against people's ratings."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,8 +18,27 @@ from embedlab.infer.classical import correlation_intervals
 
 @dataclass(repr=False)
 class Validation:
-    """Pearson's `r` with its 95% interval. `summary` has them as a table of one row, and `table`
-    each word's score and rating."""
+    """How well scores agree with ratings. `el.validate` makes one.
+
+    Attributes
+    ----------
+    r, low, high : float
+        Pearson's correlation, and the ends of its 95% interval.
+    n : int
+        The number of words behind it.
+    summary : DataFrame
+        The same figures, as a table of one row.
+    table : DataFrame
+        Each word's `score` and `rating`.
+    dropped : list of str
+        The rated words that are unknown to the model, or are anchors.
+
+    Examples
+    --------
+    >>> rich = {"yacht": 9, "caviar": 8, "golf": 7, "bus": 3, "slum": 1}
+    >>> list(el.validate(el.load("starter"), "affluence", rich).table)
+    ['score', 'rating']
+    """
 
     r: float
     low: float
@@ -54,8 +75,23 @@ def rated_rows(
 
 
 def validate(space: Space, axis: AxisLike, ratings: pd.Series) -> Validation:
-    """How well words' scores on an axis agree with their ratings. Its own anchors are left out.
+    """Test an axis against people's ratings. The axis's own anchors are left out.
 
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    axis : str, Anchors or Vector
+        A built-in name such as "gender", pairs such as "rich/poor", or any vector.
+    ratings : Series or dict
+        A number for each word. With under about fifty words, the interval is wide.
+
+    Returns
+    -------
+    Validation
+
+    Examples
+    --------
     >>> rich = {"yacht": 9, "caviar": 8, "golf": 7, "bus": 3, "slum": 1}
     >>> el.validate(el.load("starter"), "affluence", rich).r > 0.8
     True

@@ -1,5 +1,7 @@
 """What all explorers share: a chart, a message line, a table and the code that gives it."""
 
+from __future__ import annotations
+
 import html
 import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -53,18 +55,20 @@ class Explorer(widgets.VBox):
         raise NotImplementedError
 
     def arrange(self, controls: Sequence[widgets.Widget], side: Sequence[widgets.Widget]) -> None:
+        """Internal."""
         body = page.beside(self.chart, [*side, self.panel])
         code = page.folded("The same in code", self._listing)
         self.children = [page.frame(self), *controls, self.message, body, code]
         self.refresh()
 
     def watch(self, *controls: widgets.Widget) -> None:
+        """Internal."""
         for control in controls:
             control.observe(self.refresh, "value")
 
     @contextmanager
     def paused(self) -> Iterator[None]:
-        """Change several controls without a redraw for each."""
+        """Internal. Change several controls without a redraw for each."""
         before, self._paused = self._paused, True
         try:
             yield
@@ -72,6 +76,7 @@ class Explorer(widgets.VBox):
             self._paused = before
 
     def refresh(self, _: Any = None) -> None:
+        """Internal."""
         if self._paused:
             return
         try:

@@ -1,5 +1,7 @@
 """A word in two spaces."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 
 import ipywidgets as widgets
@@ -21,9 +23,26 @@ BACKGROUND = 800
 
 
 class CompareExplorer(Explorer):
-    """A word's neighbours in the spaces `a` and `b`, and where it stands among all words.
+    """Explore a word's neighbours in two models, and how its change stands among all words.
 
-    `.word`, `.measure` and `.k` are the controls.
+    Parameters
+    ----------
+    a, b : Space
+        The two models.
+    word : str
+        The word to start with.
+
+    Attributes
+    ----------
+    result, code
+        The table that is shown, and the Python that gives it.
+    word, measure, k
+        The controls. Each has a `value`.
+
+    Examples
+    --------
+    >>> debates = el.load_timeline("un-debates")
+    >>> explorer = el.explore.compare(debates[1946], debates[2012], "climate")
     """
 
     def __init__(self, a: Space, b: Space, word: str) -> None:
@@ -37,6 +56,7 @@ class CompareExplorer(Explorer):
         self.arrange([row(self.word, self.measure, self.k)], [])
 
     def compute(self) -> View:
+        """Internal."""
         pair, name, k = self._pair, self.measure.value, self.k.value
         word = self.word.typed(InAny(pair.spaces))
         result, position = pair.neighbours(word, k), pair.position(word)

@@ -1,5 +1,7 @@
 """Edit the anchors of one or two axes, and watch words move."""
 
+from __future__ import annotations
+
 import html
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -33,7 +35,30 @@ DEFAULT = "default"
 
 
 class AxesExplorer(Explorer):
-    """Words on one or two axes, with the axes' reliability. Untick an anchor to see what it does."""
+    """Explore words on one or two axes. Edit or untick anchors, and see whether the axis still
+    beats random words.
+
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    words : list of str
+        The words to start with.
+    axes : list or dict
+        One or two built-in names, typed pairs, files or Anchors.
+
+    Attributes
+    ----------
+    result, code
+        The table that is shown, and the Python that gives it.
+    words, method, editors
+        The controls. There is an editor for each axis.
+
+    Examples
+    --------
+    >>> el.explore.axes(el.load("starter"), ["golf", "boxing"], ["affluence"]).result.shape
+    (2, 1)
+    """
 
     def __init__(self, space: Space, words: Iterable[str], axes: Axes) -> None:
         given, self._space = definitions(axes), as_space(space)
@@ -81,6 +106,7 @@ class AxesExplorer(Explorer):
         return [switch]
 
     def compute(self) -> View:
+        """Internal."""
         space, words = self._space, self.words.typed(self._space)
         method = None if self.method.value == DEFAULT else self.method.value
         whole, ticked = zip(*(editor.reports(method) for editor in self.editors), strict=True)
@@ -107,6 +133,7 @@ class AxesExplorer(Explorer):
         return View(result, expression, tables, table_html("Scores", shown))
 
     def refresh(self, _: Any = None) -> None:
+        """Internal."""
         before = self._view
         super().refresh()
         if before is None:

@@ -1,5 +1,7 @@
 """Take a word apart into its senses."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import lru_cache, partial
 from typing import Any
@@ -23,10 +25,31 @@ ARROWS = ("←", "→", "↓", "↑")
 
 
 class NeighbourhoodExplorer(Explorer):
-    """A map of a word's neighbourhood. Brush words or click a pole to project that sense away.
+    """Explore a map of a word's neighbours. Drag over words, or click a pole, to take that sense
+    away.
 
-    `.sense` reads and sets the chosen words. `.word`, `.k`, `.x`, `.y` and `.clusters` are the
-    controls, each with a `.value`.
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    word : str
+        The word to start with.
+    k : int
+        How many neighbours to start with.
+
+    Attributes
+    ----------
+    result, code
+        The table that is shown, and the Python that gives it.
+    sense : list of str
+        The chosen words. You may set it.
+    word, k, x, y, clusters
+        The controls. Each has a `value`.
+
+    Examples
+    --------
+    >>> explorer = el.explore.neighbourhood(el.load("starter"), "community")
+    >>> explorer.sense = ["town", "village"]
     """
 
     _hood: Neighbourhood
@@ -78,6 +101,7 @@ class NeighbourhoodExplorer(Explorer):
 
     @property
     def sense(self) -> list[str]:
+        """The words whose sense is taken away."""
         return list(self._sense)
 
     @sense.setter
@@ -100,6 +124,7 @@ class NeighbourhoodExplorer(Explorer):
             self.refresh()
 
     def refresh(self, _: Any = None) -> None:
+        """Internal."""
         # The chart goes first, so that the browser draws it while the buttons follow.
         super().refresh()
         for arrow, button, pole in zip(ARROWS, self._pole_buttons, self._poles, strict=True):
@@ -108,6 +133,7 @@ class NeighbourhoodExplorer(Explorer):
                 button.tooltip = ", ".join(pole)
 
     def compute(self) -> View:
+        """Internal."""
         try:
             word = self._space[self.word.typed(self._space)].name
         except ValueError as error:

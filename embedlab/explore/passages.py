@@ -1,5 +1,7 @@
 """A map of a word's uses."""
 
+from __future__ import annotations
+
 from functools import lru_cache
 
 import ipywidgets as widgets
@@ -18,9 +20,25 @@ LISTED = 6
 
 
 class UsesExplorer(Explorer):
-    """Each dot is a use. Point at one to read its passage, and drag over some to list them.
+    """Explore a map of a word's uses. Point at one to read it, and drag over some to list them.
 
-    `.colour` and `.k`, the number of senses, are the controls.
+    Parameters
+    ----------
+    uses : Uses
+        The result of a reader's `uses` or `documents`.
+
+    Attributes
+    ----------
+    result, code
+        The table that is shown, and the Python that gives it.
+    colour, k
+        The controls: what to colour by, and the number of senses.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+    >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+    >>> explorer = el.explore.uses(uses)
     """
 
     def __init__(self, uses: Uses) -> None:
@@ -87,6 +105,7 @@ class UsesExplorer(Explorer):
         return f"{name}: " + colours.astype("string").fillna("unknown")
 
     def compute(self) -> View:
+        """Internal."""
         uses, name, k = self._uses, self.colour.value, self.k.value
         called, self.k.disabled = variable(uses, "uses"), name != SENSE
         if name == SENSE:

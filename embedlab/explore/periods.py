@@ -1,5 +1,7 @@
 """Words on an axis, a period at a time."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -25,7 +27,30 @@ NEIGHBOURS = 4
 
 
 class TimelineExplorer(Explorer):
-    """Slide through the periods of `timeline`."""
+    """Explore words on an axis a period at a time, beside a word's neighbours in each period.
+
+    Parameters
+    ----------
+    timeline : Timeline
+        The periods to slide through.
+    words : list of str
+        The words to start with.
+    axes : list or dict
+        Built-in names such as "gender", pairs such as "rich/poor", files or Anchors. A dict gives
+        them names. A plain vector will not do, since the axis is built again.
+
+    Attributes
+    ----------
+    result, code
+        The table that is shown, and the Python that gives it.
+    words, axis, period, word
+        The controls. Each has a `value`.
+
+    Examples
+    --------
+    >>> debates = el.load_timeline("un-debates")
+    >>> explorer = el.explore.timeline(debates, ["climate", "class"], ["morality"])
+    """
 
     def __init__(self, timeline: Timeline, words: Iterable[str], axes: Axes) -> None:
         if not isinstance(timeline, Timeline):
@@ -49,6 +74,7 @@ class TimelineExplorer(Explorer):
         self.arrange([row(self.words), row(self.axis, self.period, self.word)], [])
 
     def compute(self) -> View:
+        """Internal."""
         words, name, period = self.words.typed(self._known), self.axis.value, self.period.value
         if not (known := [word for word in dict.fromkeys(words) if word in self._known]):
             raise ValueError(

@@ -1,5 +1,7 @@
 """Textbook intervals and tests, for cases that are independent of one another."""
 
+from __future__ import annotations
+
 import math
 from typing import Any
 
@@ -14,8 +16,27 @@ REPARTITIONS = 20_000
 
 
 def share_intervals(shares: Any, n: Any, over: str = "words", level: float = 0.95) -> pd.DataFrame:
-    """Wilson's interval for a share of n cases, such as an accuracy; or for a Series of shares.
+    """Put an interval on a share, such as an accuracy (Wilson's interval).
 
+    Parameters
+    ----------
+    shares : float or Series
+        One or more shares, each between 0 and 1.
+    n : int or Series
+        The number of independent cases behind each.
+    over : str
+        What the cases are, for tables and charts.
+    level : float
+        The confidence level of the intervals. 0.95 is the usual one.
+
+    Returns
+    -------
+    DataFrame
+        A row for each share, with the `estimate`, its standard error `se`, the interval from `low`
+        to `high`, and the number `n` of what `over` names.
+
+    Examples
+    --------
     >>> el.share_intervals(0.9, 20)[["low", "high"]].round(2).iloc[0].tolist()
     [0.7, 0.97]
     """
@@ -59,8 +80,27 @@ def t_test(estimate: Any, se: Any, freedom: Any) -> Any:
 
 
 def correlation_intervals(r: Any, n: Any, over: str = "words", level: float = 0.95) -> pd.DataFrame:
-    """Fisher's interval for a correlation among n cases; or for a Series of correlations.
+    """Put an interval on a correlation (Fisher's interval).
 
+    Parameters
+    ----------
+    r : float or Series
+        One or more correlations.
+    n : int or Series
+        The number of independent cases behind each.
+    over : str
+        What the cases are, for tables and charts.
+    level : float
+        The confidence level of the intervals. 0.95 is the usual one.
+
+    Returns
+    -------
+    DataFrame
+        A row for each correlation, with the `estimate`, its standard error `se`, the interval from
+        `low` to `high`, and the number `n` of what `over` names.
+
+    Examples
+    --------
     >>> el.correlation_intervals(0.5, 28)[["low", "high"]].round(2).iloc[0].tolist()
     [0.16, 0.74]
     """

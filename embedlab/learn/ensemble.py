@@ -1,5 +1,7 @@
 """An analysis mapped over many spaces, and the interval that their spread gives."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -21,7 +23,16 @@ INTERVALS = ("t", "percentile", "kozlowski")
 
 
 class Ensemble:
-    """`space` is the whole corpus's model. Iterating gives the runs' models, one at a time."""
+    """The models (runs) that were trained on resampled texts. `el.resample` makes one.
+
+    Looping over it gives each run's space. `space` is the model of the whole corpus.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+    >>> "trade" in el.resample(corpus, el.PPMI(dimensions=20), n=2).space
+    True
+    """
 
     # The whole corpus's store, then each run's.
     folders: list[Path]
@@ -32,6 +43,7 @@ class Ensemble:
 
     @cached_property
     def space(self) -> Space:
+        """The model of the whole corpus."""
         return open_space(self.folders[0])
 
     def __len__(self) -> int:
@@ -50,7 +62,7 @@ class Ensemble:
         )
 
     def design(self) -> dict[str, Any]:
-        """The arguments that make these runs again, given their folders."""
+        """Internal. The arguments that make these runs again, given their folders."""
         return {
             "scheme": self.scheme,
             "shares": self._shares.tolist(),
@@ -64,12 +76,31 @@ class Ensemble:
     def estimate(
         self, analysis: Analysis, level: float = 0.95, interval: str = "t"
     ) -> pd.DataFrame:
-        """Run `analysis(space)` on every model. It may return a number, a Series or a DataFrame.
+        """Run an analysis on every model, and give each of its numbers an interval.
 
-        `estimate` is the whole corpus's value, and `low` and `high` are estimate ± t · se. `bias` is
-        the runs' mean minus the estimate. `same_sign` says whether all runs share its sign, which is
-        no test. `runs` counts the runs that gave a value. The papers' own ranges, which are not
-        confidence intervals, are "percentile" (Gilroy) and, for a partition, "kozlowski".
+        Parameters
+        ----------
+        analysis : function
+            It gets a space, and returns a number, a Series or a DataFrame.
+        level : float
+            The confidence level of the intervals. 0.95 is the usual one.
+        interval : str
+            "t" gives a confidence interval. The papers' own ranges, which are not confidence
+            intervals, are "percentile" (Gilroy) and, for a partition, "kozlowski".
+
+        Returns
+        -------
+        DataFrame
+            A row for each number, with the `estimate`, its standard error `se`, the interval from
+            `low` to `high`, and the number `n` of what `over` names. The estimate is that of the
+            whole corpus, and `bias` is the runs' mean minus it. `same_sign` says whether all runs
+            share its sign, which is no test. `runs` counts those that gave a value.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+        >>> runs = el.resample(corpus, el.PPMI(dimensions=20), n=2)
+        >>> table = runs.estimate(lambda space: el.cosine(space["trade"], space["jobs"]))
         """
         if interval not in INTERVALS:
             raise ValueError(f"There is no interval {interval!r}. Choose from {quoted(INTERVALS)}.")
@@ -99,7 +130,7 @@ class Ensemble:
         return attach(table, record)
 
     def error(self, values: pd.DataFrame) -> pd.Series:
-        """The standard error of the whole corpus's value, from a column for each run."""
+        """Internal. The standard error of the whole corpus's value, from a column for each run."""
         self._refuse_partition()
         return runs_error(values, self._shares.mean() if self.scheme == "subsets" else None)
 
@@ -112,7 +143,7 @@ class Ensemble:
             )
 
     def describe(self) -> dict[str, Any]:
-        """What a methods record says of these runs."""
+        """Internal. What a methods record says of these runs."""
         return {
             "over": f"corpora ({len(self)} {self.scheme} runs)",
             "resampled": self._unit or "documents",

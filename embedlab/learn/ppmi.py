@@ -1,5 +1,7 @@
 """Counting words' contexts, and reducing their PPMI by a converged SVD."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -16,10 +18,33 @@ BYTES_A_PAIR = 110
 
 @dataclass(frozen=True, kw_only=True)
 class PPMI(Recipe):
-    """Positive pointwise mutual information of words and their contexts, reduced by SVD.
+    """A recipe that counts which words occur together, with no neural network. It makes a good
+    second opinion.
 
-    `sides` counts a context on the left apart from one on the right. Vectors are U Σ^power.
-    `seed` only starts the solver, which converges to the same vectors from any start.
+    The counts become positive pointwise mutual information, which a singular value decomposition
+    (SVD) compresses.
+
+    Parameters
+    ----------
+    dimensions : int
+        How many numbers each word gets. Take 50 to 100 for a few million words, and 200 to 300 for
+        more.
+    window : int
+        How many words on each side count as context. Small windows stress grammar, and large ones
+        topic.
+    min_count : int
+        Words that occur less often than this are left out.
+    sides : bool
+        Whether to count a word on the left apart from the same word on the right.
+    power : float
+        The weight of the larger dimensions, from 0 to 2. The default is the usual choice.
+    seed : int
+        It only starts the solver, which reaches the same vectors from any start.
+
+    Examples
+    --------
+    >>> el.PPMI(dimensions=100).window
+    6
     """
 
     sides: bool = False
@@ -33,11 +58,13 @@ class PPMI(Recipe):
 
     @property
     def fewest_words(self) -> int:
+        """Internal."""
         return self.dimensions
 
     def fit(
         self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
     ) -> np.ndarray:
+        """Internal."""
         bar.total = int(counts.sum())
         following = followers(corpus, renumbering(kept, len(counts)), self.window, bar)
         bar.set_description("Reducing by SVD", refresh=False)

@@ -1,5 +1,7 @@
 """Standard tests of a model, on the questions that gensim ships and by gensim's rules."""
 
+from __future__ import annotations
+
 import importlib.util
 from pathlib import Path
 
@@ -29,10 +31,22 @@ def _rows_by_capitals(space: Space) -> dict[str, list[int]]:
 
 
 def analogy_test(space: Space) -> pd.DataFrame:
-    """Mikolov et al.'s (2013) analogies by section.
+    """Test a model on the analogies of Mikolov et al. (2013), such as man : woman :: king : ?
 
-    Of its `questions`, those whose four words the space has are `asked`. The overall score is
-    `correct.sum() / asked.sum()`; compare models on it only if they were asked much the same.
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+
+    Returns
+    -------
+    DataFrame
+        For each section, its `questions`, how many could be `asked`, how many were `correct`, and
+        the `accuracy`. Compare two models only if they were asked much the same.
+
+    Examples
+    --------
+    >>> table = el.analogy_test(el.load("starter", limit=5000))
     """
     sections: dict[str, list[list[str]]] = {}
     for words in _gensim_lines("questions-words.txt"):
@@ -70,9 +84,23 @@ def _count_correct(space: Space, questions: list[list[str]], rows: dict[str, lis
 
 
 def similarity_test(space: Space) -> pd.DataFrame:
-    """Correlations of cosines with people's ratings of word pairs, and how many pairs were `asked`.
+    """Test whether a model's cosines follow people's ratings of word pairs.
 
-    WordSim-353 (Finkelstein et al. 2002) rates relatedness; SimLex-999 (Hill et al. 2015) likeness.
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+
+    Returns
+    -------
+    DataFrame
+        For WordSim-353 (Finkelstein et al. 2002) and SimLex-999 (Hill et al. 2015), the `pearson`
+        and `spearman` correlations, and how many of the `pairs` could be `asked`.
+
+    Examples
+    --------
+    >>> list(el.similarity_test(el.load("starter")).index)
+    ['WordSim-353', 'SimLex-999']
     """
     rows, table = _rows_by_capitals(space), {}
     for name, file in (("WordSim-353", "wordsim353.tsv"), ("SimLex-999", "simlex999.txt")):

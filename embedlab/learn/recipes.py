@@ -1,5 +1,7 @@
 """The papers' recipes, by name."""
 
+from __future__ import annotations
+
 from embedlab.core.guards import quoted
 from embedlab.learn.ppmi import PPMI
 from embedlab.learn.settings import Recipe
@@ -18,8 +20,19 @@ PAPERS: dict[str, Recipe] = {
 
 
 def recipe(paper: str) -> Recipe:
-    """The settings of a paper: "obesity", "class", "community" or "abstraction".
+    """Give the training settings of one of the four papers.
 
+    Parameters
+    ----------
+    paper : str
+        "obesity", "class", "community" or "abstraction".
+
+    Returns
+    -------
+    Word2Vec or PPMI
+
+    Examples
+    --------
     >>> el.recipe("community").window
     6
     """

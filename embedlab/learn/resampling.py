@@ -1,5 +1,7 @@
 """Models of resampled corpora, which put an interval on any analysis."""
 
+from __future__ import annotations
+
 import hashlib
 from concurrent.futures import Executor
 from dataclasses import replace
@@ -38,13 +40,42 @@ def resample(
     folder: str | PathLike | None = None,
     executor: Executor | None = None,
 ) -> Ensemble:
-    """Train on the whole corpus and on n resamples of it. Then call `.estimate(analysis)`.
+    """Train again and again on resampled texts, so that any result can get an interval.
 
-    "bootstrap" draws documents with replacement, "subsets" takes 90% of them, and "partition" deals
-    them into n parts, for the class paper's own range alone (`interval="kozlowski"`).
-    `unit` names a column whose groups stay together, such as an author.
-    Each run is kept as it finishes, so the same call resumes after a stop. They go in `folder`, which
-    `el.load_runs` opens, or else in embedlab's cache. An `executor`'s workers need only see `folder`.
+    Each model is kept as it finishes. After a stop, the same call goes on where it was.
+
+    Parameters
+    ----------
+    corpus : Corpus
+        The texts, from `el.read_corpus`.
+    recipe : SkipGram, Word2Vec, PPMI or str
+        How to train, or a paper's name. For a few million words, try `el.SkipGram(dimensions=100)`.
+    scheme : str
+        "bootstrap" draws documents with replacement, and is the one to use. "subsets" takes 90% of
+        them, as the obesity paper does. "partition" deals them into parts, and gives only the class
+        paper's range.
+    n : int
+        How many times to retrain. Use 10 to explore, and 40 for a paper.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
+    unit : str
+        A column whose documents are drawn together. By default, as for "document", each is drawn
+        alone. Name the author's column if a few authors wrote most of the texts.
+    folder : str or path
+        Where to keep the models, as you should for a paper. By default they go to embedlab's cache.
+    executor : concurrent.futures.Executor
+        To train on a cluster. Its workers must be able to see `folder`.
+
+    Returns
+    -------
+    Ensemble
+        Call its `estimate`.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+    >>> len(el.resample(corpus, el.PPMI(dimensions=20), n=2))
+    2
     """
     corpus, recipe = as_corpus(corpus), as_recipe(recipe)
     if scheme not in SCHEMES:
@@ -92,7 +123,24 @@ def resample(
 
 
 def load_runs(folder: str | PathLike) -> Ensemble:
-    """The finished runs that `el.resample(..., folder=...)` kept. It needs no corpus, and writes nothing."""
+    """Open the models that `el.resample` kept. It needs no corpus, and writes nothing.
+
+    Parameters
+    ----------
+    folder : str or path
+        The folder that was given to `el.resample`.
+
+    Returns
+    -------
+    Ensemble
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+    >>> runs = el.resample(corpus, el.PPMI(dimensions=20), n=2, folder="my_runs")
+    >>> len(el.load_runs("my_runs"))
+    2
+    """
     path = existing_file(folder).resolve()
     if not (path / PLAN).is_file():
         raise ValueError(f"{path} holds no runs: it has no {PLAN}.")

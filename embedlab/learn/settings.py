@@ -1,5 +1,7 @@
 """What every recipe has. A new kind of model is a subclass, in a file of its own."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -32,6 +34,7 @@ class Recipe(ABC):
 
     @property
     def fewest_words(self) -> int:
+        """Internal."""
         return 2
 
     @abstractmethod

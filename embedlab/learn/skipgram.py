@@ -1,5 +1,7 @@
 """Our own skip-gram trainer."""
 
+from __future__ import annotations
+
 import itertools
 from dataclasses import dataclass
 from typing import Any
@@ -19,12 +21,28 @@ WORK_AT_A_TIME = 1e9
 
 @dataclass(frozen=True, kw_only=True)
 class SkipGram(Recipe):
-    """word2vec's skip-gram with negative sampling, about ten times as fast as gensim's.
+    """A recipe for training word2vec's skip-gram, and embedlab's default. It is about ten times as
+    fast as gensim's.
 
-    It learns to tell the words within `window` of each word from `negatives` random ones, in `epochs`
-    passes over the corpus. Words seen under `min_count` times are left out. On one machine, the
-    same `seed` gives the same vectors.
+    Parameters
+    ----------
+    dimensions : int
+        How many numbers each word gets. Take 50 to 100 for a few million words, and 200 to 300 for
+        more.
+    window : int
+        How many words on each side count as context. Small windows stress grammar, and large ones
+        topic.
+    min_count : int
+        Words that occur less often than this are left out.
+    epochs : int
+        How many times the corpus is read. A small corpus needs more.
+    negatives : int
+        How many random words each real context is set against. The default is the usual one.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
 
+    Examples
+    --------
     >>> el.SkipGram(dimensions=100)
     SkipGram(dimensions=100, window=6, min_count=5, epochs=10, negatives=5, seed=0)
     """
@@ -39,6 +57,7 @@ class SkipGram(Recipe):
     def fit(
         self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
     ) -> np.ndarray:
+        """Internal."""
         from embedlab.learn import kernel
 
         generator, width = (

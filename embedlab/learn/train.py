@@ -1,5 +1,7 @@
 """A corpus and a recipe give a space."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any
 
@@ -17,7 +19,25 @@ from embedlab.text.sequence import TokenSequence
 
 
 def train(corpus: Corpus, recipe: Recipe | str = DEFAULT) -> Space:
-    """Train a model. Its `info` records the recipe and the corpus, and `counts` its words' counts."""
+    """Train a model on your own texts.
+
+    Parameters
+    ----------
+    corpus : Corpus
+        The texts. With under about a million words, prefer `el.alacarte`.
+    recipe : SkipGram, Word2Vec, PPMI or str
+        How to train, or a paper's name. For a few million words, try `el.SkipGram(dimensions=100)`.
+
+    Returns
+    -------
+    Space
+        Its `counts` say how often each word occurred.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+    >>> space = el.train(corpus, el.SkipGram(dimensions=32, epochs=3))
+    """
     return fit(as_corpus(corpus), as_recipe(recipe), corpus.info)
 
 
@@ -64,9 +84,25 @@ def trained_space(
 
 
 def rank_recipes(corpus: Corpus, recipes: Iterable[Recipe | str]) -> pd.DataFrame:
-    """Train each recipe and rank them by the analogy test, best first.
+    """Train with each of several recipes, and rank them by the analogy test.
 
-    All are tested on the words that all of them keep, so that each is asked the same questions.
+    Parameters
+    ----------
+    corpus : Corpus
+        The texts, from `el.read_corpus`.
+    recipes : list
+        The recipes to compare. All are tested on the words that all of them keep.
+
+    Returns
+    -------
+    DataFrame
+        Each `recipe`, best first, with how many analogies were `asked`, how many were `correct`,
+        and the `accuracy`.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+    >>> table = el.rank_recipes(corpus, [el.PPMI(dimensions=20), el.PPMI(dimensions=40)])
     """
     corpus, recipes = as_corpus(corpus), [as_recipe(recipe) for recipe in recipes]
     if not recipes:

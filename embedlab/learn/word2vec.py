@@ -1,5 +1,7 @@
 """word2vec, by gensim."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -12,9 +14,33 @@ from embedlab.text.sequence import TokenSequence
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Word2Vec(Recipe):
-    """gensim's word2vec with negative sampling: skip-gram, or else CBOW.
+    """A recipe for training with gensim's word2vec, to repeat a paper as its authors ran it.
 
-    One thread gives the same vectors for the same seed. More `threads` are faster, but do not.
+    Parameters
+    ----------
+    dimensions : int
+        How many numbers each word gets. Take 50 to 100 for a few million words, and 200 to 300 for
+        more.
+    window : int
+        How many words on each side count as context. Small windows stress grammar, and large ones
+        topic.
+    min_count : int
+        Words that occur less often than this are left out.
+    epochs : int
+        How many times the corpus is read. A small corpus needs more.
+    skipgram : bool
+        True trains skip-gram, and False the continuous bag of words (CBOW).
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
+    threads : int
+        How many cores to use. With more than one, the same seed no longer gives the same vectors.
+    negatives : int
+        How many random words each real context is set against. The default is the usual one.
+
+    Examples
+    --------
+    >>> el.Word2Vec(skipgram=False).epochs
+    10
     """
 
     epochs: int = 10
@@ -38,6 +64,7 @@ class Word2Vec(Recipe):
     def fit(
         self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
     ) -> np.ndarray:
+        """Internal."""
         from gensim import models
 
         words = np.array(corpus.storage.words, dtype=object)

@@ -1,5 +1,7 @@
 """The structure among a word's nearest neighbours (Gilroy)."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any
 
@@ -22,18 +24,49 @@ SPARE_COMPONENTS = 10
 
 def neighbourhood(
     space: Space, word: str | Vector, k: int = 1000, components: int = 6
-) -> "Neighbourhood":
-    """Principal components of the k words nearest to `word`, itself included.
+) -> Neighbourhood:
+    """Find the main directions in which a word's neighbours differ (principal component analysis).
 
-    >>> hood = el.neighbourhood(el.load("starter"), "community")
-    >>> hood.scores.shape
-    (1000, 6)
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    word : str or Vector
+        The word at the centre.
+    k : int
+        How many of the nearest words to use, the word itself included. Gilroy uses 1,000. In a
+        small model, take fewer.
+    components : int
+        How many directions to find.
+
+    Returns
+    -------
+    Neighbourhood
+
+    Examples
+    --------
+    >>> el.neighbourhood(el.load("starter"), "community")
+    <Neighbourhood of 'community': 1,000 words, 6 components>
     """
     return Neighbourhood(space, word, k, components)
 
 
 class Neighbourhood:
-    """`scores` has a row per word, nearest first; `explained` has the variance shares."""
+    """A word's nearest neighbours and their principal components. `el.neighbourhood` makes one.
+
+    Attributes
+    ----------
+    scores : DataFrame
+        A row for each word, nearest first, and a column for each component.
+    explained : Series
+        Each component's share of the variance.
+
+    Examples
+    --------
+    >>> hood = el.neighbourhood(el.load("starter"), "community")
+    >>> hood.scores.shape
+    (1000, 6)
+    """
 
     def __init__(self, space: Space, word: str | Vector, k: int, components: int) -> None:
         focus = as_space(space).vector(word)
@@ -94,13 +127,32 @@ class Neighbourhood:
         return scores, sums[real] / np.trace(products)
 
     def component(self, name: str) -> pd.Series:
-        """The words' scores on one component, such as "PC2"."""
+        """Internal. The words' scores on one component, such as "PC2"."""
         if name not in self.scores.columns:
             raise ValueError(f"There is no component {name!r}. Choose from {quoted(self.scores)}.")
         return self.scores[name]
 
     def poles(self, component: str, n: int = 10) -> Anchors:
-        """The n words at each end of a component, the most extreme first."""
+        """Give the words at the two ends of one component.
+
+        Parameters
+        ----------
+        component : str
+            Its name, such as "PC2".
+        n : int
+            How many words to take from each end.
+
+        Returns
+        -------
+        Anchors
+            The most extreme words come first. Which end is positive has no meaning.
+
+        Examples
+        --------
+        >>> hood = el.neighbourhood(el.load("starter"), "community")
+        >>> len(hood.poles("PC2", n=5).positive)
+        5
+        """
         scores = self.component(component)
         if 2 * whole_number(n, "n") > self.k:
             raise ValueError(f"Two poles of {n} words need {2 * n} words, but there are {self.k}.")
@@ -109,7 +161,24 @@ class Neighbourhood:
         return Anchors(high, low, name=component)
 
     def pole_table(self, n: int = 10) -> pd.DataFrame:
-        """Both poles of every component, from its most positive word to its most negative."""
+        """Give the words at the two ends of every component.
+
+        Parameters
+        ----------
+        n : int
+            How many words to take from each end.
+
+        Returns
+        -------
+        DataFrame
+            A column for each component, from its most positive word to its most negative.
+
+        Examples
+        --------
+        >>> hood = el.neighbourhood(el.load("starter"), "community")
+        >>> hood.pole_table(n=5).shape
+        (10, 6)
+        """
         poles = [self.poles(name, n) for name in self.scores]
         ends = [("positive", rank) for rank in range(1, n + 1)]
         ends += [("negative", rank) for rank in range(n, 0, -1)]
@@ -120,7 +189,27 @@ class Neighbourhood:
         return self._recorded(table, "neighbourhood", n=n)
 
     def clusters(self, k: int = 3, seed: int = 0) -> pd.Series:
-        """k-means on the words' whole vectors, as stored. Clusters count from 1, largest first."""
+        """Sort the neighbours into groups of like vectors (k-means).
+
+        Parameters
+        ----------
+        k : int
+            How many clusters. You get this many whether or not the words fall into groups, so try
+            several.
+        seed : int
+            Fixes the random draws, so that the result can be repeated.
+
+        Returns
+        -------
+        Series
+            Each word's cluster. They are numbered from 1, largest first.
+
+        Examples
+        --------
+        >>> hood = el.neighbourhood(el.load("starter"), "community")
+        >>> hood.clusters(3).nunique()
+        3
+        """
         from sklearn.cluster import KMeans
 
         vectors = self.space.vectors[self._rows]
@@ -135,7 +224,25 @@ class Neighbourhood:
         return self._recorded(clusters, "k-means", clusters=k, seed=seed)
 
     def central_words(self, clusters: pd.Series, n: int = 10) -> pd.DataFrame:
-        """Each cluster's size, and the n words nearest to its centre by cosine."""
+        """Describe each cluster by the words that are nearest to its centre.
+
+        Parameters
+        ----------
+        clusters : Series
+            The result of `hood.clusters(...)`.
+        n : int
+            How many words to list for each cluster.
+
+        Returns
+        -------
+        DataFrame
+            A row for each cluster, with its `size` and its `central words`.
+
+        Examples
+        --------
+        >>> hood = el.neighbourhood(el.load("starter"), "community")
+        >>> table = hood.central_words(hood.clusters(3), n=5)
+        """
         if not isinstance(clusters, pd.Series):
             raise TypeError("Pass the clusters themselves: hood.central_words(hood.clusters(3)).")
         table = {}
@@ -148,10 +255,25 @@ class Neighbourhood:
         return pd.DataFrame.from_dict(table, orient="index").rename_axis("cluster")
 
     def stability(self, ks: Iterable[int] | None = None) -> pd.DataFrame:
-        """How far each component holds in neighbourhoods of other sizes.
+        """Check whether the components are found again among fewer or more neighbours.
 
-        For each k and component: its best `match` there, and the size `r` of their correlation over
-        the shared words. By default k runs from half of this neighbourhood's to double.
+        Parameters
+        ----------
+        ks : list of int
+            The numbers of neighbours to try. By default they run from half of this neighbourhood's
+            to double.
+
+        Returns
+        -------
+        DataFrame
+            For each `k` and component, its best `match` there and their correlation `r`. Above
+            about 0.9 it is the same component.
+
+        Examples
+        --------
+        >>> hood = el.neighbourhood(el.load("starter"), "community")
+        >>> list(hood.stability([500, 1500]))
+        ['match', 'r']
         """
         if ks is None:
             ks = [max(3, round(self.k * factor)) for factor in (0.5, 0.75, 1.5, 2)]

@@ -1,5 +1,7 @@
 """Name a sense by a few words, and take it out of a word or of a whole space."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
 import numpy as np
@@ -13,8 +15,22 @@ from embedlab.core.vector import Vector, basis, reject, vector_list
 
 
 def centroid(space: Space, words: Iterable[str]) -> Vector:
-    """The mean of the words' vectors as stored. `.dropped` lists the words that the space lacks.
+    """Average some words into one vector, to stand for a concept or a sense.
 
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    words : list of str
+        About five to ten words that share the meaning you want.
+
+    Returns
+    -------
+    Vector
+        Its `dropped` lists the words that the model lacks.
+
+    Examples
+    --------
     >>> el.centroid(el.load("starter"), ["town", "village"]).name
     'mean(town, village)'
     """
@@ -28,7 +44,31 @@ def centroid(space: Space, words: Iterable[str]) -> Vector:
 def neighbours_without(
     space: Space, word: str | Vector, away: Vector | Iterable[Vector], k: int = 10
 ) -> pd.DataFrame:
-    """A word's nearest neighbours, beside its neighbours once `away` is projected out of it."""
+    """List a word's neighbours before and after a sense is taken out of it.
+
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    word : str or Vector
+        The word to start from.
+    away : Vector or list of Vector
+        What to take out, such as a centroid or an axis.
+    k : int
+        How many neighbours to list.
+
+    Returns
+    -------
+    DataFrame
+        A row for each rank, with `before`, `cosine before`, `after` and `cosine after`.
+
+    Examples
+    --------
+    >>> space = el.load("starter")
+    >>> computing = el.centroid(space, ["computer", "keyboard", "cursor"])
+    >>> el.neighbours_without(space, "mouse", computing)["after"].iloc[0]
+    'mice'
+    """
     vector, away = as_space(space).vector(word), vector_list(away)
     before, after = (space.neighbours(v, k) for v in (vector, reject(vector, away)))
     table = pd.DataFrame(
@@ -44,10 +84,29 @@ def neighbours_without(
 
 
 def debias(space: Space, away: Vector | Iterable[Vector], keep: Iterable[str] = ()) -> Space:
-    """A new space with `away` projected out of every word but those in `keep`.
+    """Take a direction out of every word of a model.
 
-    This removes one direction, not the association: words that shared it stay near one another
-    (Gonen & Goldberg 2019). A word of which nothing is left is dropped, with a warning.
+    This removes one direction, and not the association: words that shared it stay near one another
+    (Gonen & Goldberg 2019).
+
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    away : Vector or list of Vector
+        What to take out, such as a centroid or an axis.
+    keep : list of str
+        Words to leave as they are, such as "she" and "he".
+
+    Returns
+    -------
+    Space
+        A new space. A word of which nothing is left is dropped, with a warning.
+
+    Examples
+    --------
+    >>> space = el.load("starter", limit=20_000)
+    >>> neutral = el.debias(space, el.axis(space, "gender"), keep=["she", "he"])
     """
     vectors = [as_space(space).vector(vector) for vector in vector_list(away)]
     if max(map(len, vectors)) > space.vectors.shape[1]:

@@ -1,5 +1,7 @@
 """Charts of cultural dimensions, and of the evidence for them."""
 
+from __future__ import annotations
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -23,7 +25,27 @@ def scatter(
     y: str | None = None,
     groups: pd.Series | dict | None = None,
 ) -> alt.LayerChart:
-    """Words on two axes, from `el.project`. `groups` gives each word a label to colour it by."""
+    """Draw words on two axes.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `el.project`.
+    x, y : str
+        The axes to draw across and up. By default, the first two.
+    groups : Series or dict
+        A label for each word, to colour it by.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> scores = el.project(el.load("starter"), ["golf", "boxing"], ["affluence", "gender"])
+    >>> chart = el.plot.scatter(scores)
+    """
     names = list(table.columns)
     x, y = x or names[0], y or names[:2][-1]
     if x == y or not {x, y} <= set(names):
@@ -42,7 +64,23 @@ def zero_lines() -> list[alt.Chart]:
 
 
 def validation(result: Validation) -> alt.LayerChart:
-    """Scores against ratings. Of many words, those furthest from the line are labelled."""
+    """Draw words' scores against their ratings. Of many words, the worst misses are labelled.
+
+    Parameters
+    ----------
+    result : Validation
+        The result of `el.validate`.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> rich = {"yacht": 9, "caviar": 8, "golf": 7, "bus": 3, "slum": 1}
+    >>> chart = el.plot.validation(el.validate(el.load("starter"), "affluence", rich))
+    """
     points = result.table.set_axis(["x", "y"], axis=1)
     slope, intercept = np.polyfit(points["x"], points["y"], 1)
     points = points.iloc[:: 1 + len(points) // MOST_DOTS]
@@ -58,7 +96,22 @@ def validation(result: Validation) -> alt.LayerChart:
 
 
 def check(report: Check) -> alt.VConcatChart:
-    """The report's figures against chance, and the anchors that move the axis most."""
+    """Draw an axis's checks against chance, and the anchors that move it most.
+
+    Parameters
+    ----------
+    report : Check
+        The result of `el.check`.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> chart = el.plot.check(el.check(el.load("starter"), "gender"))
+    """
     high, low = report.axis.poles.labels
     figures = dots(report.summary["value"], report.summary, Ruler("Share, cosine or correlation"))
     heading = f"Checks of {report.axis.name}, from {low} to {high}"
@@ -73,7 +126,23 @@ def check(report: Check) -> alt.VConcatChart:
 
 
 def plane(cosines: pd.DataFrame) -> alt.LayerChart:
-    """Three axes drawn flat, from `el.angles`. Two angles can be kept; the third is then forced."""
+    """Draw three axes flat. Two of their angles can be kept, and the third is then forced.
+
+    Parameters
+    ----------
+    cosines : DataFrame
+        `el.angles` of three axes.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> three = el.angles(el.load("starter"), ["employment", "cultivation", "status"])
+    >>> chart = el.plot.plane(three)
+    """
     table = distortion(cosines)
     a, b, flat = table["in a plane"]
     turns = np.radians([0, a, b if np.isclose(abs(a - b), flat) else -b])

@@ -1,5 +1,7 @@
 """Charts of two spaces."""
 
+from __future__ import annotations
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -22,7 +24,29 @@ MEANINGS = {
 def change(
     table: pd.DataFrame, word: str, measure: str = "drift", floor: pd.DataFrame | None = None
 ) -> alt.LayerChart:
-    """Where a word stands among all words of `el.compare`, and its noise floor if given."""
+    """Draw where one word's change stands among that of all words.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `el.compare`, for all words.
+    word : str
+        The word to mark.
+    measure : str
+        "drift", "shift" or "query_rank".
+    floor : DataFrame
+        A noise floor with the same rows, as from `el.shuffled`. It is drawn in grey.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> debates = el.load_timeline("un-debates")
+    >>> chart = el.plot.change(el.compare(debates[1946], debates[2012]), "climate")
+    """
     if measure not in MEANINGS or word not in table.index:
         raise ValueError(f"Expected one of {quoted(MEANINGS)}, and a word that the table has.")
     counts, edges = np.histogram(table[measure].dropna(), bins=50)
@@ -54,7 +78,27 @@ def change(
 def contrast(
     table: pd.DataFrame, axis: str | None = None, floor: pd.DataFrame | None = None
 ) -> alt.LayerChart:
-    """The differences of `el.contrast` on one axis, by default the first."""
+    """Draw how differently words lean in two models.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `el.contrast`.
+    axis : str
+        The axis to draw. By default, the first.
+    floor : DataFrame
+        A noise floor with the same rows, as from `el.shuffled`. It is drawn in grey.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> debates = el.load_timeline("un-debates")
+    >>> chart = el.plot.contrast(el.contrast(debates[1946], debates[2012], ["class"], ["morality"]))
+    """
     axis = axis or table.index[0][1]
     rows = with_band(table, floor).xs(axis, level=1).sort_values("difference", ascending=False)
     a, b = ([model.get("name") for model in recall(table)["models"]] + [None, None])[:2]

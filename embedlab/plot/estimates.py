@@ -1,5 +1,7 @@
 """Charts of tables of estimates."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import altair as alt
@@ -18,9 +20,26 @@ MEASURES = {"estimate": "Estimate", "difference": "Difference", "distance": "Squ
 def projection(
     table: pd.DataFrame, axis: str | None = None, groups: pd.Series | dict | None = None
 ) -> alt.LayerChart:
-    """Words on one axis, from `el.project`, `el.project_intervals` or `runs.estimate`.
+    """Draw words on one axis, with their intervals if they have any.
 
-    `groups` gives each word a label to colour it by.
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `el.project`, `el.project_intervals` or `runs.estimate`.
+    axis : str
+        The axis to draw, if the table has several.
+    groups : Series or dict
+        A label for each word, to colour it by.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> scores = el.project_intervals(el.load("starter"), ["golf", "boxing"], ["affluence"])
+    >>> chart = el.plot.projection(scores)
     """
     long = table.index.nlevels == 2 and "estimate" in table
     names = list(table.index.unique(1) if long else table.columns)
@@ -43,11 +62,28 @@ def intervals(
     floor: pd.DataFrame | None = None,
     by: str | int | None = None,
 ) -> alt.LayerChart | alt.VConcatChart:
-    """Any table with `low` and `high`. Each axis gets a panel, with its poles named.
+    """Draw any table of estimates with their intervals. Each axis gets a panel.
 
-    Rows that differ only in the index level `by` stand side by side, in a colour each. By default
-    that is the table's grouping, such as party or period. `floor`, with the same index and its own
-    `low` and `high`, is drawn behind in grey.
+    Parameters
+    ----------
+    table : DataFrame
+        Any table with `low` and `high`.
+    heading : str
+        The chart's title.
+    floor : DataFrame
+        A noise floor with the same rows, as from `el.shuffled`. It is drawn in grey.
+    by : str or int
+        The level of the index whose values stand side by side, each in its colour. By default it is
+        the table's grouping, such as party.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> chart = el.plot.intervals(el.angle_intervals(el.load("starter"), ["affluence", "status"]))
     """
     if (value := value_column(table)) is None:
         raise ValueError(f"Expected a column 'estimate', but found {quoted(pd.DataFrame(table))}.")

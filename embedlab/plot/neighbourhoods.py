@@ -1,5 +1,7 @@
 """Charts of a neighbourhood."""
 
+from __future__ import annotations
+
 import altair as alt
 import pandas as pd
 
@@ -14,7 +16,27 @@ CLUSTER_LEGEND = "Clusters, by their most central words"
 def neighbourhood(
     hood: Neighbourhood, x: str = "PC1", y: str = "PC2", clusters: pd.Series | None = None
 ) -> alt.LayerChart:
-    """The words on two components, coloured by `hood.clusters(...)` if given."""
+    """Draw a word's neighbours on two of their components.
+
+    Parameters
+    ----------
+    hood : Neighbourhood
+        The result of `el.neighbourhood`.
+    x, y : str
+        The components to draw across and up.
+    clusters : Series
+        The result of `hood.clusters(...)`, to colour the words by.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> hood = el.neighbourhood(el.load("starter"), "community")
+    >>> chart = el.plot.neighbourhood(hood, clusters=hood.clusters(3))
+    """
     groups = None if clusters is None else named_clusters(hood, clusters, 4)
     chart = word_map(
         neighbourhood_tables(hood, x, y, groups), None if groups is None else CLUSTER_LEGEND
@@ -58,7 +80,25 @@ def neighbourhood_tables(
 
 
 def poles(hood: Neighbourhood, n: int = 10) -> alt.LayerChart:
-    """The words at both ends of every component, as a table."""
+    """Draw the words at both ends of every component, as a table.
+
+    Parameters
+    ----------
+    hood : Neighbourhood
+        The result of `el.neighbourhood`.
+    n : int
+        How many words to show at each end.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> hood = el.neighbourhood(el.load("starter"), "community")
+    >>> chart = el.plot.poles(hood)
+    """
     words = hood.pole_table(n).reset_index().drop(columns="rank")
     words["line"] = words.index + (words["pole"] == "negative")
     cells = words.melt(["pole", "line"], var_name="component", value_name="word")
@@ -84,7 +124,23 @@ def poles(hood: Neighbourhood, n: int = 10) -> alt.LayerChart:
 
 
 def explained(hood: Neighbourhood) -> alt.LayerChart:
-    """Each component's share of the variance."""
+    """Draw each component's share of the variance.
+
+    Parameters
+    ----------
+    hood : Neighbourhood
+        The result of `el.neighbourhood`.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> hood = el.neighbourhood(el.load("starter"), "community")
+    >>> chart = el.plot.explained(hood)
+    """
     shares = hood.explained.rename("share").reset_index()
     bars = alt.Chart(shares).encode(
         alt.X("share:Q", title="Share of the variance", axis=alt.Axis(format=".2~%", tickCount=5)),

@@ -1,5 +1,7 @@
 """Charts of senses, and of taking one away."""
 
+from __future__ import annotations
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -11,7 +13,22 @@ from embedlab.plot.wordmap import word_map, word_map_tables
 
 
 def similarities(cosines: pd.DataFrame) -> alt.LayerChart:
-    """A heat map."""
+    """Draw a heat map of cosines.
+
+    Parameters
+    ----------
+    cosines : DataFrame
+        The result of `space.similarities` or `el.angles`.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> chart = el.plot.similarities(el.load("starter").similarities(["tea", "coffee", "senate"]))
+    """
     rows, columns = np.indices(cosines.shape).reshape(2, -1)
     cells = pd.DataFrame(
         {
@@ -41,10 +58,27 @@ def similarities(cosines: pd.DataFrame) -> alt.LayerChart:
 
 
 def rejection(table: pd.DataFrame, word: str) -> alt.LayerChart:
-    """A word before and after rejection, among other words.
+    """Draw a word before and after a sense is taken out of it, among other words.
 
-    `table` is `el.project(space, words, [after, away])`, with `word` among the words. Those two
-    vectors are at right angles, so the chart is a true picture of the plane that they span.
+    Parameters
+    ----------
+    table : DataFrame
+        `el.project(space, words, [after, away])`, where `after` is the word without `away`. Those
+        two are at right angles, so the picture is true.
+    word : str
+        The word, which must be among `words`.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> space = el.load("starter")
+    >>> after, away = space["community"] | space["town"], space["town"]
+    >>> table = el.project(space, ["community", "village"], [after, away])
+    >>> chart = el.plot.rejection(table, "community")
     """
     if table.shape[1] != 2 or word not in table.index:
         raise ValueError(

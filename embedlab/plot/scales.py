@@ -1,5 +1,7 @@
 """Charts of a learned scale."""
 
+from __future__ import annotations
+
 import altair as alt
 import pandas as pd
 
@@ -9,7 +11,22 @@ from embedlab.plot.style import PALETTE, number_tip, title
 
 
 def learning_curve(scale: Scale) -> alt.LayerChart:
-    """The correlation with people's ratings as paradigm words are added."""
+    """Draw how a scale's agreement with the ratings grows as anchors are added.
+
+    Parameters
+    ----------
+    scale : Scale
+        The result of `el.learn_scale`.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> chart = el.plot.learning_curve(el.learn_scale(el.load("starter"), el.ratings("glasgow")))
+    """
     names = {"train_r": "training words", "test_r": "test words"}
     steps = scale.paradigms.rename(columns=names).reset_index()
     data = steps.melt(["order", "word"], list(names.values()), "series", "r")

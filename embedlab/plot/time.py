@@ -1,5 +1,7 @@
 """Lines over periods."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import altair as alt
@@ -39,9 +41,26 @@ def trace(
     heading: str = "Change over time",
     floor: pd.DataFrame | None = None,
 ) -> alt.LayerChart | alt.ConcatChart:
-    """Any result with periods as the first level of its index. `floor` is drawn behind it in grey.
+    """Draw any result over time. A gap is a period that was left blank.
 
-    Series with intervals or a floor get a panel each. A gap is a period that was left blank.
+    Parameters
+    ----------
+    table : Series or DataFrame
+        A result with the period as the first level of its index.
+    heading : str
+        The chart's title.
+    floor : DataFrame
+        A noise floor with the same rows, as from `el.shuffled`. It is drawn in grey.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> debates = el.load_timeline("un-debates")
+    >>> chart = el.plot.trace(debates.project(["class", "poverty"], ["morality"]))
     """
     value = value_column(table)
     rows = with_band(table if value else as_numbers(table).to_frame("estimate"), floor)

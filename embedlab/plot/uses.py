@@ -1,5 +1,7 @@
 """Charts of a word's uses."""
 
+from __future__ import annotations
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -24,7 +26,24 @@ def _verdicts(table: pd.DataFrame) -> pd.Categorical:
 
 
 def regression(table: pd.DataFrame) -> alt.LayerChart | alt.VConcatChart:
-    """`uses.regress`: each term's size, or with axes, each contrast's signed effect."""
+    """Draw the size of each term's effect, or its signed effects on axes.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `uses.regress`.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+    >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+    >>> chart = el.plot.regression(uses.regress("party + scale(year)"))
+    """
     if "reading" in table:
         return intervals(table, f"What moves {_subject(table)}, the rest held fixed")
     if "raw" not in table:
@@ -43,7 +62,24 @@ def regression(table: pd.DataFrame) -> alt.LayerChart | alt.VConcatChart:
 
 
 def distinctive(table: pd.DataFrame) -> alt.LayerChart:
-    """`uses.distinctive`: the words that each side's uses lie nearer to."""
+    """Draw the words that set two sides' uses apart.
+
+    Parameters
+    ----------
+    table : DataFrame
+        The result of `uses.distinctive`.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+    >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+    >>> chart = el.plot.distinctive(uses.distinctive("party"))
+    """
     if "side" not in table:
         raise ValueError("Expected the table of uses.distinctive(term).")
     high, low = recall(table)["settings"].get("sides", ("", ""))
@@ -55,7 +91,24 @@ def distinctive(table: pd.DataFrame) -> alt.LayerChart:
 
 
 def senses(result: Senses) -> alt.LayerChart:
-    """`uses.senses(k)`: each sense's share of each group's uses."""
+    """Draw each sense's share of each group's uses.
+
+    Parameters
+    ----------
+    result : Senses
+        The result of `uses.senses`.
+
+    Returns
+    -------
+    altair chart
+        Its `save` writes PNG, PDF or SVG.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+    >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+    >>> chart = el.plot.senses(uses.senses(k=2))
+    """
     shares = result.shares
     names = [" · ".join(map(str, key[:-1])) for key in shares.index]
     labels = [

@@ -1,5 +1,7 @@
 """Documents with their metadata."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable
 from os import PathLike
@@ -25,10 +27,22 @@ TEXTS_CHECKSUM = "checksum of the texts as read"
 
 
 class Corpus(TokenSequence):
-    """Iterating gives each document's tokens. `meta` has a row per document; add columns freely.
+    """A collection of documents. `el.read_corpus` makes one.
 
-    Filters and splits share the tokens, and keep each document's label in the index of `meta`.
-    `skipped` lists what the reader left out, and why.
+    Looping over it gives each document's words (tokens).
+
+    Attributes
+    ----------
+    meta : DataFrame
+        A row for each document. You may add columns.
+    skipped : DataFrame
+        What was left out, and why.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+    >>> len(corpus)
+    2
     """
 
     def __init__(
@@ -43,7 +57,7 @@ class Corpus(TokenSequence):
         self.info, self.skipped = info, skipped
 
     def account(self) -> str:
-        """What it holds, and how it was read."""
+        """Internal. What it holds, and how it was read."""
         reasons = self.skipped["reason"].value_counts().head(5)
         notes = [
             f"{counted(len(self), 'document')} of {self.lengths.sum():,} words from {self.info['name']}",
@@ -57,11 +71,27 @@ class Corpus(TokenSequence):
         return f"<Corpus: {self.account()}>"
 
     def describe(self) -> dict[str, Any]:
-        """What a model records of its training text."""
+        """Internal. What a model records of its training text."""
         return self.info | self.summary()
 
-    def take(self, positions: Any) -> "Corpus":
-        """The documents at these positions, which may repeat."""
+    def take(self, positions: Any) -> Corpus:
+        """Keep the documents at these positions.
+
+        Parameters
+        ----------
+        positions : list of int
+            Row numbers of `corpus.meta`, from 0. They may repeat.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> len(corpus.take([1]))
+        1
+        """
         return Corpus(
             self.storage,
             self.meta.iloc[positions].copy(),
@@ -71,15 +101,41 @@ class Corpus(TokenSequence):
         )
 
     def save(self, folder: str | PathLike) -> None:
-        """Write a folder that `el.read_corpus` opens, with these documents' texts, tokens and `meta`.
+        """Write the texts, their tokens and `meta` to a folder, which `el.read_corpus` opens.
 
-        It replaces a saved corpus, and nothing else.
+        Parameters
+        ----------
+        folder : str or path
+            A new folder, or one that holds a saved corpus, which is then replaced.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> corpus.save("my_corpus")
         """
         own = Storage(zip(self.storage.texts(self.numbers), self, strict=True))
         saving.save(Path(folder).expanduser(), own, self.meta, self.info, self.skipped)
 
-    def filter(self, keep: str | Iterable[bool]) -> "Corpus":
-        """The documents that meet a pandas query such as "year >= 1900", or a True/False each."""
+    def filter(self, keep: str | Iterable[bool]) -> Corpus:
+        """Keep the documents that meet a condition.
+
+        Parameters
+        ----------
+        keep : str or list of bool
+            A pandas query on `corpus.meta`, such as "year >= 1900", or True or False for each
+            document.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> corpus.meta["year"] = [1990, 2020]
+        >>> len(corpus.filter("year > 2000"))
+        1
+        """
         if isinstance(keep, str):
             self._refuse_unclear_dates(re.findall(r"\w+", keep))
             try:
@@ -93,14 +149,49 @@ class Corpus(TokenSequence):
             raise ValueError("A filter must give True or False for each document.")
         return self.take(np.flatnonzero(mask.fillna(False)))
 
-    def split(self, by: str | Iterable) -> dict[Any, "Corpus"]:
-        """A corpus for each value of a column, in order. Documents without a value are in none."""
+    def split(self, by: str | Iterable) -> dict[Any, Corpus]:
+        """Make a corpus for each group of documents.
+
+        Parameters
+        ----------
+        by : str or list
+            A column of `corpus.meta`, or a value for each document. Documents without a value are
+            in no group.
+
+        Returns
+        -------
+        dict
+            A corpus for each value, in order.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> list(corpus.split(["left", "right"]))
+        ['left', 'right']
+        """
         codes, values = pd.factorize(self.column(by), sort=True)
         groups = pd.Series(codes).groupby(codes).indices
         return {value: self.take(groups[code]) for code, value in enumerate(values.tolist())}
 
     def column(self, by: str | Iterable) -> pd.Series:
-        """A column of `meta` by its name, or the user's own value for each document."""
+        """Give a column of `corpus.meta`, with a clear error if there is none of that name.
+
+        Parameters
+        ----------
+        by : str or list
+            The column's name, or a value of your own for each document.
+
+        Returns
+        -------
+        Series
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> corpus.meta["party"] = ["left", "right"]
+        >>> list(corpus.column("party"))
+        ['left', 'right']
+        """
         if isinstance(by, str):
             if by not in self.meta:
                 raise ValueError(
@@ -134,12 +225,32 @@ class Corpus(TokenSequence):
                 )
 
     def periods(self, starts: int | Iterable[int]) -> pd.Series:
-        """Each document's period, named by its first year."""
+        """Say in which period each document falls.
+
+        Parameters
+        ----------
+        starts : int or list of int
+            The first year of each period. Or how many periods you want, each with about as much
+            text. A year is never cut, so you may get fewer.
+
+        Returns
+        -------
+        Series
+            The first year of each document's period. It is missing for a document that has no date,
+            or is from before the first period.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> corpus.meta["year"] = [1995, 2020]
+        >>> corpus.periods([1990, 2010]).tolist()
+        [1990, 2010]
+        """
         years = self.meta["year"] if "year" in self.meta else pd.Series(np.nan, self.meta.index)
         return periods_of(years, self.lengths, starts)
 
     def groups(self, by: str | int) -> pd.Series:
-        """Each document's group: a column of `meta`, or its period of so many years."""
+        """Internal. Each document's group: a column of `meta`, or its period of so many years."""
         if isinstance(by, str):
             labels = self.column(by)
         elif "year" not in self.meta:
@@ -155,7 +266,7 @@ class Corpus(TokenSequence):
         return labels
 
     def units(self, unit: str | None) -> np.ndarray:
-        """A code for each document's group, the documents themselves by default."""
+        """Internal. A code for each document's group, the documents themselves by default."""
         if unit is None or (unit == "document" and unit not in self.meta):
             return np.arange(len(self))
         codes, _ = pd.factorize(self.column(unit))
@@ -173,11 +284,9 @@ class Corpus(TokenSequence):
         return next((name for name in self.meta if plain_name(name) in ("author", "authors")), None)
 
     def compared_over(self, unit: str | None, by: Any = None) -> tuple[np.ndarray, str]:
-        """A code for each document's unit, and the units' name, for comparing the groups of `by`.
-
-        One author's texts are alike, so by default the unit is the author. To compare the authors
-        themselves, or the texts of a single one, it is the document.
-        """
+        """Internal. A code for each document's unit, and the units' name, for comparing the groups
+        of `by`. One author's texts are alike, so by default the unit is the author. To compare the
+        authors themselves, or the texts of a single one, it is the document."""
         if unit is not None:
             return self.units(unit), unit if unit in self.meta else "documents"
         if (author := self.author) is not None and author != by:
@@ -191,12 +300,46 @@ class Corpus(TokenSequence):
         return np.arange(len(self)), "documents"
 
     def audit(self, words: Iterable[str] = (), min_words: int = 20) -> inspection.Audit:
-        """What to know before training: flawed documents, and how thinly your words occur."""
+        """Look for flaws in the corpus, and see whether your words are used often enough.
+
+        Parameters
+        ----------
+        words : list of str
+            The words that you mean to study. Be wary of one with under about 50 uses, or in under
+            20 documents.
+        min_words : int
+            A document with fewer words than this counts as short.
+
+        Returns
+        -------
+        Audit
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> int(corpus.audit(["trade"]).words.loc["trade", "count"])
+        2
+        """
         return inspection.Audit(self, words, min_words)
 
-    def clean(self, min_words: int = 1) -> "Corpus":
-        """Without the documents that are empty, repeat an earlier one's tokens, or have under
-        `min_words`. They are added to `skipped`."""
+    def clean(self, min_words: int = 1) -> Corpus:
+        """Drop the documents that are empty, or that repeat an earlier one.
+
+        Parameters
+        ----------
+        min_words : int
+            Also drop documents with fewer words than this. For news articles, try 20.
+
+        Returns
+        -------
+        Corpus
+            Its `skipped` lists what was dropped.
+
+        Examples
+        --------
+        >>> len(el.read_corpus(["A text.", "", "A text."]).clean())
+        1
+        """
         flaws = inspection.flaws(self, whole_number(min_words, "min_words"))
         reasons = {"empty": "empty", "short": f"under {min_words} words", "duplicate": "repeated"}
         gone = flaws[list(reasons)].any(axis=1).to_numpy()
@@ -213,7 +356,31 @@ class Corpus(TokenSequence):
     def contexts(
         self, words: places.Target, n: int = 10, window: int = 8, seed: int = 0
     ) -> pd.DataFrame:
-        """Keyword-in-context lines as they were written: n uses, drawn at random, in corpus order."""
+        """Read a word in its passages (keyword in context).
+
+        Parameters
+        ----------
+        words : str or list of str
+            A word, a phrase, a wildcard such as "immigr*", or a list of those.
+        n : int
+            How many uses to draw at random.
+        window : int
+            How many words to show on each side.
+        seed : int
+            Fixes the random draws, so that the result can be repeated.
+
+        Returns
+        -------
+        DataFrame
+            A row for each use, with the text `before`, the `word`, the text `after`, the whole
+            `passage`, and any author, title and date.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> corpus.contexts("free trade")["passage"].tolist()
+        ['We want [free trade].']
+        """
         uses = places.found(self, words)
         order = np.random.default_rng(seed).permutation(len(uses.documents))
         chosen = uses.only(np.sort(order[: whole_number(n, "n")]))
@@ -224,8 +391,29 @@ class Corpus(TokenSequence):
 
     def with_phrases(
         self, phrases: Iterable[str] | None = None, min_count: int = 5, threshold: float = 10
-    ) -> "Corpus":
-        """Join phrases into tokens such as weight_gain: those in `own`, or else those gensim finds."""
+    ) -> Corpus:
+        """Join phrases into single tokens, such as "free_trade".
+
+        Parameters
+        ----------
+        phrases : list of str
+            The phrases to join. By default, pairs of words that occur together far more often than
+            by chance.
+        min_count : int
+            How often a pair must occur to be detected.
+        threshold : float
+            How strongly a pair must hang together to be detected. Raise it to get fewer phrases.
+
+        Returns
+        -------
+        Corpus
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> next(iter(corpus.with_phrases(["free trade"])))
+        ['we', 'want', 'free_trade']
+        """
         join = detected(self, min_count, threshold) if phrases is None else listed(phrases)
         storage = Storage(zip(self.storage.texts(self.numbers), map(join, self), strict=True))
         storage.labels = self.meta.index

@@ -1,5 +1,7 @@
 """Looking at a corpus before trusting a model of it."""
 
+from __future__ import annotations
+
 import hashlib
 from collections.abc import Iterable
 
@@ -25,7 +27,23 @@ def flaws(corpus: TokenSequence, min_words: int) -> pd.DataFrame:
 
 
 class Audit:
-    """`flaws` marks each document, `documents` counts those marks, and `words` has a row per word."""
+    """What to know of a corpus before you train on it. `corpus.audit` makes one.
+
+    Attributes
+    ----------
+    documents : Series
+        How many documents are empty, short, duplicates or undated.
+    flaws : DataFrame
+        The same, as True or False for each document.
+    words : DataFrame
+        Each word's `count`, its `documents`, and its largest `share in one document`.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+    >>> list(corpus.audit().flaws)
+    ['empty', 'short', 'duplicate', 'missing date']
+    """
 
     def __init__(self, corpus: TokenSequence, words: Iterable[str], min_words: int) -> None:
         self.flaws = flaws(corpus, whole_number(min_words, "min_words"))

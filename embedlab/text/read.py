@@ -1,5 +1,7 @@
 """One way in for every corpus."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections import defaultdict
@@ -39,16 +41,42 @@ def read_corpus(
     clock: str | None = None,
     encoding: str | None = None,
 ) -> Corpus:
-    """Documents from a catalog name, a file, a folder, an archive, a DataFrame or a list of texts.
+    """Read a collection of texts.
 
-    `text`, `date` and `author` name columns, where those have unusual names. Groups are compared over
-    authors, since one author's texts are not independent. `documents` says what one is in running
-    text: "lines", "paragraphs" or "files". `tokenizer` is your own function from a text to its words.
+    If a file can be read in two ways, the error shows why, and names the argument that settles it.
+    So start with `source` alone.
 
-    Where a file can be read two ways you are asked for the rest: `header` is the number of the
-    header's row, `dayfirst` settles dates such as 01/02/2024, and `clock` names the program that
-    stored dates as numbers. `encoding` overrules the one that was found.
+    Parameters
+    ----------
+    source : str, path, DataFrame or list
+        A name from the catalog such as "sotu", a file, a folder, an archive, a table, or a list of
+        texts.
+    text : str
+        The column that holds the texts, if it has an unusual name.
+    date : str
+        The column that holds the dates, if it has an unusual name.
+    dayfirst : bool
+        True reads 01/02/2024 as 1 February, and False as 2 January.
+    tokenizer : function
+        Your own function from a text to its list of words, as Chinese needs.
+    author : str
+        The column that says who wrote each text. Give it if you can, since one author's texts are
+        not independent evidence.
+    documents : str
+        What one document is in running text: "lines", "paragraphs" or "files".
+    header : bool or int
+        Whether the table has a header, or the number of its row. Needed only if you are asked.
+    clock : str
+        The program that stored dates as numbers, such as "excel", "stata" or "unix".
+    encoding : str
+        The file's encoding, such as "cp1252". Needed only if letters come out wrong.
 
+    Returns
+    -------
+    Corpus
+
+    Examples
+    --------
     >>> list(el.read_corpus(["One text.", "It’s another."]))
     [['one', 'text'], ["it's", 'another']]
     """

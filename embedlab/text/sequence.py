@@ -1,5 +1,7 @@
 """Documents as runs of token numbers: what training and searching read."""
 
+from __future__ import annotations
+
 import hashlib
 import json
 from collections.abc import Hashable, Iterator
@@ -31,7 +33,7 @@ class TokenSequence:
 
     @property
     def numbers(self) -> np.ndarray:
-        """The documents' numbers in the storage."""
+        """Internal. The documents' numbers in the storage."""
         if self.meta.index.is_(self._index):
             return self._numbers
         # The user has sorted or cut `meta`, which only distinct labels can follow.
@@ -47,7 +49,23 @@ class TokenSequence:
         return pd.Series(self.storage.sizes[self.numbers, 0], self.meta.index, name="words")
 
     def text(self, document: Hashable) -> str:
-        """The text of the document with this label in `meta`."""
+        """Give one document as it was written.
+
+        Parameters
+        ----------
+        document : label
+            Its label in the index of `corpus.meta`.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> corpus.text(0)
+        'We want free trade.'
+        """
         if document not in self.meta.index:
             raise KeyError(
                 f"This corpus has no document {document!r}. Its labels are {quoted(self.meta.index, 3)}."
@@ -60,11 +78,12 @@ class TokenSequence:
         return next(self.storage.texts(numbers))
 
     def ids(self) -> Iterator[np.ndarray]:
+        """Internal."""
         sizes = zip(self.numbers.tolist(), self.lengths, strict=True)
         return self.storage.ids((number, 0, size) for number, size in sizes)
 
     def stretches(self, longest: int) -> np.ndarray:
-        """Rows of (document, start, stop) that cut the documents into pieces."""
+        """Internal. Rows of (document, start, stop) that cut the documents into pieces."""
         sizes = self.lengths.to_numpy()
         pieces = -(-sizes // longest)
         owner = np.repeat(np.arange(len(self)), pieces)
@@ -74,8 +93,8 @@ class TokenSequence:
         )
 
     def batches(self, gap: int = 0) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Whole documents end to end, each after `gap` tokens of -1, and each token's document
-        as a position in `meta`."""
+        """Internal. Whole documents end to end, each after `gap` tokens of -1, and each token's
+        document as a position in `meta`."""
         filler, parts, first, size = np.full(gap, -1, np.int32), [], 0, 0
         for position, ids in enumerate(self.ids(), start=1):
             parts.append(np.concatenate([filler, ids]))
@@ -89,22 +108,35 @@ class TokenSequence:
                 parts, first, size = [], position, 0
 
     def tally(self) -> np.ndarray:
-        """The count of each of `storage.words`."""
+        """Internal. The count of each of `storage.words`."""
         counts = np.zeros(len(self.storage.words), dtype=np.int64)
         for ids, _ in self.batches():
             np.add.at(counts, ids, 1)
         return counts
 
     def counts(self) -> pd.Series:
-        """How often each word occurs, commonest first."""
+        """Count how often each word occurs.
+
+        Returns
+        -------
+        Series
+            The commonest words come first.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> corpus.counts().head(1).to_dict()
+        {'trade': 2}
+        """
         counts = pd.Series(self.tally(), pd.Index(self.storage.words, name="word"), name="count")
         return counts[counts > 0].sort_values(ascending=False, kind="stable")
 
-    def unjoined(self) -> "TokenSequence":
+    def unjoined(self) -> TokenSequence:
+        """Internal."""
         return TokenSequence(self.storage.unjoined, self.meta, self.numbers)
 
     def summary(self) -> dict[str, Any]:
-        """Its size, and a checksum of the tokens in order."""
+        """Internal. Its size, and a checksum of the tokens in order."""
         digest = hashlib.sha256(json.dumps(self.storage.words).encode())
         for ids, _ in self.batches(gap=1):
             digest.update(ids.data)

@@ -1,5 +1,7 @@
 """À la carte embeddings (Khodak et al. 2018): a word's vector from a handful of its uses."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
@@ -23,13 +25,31 @@ FEWEST_WORDS, AMPLE_WORDS = 2, 10
 
 def alacarte(
     space: Space, corpus: Corpus, window: int = 6, matrix: ArrayLike | None = None
-) -> "AlaCarte":
-    """A reader that gives each use of a word a vector: the mean of the pretrained vectors around it,
-    times a matrix. Then call `.uses(word)` or `.documents()`.
+) -> AlaCarte:
+    """Prepare to give each use of a word a vector, from the words around it (à la carte
+    embeddings).
 
-    `window` is how many words to each side count. The `matrix` is learned from the corpus; for a
-    small corpus, the starter has one of its own. Of conText's matrix A, pass the transpose.
+    It needs far less text than training does: a few hundred short answers are enough.
 
+    Parameters
+    ----------
+    space : Space
+        A pretrained model of the texts' language.
+    corpus : Corpus
+        The texts, from `el.read_corpus`.
+    window : int
+        How many words on each side count as a use's context.
+    matrix : array
+        Maps a mean context to a word's vector. By default it is learned from the corpus, and for a
+        small corpus the starter has its own. Of conText's matrix A, pass the transpose.
+
+    Returns
+    -------
+    AlaCarte
+        Call its `uses` or `documents`.
+
+    Examples
+    --------
     >>> reader = el.alacarte(el.load("starter"), el.read_corpus(["We need a safe and quiet home."]))
     >>> reader.uses("home").vectors.shape
     (1, 300)
@@ -38,7 +58,19 @@ def alacarte(
 
 
 class AlaCarte(ContextReader):
-    """`matrix` maps a mean context to a word's vector. One serves all groups, so that they compare."""
+    """A reader that turns uses into vectors by their mean context. `el.alacarte` makes one.
+
+    Attributes
+    ----------
+    matrix : array
+        Maps a mean context to a word's vector. One serves all groups, so that they can be compared.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+    >>> el.alacarte(el.load("starter"), corpus).matrix.shape
+    (300, 300)
+    """
 
     # More uses of a peer would hardly change its score.
     peer_count, peer_uses = 200, 2000
@@ -82,6 +114,7 @@ class AlaCarte(ContextReader):
         return f"<AlaCarte: {self.corpus.info['name']} in {self.space!r}; the matrix is {self._source}>"
 
     def record(self) -> tuple[str, Any, dict[str, Any]]:
+        """Internal."""
         matrix = {"matrix": self._source, "checksum of the matrix": fingerprint(self.matrix)}
         return (
             "à la carte",
@@ -90,9 +123,11 @@ class AlaCarte(ContextReader):
         )
 
     def anchor_space(self, axes: Axes) -> Space:
+        """Internal."""
         return self.space
 
     def word_space(self, places: Places) -> Space:
+        """Internal."""
         rows, counts = self._matched.rows[:-1], self._matched.counts
         least = MIN_COUNT if counts.sum() > TELLING_TOKENS else 1
         return self.space.take(
@@ -100,6 +135,7 @@ class AlaCarte(ContextReader):
         )
 
     def embedded(self, places: Places, whole: bool = False) -> np.ndarray:
+        """Internal."""
         from scipy.sparse import csr_array
 
         storage, table = self._matched.tokens.storage, self.space.vectors

@@ -1,5 +1,7 @@
 """Uses read by a transformer encoder, such as BERT, which sees the order of the words around them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from os import PathLike
 from typing import Any
@@ -28,12 +30,35 @@ NEARBY_WORDS = 300
 
 def contextual(
     model: str | PathLike, corpus: Corpus, most_uses: int = 2000, seed: int = 0
-) -> "Contextual":
-    """A reader that gives each use of a word a vector from a Hugging Face encoder. Then call
-    `.uses(word)`, `.documents()` or `.space(words)`.
+) -> Contextual:
+    """Prepare to give each use of a word a vector from a transformer such as BERT (contextual
+    embeddings).
 
-    `model` is a name on the hub, such as "distilbert/distilbert-base-uncased", or a folder. Code
-    that comes with a model is never run. Of a word with over `most_uses`, a random sample is read.
+    It is slower than `el.alacarte`, and tells senses apart better. It needs the extra `contextual`.
+
+    Parameters
+    ----------
+    model : str or path
+        A name on the Hugging Face hub, or a folder. For English, try
+        "distilbert/distilbert-base-uncased". Code that comes with a model is never run.
+    corpus : Corpus
+        The texts, from `el.read_corpus`.
+    most_uses : int
+        Of a word with more uses than this, a random sample is read.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
+
+    Returns
+    -------
+    Contextual
+        Call its `uses`, `documents` or `space`.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+    >>> reader = el.contextual("sentence-transformers/all-MiniLM-L6-v2", corpus)
+    >>> reader.uses("trade").vectors.shape
+    (2, 384)
     """
     return Contextual(
         model, corpus, whole_number(most_uses, "most_uses"), whole_number(seed, "seed", least=0)
@@ -41,6 +66,15 @@ def contextual(
 
 
 class Contextual(ContextReader):
+    """A reader that turns uses into vectors with a transformer. `el.contextual` makes one.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+    >>> len(el.contextual("sentence-transformers/all-MiniLM-L6-v2", corpus).documents())
+    2
+    """
+
     # Every use costs a pass through the encoder.
     peer_count, peer_uses = 50, 30
 
@@ -53,6 +87,7 @@ class Contextual(ContextReader):
         return f"<Contextual: {self.corpus.info['name']} in {self.encoder.name}>"
 
     def record(self) -> tuple[str, Any, dict[str, Any]]:
+        """Internal."""
         settings = {
             "pieces each side": REACH,
             "sampling seed": self.seed,
@@ -61,6 +96,7 @@ class Contextual(ContextReader):
         return "an encoder", self.encoder, settings
 
     def embedded(self, places: Places, whole: bool = False) -> np.ndarray:
+        """Internal."""
         if whole:
             return self._whole(places)
         lines = written(self.corpus, places, REACH)
@@ -90,10 +126,23 @@ class Contextual(ContextReader):
         return vectors
 
     def space(self, words: Iterable[str | Anchors]) -> Space:
-        """A space for any other analysis. Each word's vector is the mean of up to ten of its uses.
+        """Make an ordinary space, in which each word's vector is the mean of up to ten of its uses.
 
-        Among the words may stand Anchors, which bring their poles and their test words. Checks draw
-        their random axes from the space, so give it ordinary words too.
+        Parameters
+        ----------
+        words : list
+            Words, and Anchors, which bring their poles and test words. `el.check` draws random axes
+            from the space, so add some hundreds of ordinary words.
+
+        Returns
+        -------
+        Space
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> el.contextual("sentence-transformers/all-MiniLM-L6-v2", corpus).space(["trade", "jobs"]).words
+        ['trade', 'jobs']
         """
         items = (
             [words]
@@ -153,6 +202,7 @@ class Contextual(ContextReader):
         return Space.from_checked(known, matrix, self.frame, info, counts)
 
     def anchor_space(self, axes: Axes) -> Space:
+        """Internal."""
         lists = [
             as_anchors(own)
             for _, own in axis_list(axes)
@@ -163,7 +213,7 @@ class Contextual(ContextReader):
         return self._space_of([word for own in lists for word in own.positive + own.negative])
 
     def word_space(self, places: Places) -> Space:
-        """The content words that most often stand near these uses."""
+        """Internal. The content words that most often stand near these uses."""
         storage, steps = self.corpus.storage.unjoined, np.arange(-REACH, REACH + 1)
         near = storage.around(self.corpus.numbers[places.documents], places.starts[:, None] + steps)
         counts = pd.Series(

@@ -1,5 +1,7 @@
 """Documents on axes: the weighted mean cosine of their known tokens."""
 
+from __future__ import annotations
+
 import numpy as np
 import pandas as pd
 
@@ -21,12 +23,29 @@ KNOWN = "known share"
 def score_documents(
     space: Space, corpus: Corpus, axes: Axes, weights: str = "content"
 ) -> pd.DataFrame:
-    """A row per document, with a column for each axis or concept, and its `known share` of tokens.
+    """Score whole texts on axes or concepts, by the mean cosine of their words.
 
-    A concept is any vector, such as `space["war"]` or a centroid. Function words such as "it" and
-    "of" carry next to no weight; `weights="equal"` gives the plain mean. Without a known token, a
-    score is NaN.
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    corpus : Corpus
+        The texts, from `el.read_corpus`.
+    axes : list or dict
+        Built-in names such as "gender", pairs such as "rich/poor", files, Anchors or any vectors. A
+        dict gives them names.
+    weights : str
+        "content" gives words such as "the" and "she" almost no weight. "equal" gives the plain
+        mean.
 
+    Returns
+    -------
+    DataFrame
+        A row for each document, with a column for each axis, and the `known share` of its words. A
+        document without a known word has NaN.
+
+    Examples
+    --------
     >>> corpus = el.read_corpus(["Her mother and sister", "His father", ""])
     >>> el.score_documents(el.load("starter"), corpus, ["gender"])["gender"].gt(0).tolist()
     [True, False, False]
@@ -53,11 +72,34 @@ def group_means(
     unit: str | None = None,
     level: float = 0.95,
 ) -> pd.DataFrame:
-    """Mean document scores by group, with intervals over units, each of which counts once.
+    """Compare the mean scores of groups of documents.
 
-    `by` is a column of `corpus.meta`, a number of years, or a list of those. The `unit` is the author
-    where the corpus names one, and otherwise the document; or give a column's name, or "document".
-    `n` counts the units, and `documents` the scored documents.
+    Parameters
+    ----------
+    scores : DataFrame
+        The result of `el.score_documents`.
+    corpus : Corpus
+        The texts that were scored.
+    by : str, int or list
+        What to group by: a column of `corpus.meta`, a number of years, or a list of those.
+    unit : str
+        The column that marks independent cases, or "document". The default is the author if the
+        corpus names authors, and otherwise the document.
+    level : float
+        The confidence level of the intervals. 0.95 is the usual one.
+
+    Returns
+    -------
+    DataFrame
+        A row for each group and axis, with the `estimate`, its standard error `se`, the interval
+        from `low` to `high`, and the number `n` of what `over` names, and the number of scored
+        `documents`. Each unit counts once.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
+    >>> scores = el.score_documents(el.load("starter"), corpus, ["morality"])
+    >>> table = el.group_means(scores, corpus, by="party")
     """
     ours = as_corpus(corpus).info[TEXTS_CHECKSUM]
     if origin(scores)["settings"].get("corpus", {}).get(TEXTS_CHECKSUM, ours) != ours:
@@ -102,10 +144,35 @@ def driving_words(
     against: Corpus | None = None,
     weights: str = "content",
 ) -> pd.DataFrame:
-    """The n words that most raise these documents' score, and the n that most lower it.
+    """Find the words that most raise and most lower a corpus's score.
 
-    All words' `contribution`s add up to the score of the pooled tokens; with `against`, to its
-    difference from that other corpus's, which is usually the more telling.
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    corpus : Corpus
+        The texts, from `el.read_corpus`.
+    axis : str, Anchors or Vector
+        A built-in name such as "gender", pairs such as "rich/poor", or any vector.
+    n : int
+        How many words to list in each direction.
+    against : Corpus
+        Explain the difference from this other corpus, which usually tells you more.
+    weights : str
+        "content" gives words such as "the" and "she" almost no weight. "equal" gives the plain
+        mean.
+
+    Returns
+    -------
+    DataFrame
+        Each word's own `score`, its uses `per 10,000` words, and its `contribution`. The
+        contributions of all words add up to the score, or to the difference.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus(["Her mother met his father"])
+    >>> el.driving_words(el.load("starter"), corpus, "gender", n=1).index[0]
+    'mother'
     """
     vector = resolve_one(space, axis)
     cosines = space.cosines(vector).astype(float)
@@ -146,7 +213,35 @@ def driving_passages(
     length: int = 40,
     weights: str = "content",
 ) -> pd.DataFrame:
-    """The n highest and n lowest scoring stretches of about `length` tokens, mostly of known words."""
+    """Find the passages that score highest and lowest on an axis.
+
+    Parameters
+    ----------
+    space : Space
+        The model, from `el.load` or `el.train`.
+    corpus : Corpus
+        The texts, from `el.read_corpus`.
+    axis : str, Anchors or Vector
+        A built-in name such as "gender", pairs such as "rich/poor", or any vector.
+    n : int
+        How many passages to give from each end.
+    length : int
+        The number of words in a passage.
+    weights : str
+        "content" gives words such as "the" and "she" almost no weight. "equal" gives the plain
+        mean.
+
+    Returns
+    -------
+    DataFrame
+        Each `passage` as it was written, with its `score`, and any author, title and date.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus(["Her mother and sister", "His father and brother"])
+    >>> el.driving_passages(el.load("starter"), corpus, "gender", n=1)["passage"].iloc[0]
+    'Her mother and sister'
+    """
     vector, matched = resolve_one(space, axis), Matched(space, corpus)
     rows, weight, length = matched.rows, matched.weights(weights), whole_number(length, "length")
     scores = weight * space.cosines(vector)[rows]

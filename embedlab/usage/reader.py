@@ -1,5 +1,7 @@
 """What à la carte and the encoders share: finding uses, and giving them their covariates."""
 
+from __future__ import annotations
+
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import Any
@@ -42,11 +44,27 @@ class ContextReader(ABC):
     def word_space(self, places: Places) -> Space: ...
 
     def uses(self, words: Target, by: By = None, unit: str | None = None) -> Uses:
-        """The uses of a word, a phrase, a wildcard such as "immigr*", or a list of those.
+        """Give a vector to each use of a word.
 
-        `by` groups them: a column of `corpus.meta`, a number of years, or a list of those. They are
-        compared over the `unit`: the author where the corpus names one, and otherwise the document.
-        Or give a column's name, or "document".
+        Parameters
+        ----------
+        words : str or list of str
+            A word, a phrase, a wildcard such as "immigr*", or a list of those.
+        by : str, int or list
+            What to group by: a column of `corpus.meta`, a number of years, or a list of those.
+        unit : str
+            The column that marks independent cases, or "document". The default is the author if the
+            corpus names authors, and otherwise the document.
+
+        Returns
+        -------
+        Uses
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> len(el.alacarte(el.load("starter"), corpus).uses("trade"))
+        2
         """
         grouping, words = grouping_of(self.corpus, by, unit), target_words(words)
         places = found(self.corpus, words)
@@ -62,7 +80,26 @@ class ContextReader(ABC):
         return self._as_uses(grouping, Origin(self, words, places, total))
 
     def documents(self, by: By = None, unit: str | None = None) -> Uses:
-        """A vector for each whole document, such as an answer in a survey. Otherwise as `uses`."""
+        """Give a vector to each whole document, such as an answer in a survey.
+
+        Parameters
+        ----------
+        by : str, int or list
+            What to group by: a column of `corpus.meta`, a number of years, or a list of those.
+        unit : str
+            The column that marks independent cases, or "document". The default is the author if the
+            corpus names authors, and otherwise the document.
+
+        Returns
+        -------
+        Uses
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
+        >>> len(el.alacarte(el.load("starter"), corpus).documents())
+        2
+        """
         grouping, lengths = (
             grouping_of(self.corpus, by, unit),
             self.corpus.unjoined().lengths.to_numpy(),
@@ -94,6 +131,7 @@ class ContextReader(ABC):
     def peers(
         self, words: list[str], members: np.ndarray, count: int
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Internal."""
         part, generator = self.corpus.take(members).unjoined(), np.random.default_rng(0)
         counts = part.tally()
         # Shuffled, since words of one count would otherwise all come from the first documents.

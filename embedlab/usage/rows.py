@@ -1,5 +1,7 @@
 """What every analysis of uses works on: a vector and a row of covariates for each."""
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -76,12 +78,13 @@ class UseRows:
         return len(self.vectors)
 
     def covariates(self) -> pd.DataFrame:
-        """`meta`, to which users may add columns."""
+        """Internal. `meta`, to which users may add columns."""
         if not self.meta.index.equals(pd.RangeIndex(len(self))):
             raise ValueError("The rows of uses.meta must stay as they are, one for each vector.")
         return self.meta
 
     def made_by(self, needed_for: str) -> Origin:
+        """Internal."""
         if self.origin is None:
             raise ValueError(
                 f"Vectors of your own have no {needed_for}. Uses from el.alacarte or el.contextual do."
@@ -89,12 +92,12 @@ class UseRows:
         return self.origin
 
     def ample(self) -> list[Any]:
-        """The groups with enough units. The others are named in a warning."""
+        """Internal. The groups with enough units. The others are named in a warning."""
         self.grouping.warn_of_few(self.sizes, FEWEST_UNITS)
         return self.sizes.index[self.sizes >= FEWEST_UNITS].tolist()
 
     def axes(self, axes: Axes) -> tuple[list[Vector], np.ndarray]:
-        """The axes, and a unit row for each."""
+        """Internal. The axes, and a unit row for each."""
         if self.origin:
             space = self.origin.reader.anchor_space(axes)
         else:
@@ -111,14 +114,15 @@ class UseRows:
         return vectors, directions(vectors, self.vectors.shape[1])
 
     def cosines(self, towards: np.ndarray) -> np.ndarray:
-        """Of each use with each unit row."""
+        """Internal. Of each use with each unit row."""
         parts = (self.vectors[block] for block in blocks(len(self)))
         return np.vstack(
             [part @ towards.T.astype(part.dtype) / row_lengths(part)[:, None] for part in parts]
         )
 
     def quoted(self, rows: np.ndarray, window: int) -> pd.DataFrame:
-        """These uses' passages; or their rows of `meta`, for vectors of the user's own."""
+        """Internal. These uses' passages; or their rows of `meta`, for vectors of the user's
+        own."""
         if self.origin is None:
             return self.meta.iloc[rows]
         corpus, places = self.origin.reader.corpus, self.origin.places.only(rows)
@@ -127,6 +131,7 @@ class UseRows:
         return passages(corpus, places, window, corpus.author)
 
     def recorded(self, table: Any, analysis: str, axes: Any = (), **settings: Any) -> Any:
+        """Internal."""
         own: dict[str, Any] = {"uses": len(self), **self.grouping.describe(), **settings}
         if self.origin is None:
             return remember(table, analysis, [], axes, **own)

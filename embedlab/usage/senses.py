@@ -1,5 +1,7 @@
 """A word's senses, as clusters of its uses."""
 
+from __future__ import annotations
+
 from functools import cached_property
 
 import numpy as np
@@ -19,8 +21,22 @@ PASSAGES, WINDOW = 3, 12
 
 
 class Senses:
-    """`labels` gives each use's sense, numbered from 1, largest first. k-means finds k clusters
-    whether or not there are k senses, so read `passages` and `stability` before `shares`."""
+    """Clusters of a word's uses. `uses.senses` makes them.
+
+    Attributes
+    ----------
+    labels : Series
+        Each use's sense. They are numbered from 1, largest first.
+    passages, stability, shares
+        Each has its own help. Read the first two before you rely on the third.
+
+    Examples
+    --------
+    >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+    >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+    >>> len(uses.senses(k=2).passages)
+    6
+    """
 
     def __init__(self, uses: UseRows, k: int, seed: int, level: float) -> None:
         if not 2 <= whole_number(k, "k") <= min(MOST_SENSES, len(uses)):

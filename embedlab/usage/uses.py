@@ -1,5 +1,7 @@
 """A vector for each use of a word, beside its covariates."""
 
+from __future__ import annotations
+
 from functools import cached_property
 from typing import Any
 
@@ -22,13 +24,27 @@ MOST_MAPPED = 2000
 
 
 class Uses(UseRows):
-    """`vectors` and `meta` have a row for each use. You may add columns to `meta`.
+    """A vector for each use of a word, beside what is known of its text.
 
-    A reader makes them: `el.alacarte(...).uses(word)` or `el.contextual(...).uses(word)`. Or bring
-    vectors of your own. Then `unit` names the column whose rows are not independent, such as the
-    author, and without it each row is a unit. `by` names the columns to group by.
+    You usually get one from `el.alacarte(...).uses(word)`. `counts` says how much each group rests
+    on, and a group of under five units is left blank.
 
-    `counts` says how much each group rests on. A group of under five units is left blank.
+    Parameters
+    ----------
+    vectors : array
+        A row of numbers for each use.
+    meta : DataFrame
+        A row of covariates for each use. You may add columns later.
+    unit : str
+        The column whose rows are not independent, such as the author. Without it, each row counts
+        as independent.
+    by : str or list of str
+        The columns to group by.
+
+    Examples
+    --------
+    >>> len(el.Uses([[1, 0], [0, 1]], {"party": ["left", "right"]}))
+    2
     """
 
     def __init__(
@@ -61,7 +77,8 @@ class Uses(UseRows):
         )
 
     @classmethod
-    def from_reader(cls, vectors: np.ndarray, grouping: Grouping, origin: Origin) -> "Uses":
+    def from_reader(cls, vectors: np.ndarray, grouping: Grouping, origin: Origin) -> Uses:
+        """Internal."""
         meta = origin.reader.corpus.meta.iloc[origin.places.documents]
         uses = cls.__new__(cls)
         UseRows.__init__(uses, vectors, meta.reset_index(drop="document" in meta), grouping, origin)
@@ -79,7 +96,24 @@ class Uses(UseRows):
         )
 
     def vector(self, group: Any = None) -> Vector:
-        """The mean of a group's uses, or of all. For fair cosines, use `project`."""
+        """Average a group's uses into one vector. For scores on axes, `project` is fairer.
+
+        Parameters
+        ----------
+        group : label
+            One value of `by`. By default all uses are averaged.
+
+        Returns
+        -------
+        Vector
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+        >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+        >>> uses.vector("Democratic").name
+        'freedom in Democratic'
+        """
         rows = np.arange(len(self)) if group is None else self.members.get(group, np.array([]))
         if not len(rows):
             raise ValueError(
@@ -92,14 +126,52 @@ class Uses(UseRows):
         )
 
     def neighbours(self, k: int = 10) -> pd.DataFrame:
-        """For each group, the nearest of the words that the corpus uses often."""
+        """List the words that are nearest to each group's average use.
+
+        Parameters
+        ----------
+        k : int
+            How many neighbours to list.
+
+        Returns
+        -------
+        DataFrame
+            A column for each group, nearest word first.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+        >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+        >>> uses.neighbours(k=5).shape
+        (5, 2)
+        """
         origin = self.made_by("words to lie near")
         space = origin.reader.word_space(origin.places)
         nearest = {group: space.neighbours(self.vector(group), k).index for group in self.ample()}
         return self.recorded(pd.DataFrame(nearest), "neighbours of uses", k=k)
 
     def passages(self, n: int = 3, window: int = 10) -> pd.DataFrame:
-        """For each group, the n passages nearest to its vector, as they were written."""
+        """Read the passages that are most typical of each group.
+
+        Parameters
+        ----------
+        n : int
+            How many passages to give for each group.
+        window : int
+            How many words to show on each side.
+
+        Returns
+        -------
+        DataFrame
+            Each `passage` as it was written, with any author, title and date.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+        >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+        >>> len(uses.passages(n=2))
+        4
+        """
         tables = {}
         for name, members in self.members.items():
             if len(members):
@@ -110,33 +182,95 @@ class Uses(UseRows):
         return self.recorded(pd.concat(tables, names=self.grouping.names), "passages", n=n)
 
     def project(self, axes: Axes, level: float = 0.95) -> pd.DataFrame:
-        """Each group's cosine with each axis, corrected for noise, with an interval over units.
+        """Score each group's uses on axes.
 
-        Zero is not the neutral score: most words lean the same way. So judge a score against the
-        words that the group uses about as often. `baseline` is their median, `chance low` and `chance
-        high` hold 95% of them, `percentile` is the word's place among them, and `p_value` is the
-        chance that one of them lies as far out.
+        Zero is not the neutral score, since most words lean the same way. Judge a score against the
+        words that the group uses about as often.
+
+        Parameters
+        ----------
+        axes : list or dict
+            Built-in names such as "gender", pairs such as "rich/poor", files, Anchors or any
+            vectors. A dict gives them names.
+        level : float
+            The confidence level of the intervals. 0.95 is the usual one.
+
+        Returns
+        -------
+        DataFrame
+            A row for each group and axis, with the `estimate`, its standard error `se`, the
+            interval from `low` to `high`, and the number `n` of what `over` names. `baseline` is
+            the median of those words, and 95% of them lie between `chance low` and `chance high`.
+            `percentile`, `p_value` and `p_adjusted` place your word among them.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+        >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+        >>> table = uses.project(["morality"])
         """
         return groups.scores(self, axes, level)
 
     def distances(self, level: float = 0.95, seed: int = 0) -> pd.DataFrame:
-        """The squared distance between each two groups, less what noise adds: about zero, or even
-        below, when they do not differ. Each unit counts once, and `n` counts those of both groups.
+        """Test whether each two groups use the word differently.
 
-        `p_value` tests whether they differ at all, and `p_adjusted` allows for testing every pair.
+        Parameters
+        ----------
+        level : float
+            The confidence level of the intervals. 0.95 is the usual one.
+        seed : int
+            Fixes the random draws, so that the result can be repeated.
+
+        Returns
+        -------
+        DataFrame
+            A row for each two groups. `distance` is their squared distance less what noise adds, so
+            it is near zero, or even below, if they do not differ. It has `se`, `low` and `high`.
+            `p_value` tests it, and `p_adjusted` allows for testing every pair.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+        >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+        >>> len(uses.distances())
+        1
         """
         return groups.distances(self, seed, level)
 
     def regress(
         self, formula: str, on: Axes | None = None, level: float = 0.95, seed: int = 0
     ) -> pd.DataFrame:
-        """How far each covariate moves the word, with the others held fixed.
+        """Ask how far each covariate moves the word, with the others held fixed (embedding
+        regression).
 
-        `formula` names columns of `meta`, as in "party + C(era) + party:year". `C()` makes a number a
-        category; `log()`, `scale()` and `square()` transform one. The table has a row per term: `raw`
-        is the squared length of its effect, `estimate` is that less what noise adds, and `p_value`
-        tests it. With axes as `on`, it has a signed effect for each contrast and axis: the change in a
-        use's cosine with the axis, put into words in `reading`.
+        Parameters
+        ----------
+        formula : str
+            Columns of `meta`, as in "party + C(era)". `C()` treats a number as a category,
+            `scale()`, `log()` and `square()` transform one, and `party:year` is an interaction.
+        on : list or dict
+            Axes. With them you learn in which direction the word moves, and without them only how
+            far.
+        level : float
+            The confidence level of the intervals. 0.95 is the usual one.
+        seed : int
+            Fixes the random draws, so that the result can be repeated.
+
+        Returns
+        -------
+        DataFrame
+            A row for each term, with the `estimate`, its standard error `se`, the interval from
+            `low` to `high`, and the number `n` of what `over` names, `p_value` and `p_adjusted`.
+            The estimate is the squared length of the effect (`raw`) less what noise adds. With
+            `on`, there is a row for each contrast and axis. Its estimate is the change in a use's
+            cosine with the axis, which `reading` puts into words.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+        >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+        >>> list(uses.regress("party + scale(year)").index)
+        ['party', 'scale(year)']
         """
         if on is None:
             return regression.sizes(self, formula, level, seed)
@@ -145,21 +279,74 @@ class Uses(UseRows):
     def distinctive(
         self, term: str, controls: str | None = None, n: int = 10, level: float = 0.95
     ) -> pd.DataFrame:
-        """The n words that each side's uses lie nearer to than the other side's do.
+        """List the words that set two sides' uses apart.
 
-        `term` is a column of two values, or of numbers, and `controls` a formula of what to hold
-        fixed. These words are the extremes of 300, so go by `p_adjusted`, which allows for that.
+        Parameters
+        ----------
+        term : str
+            A column of `meta` that has two values, or holds numbers.
+        controls : str
+            A formula of what to hold fixed, such as "C(era)".
+        n : int
+            How many words to list for each side.
+        level : float
+            The confidence level of the intervals. 0.95 is the usual one.
+
+        Returns
+        -------
+        DataFrame
+            Each word's `side`, with the `estimate`, its standard error `se`, the interval from
+            `low` to `high`, and the number `n` of what `over` names. The words are the extremes of
+            300, so go by `p_adjusted`, which allows for that.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+        >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+        >>> table = uses.distinctive("party", controls="scale(year)", n=5)
         """
         return regression.distinctive(self, term, controls, n, level)
 
     def senses(self, k: int = 3, level: float = 0.95, seed: int = 0) -> Senses:
-        """k clusters of the uses, with `.labels`, `.passages`, `.shares` by group and `.stability`."""
+        """Sort the uses into clusters (k-means), which may be the word's senses.
+
+        Parameters
+        ----------
+        k : int
+            How many clusters. You get this many whether or not there are so many senses, so read
+            the passages.
+        level : float
+            The confidence level of the intervals. 0.95 is the usual one.
+        seed : int
+            Fixes the random draws, so that the result can be repeated.
+
+        Returns
+        -------
+        Senses
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+        >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+        >>> uses.senses(k=2).labels.nunique()
+        2
+        """
         return Senses(self, k, seed, level)
 
     def map(self) -> pd.DataFrame:
-        """The uses on their first two principal components, `x` and `y`, with their passages.
+        """Lay the uses out on their first two principal components.
 
-        The index is that of `meta`. Of over 2,000 uses, it takes a random sample.
+        Returns
+        -------
+        DataFrame
+            `x`, `y` and the `passage` of each use. Of over 2,000 uses, it holds a random sample.
+
+        Examples
+        --------
+        >>> corpus = el.read_corpus("sotu").filter("year > 1930")
+        >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
+        >>> len(uses.map()) == len(uses)
+        True
         """
         return self.recorded(self._map.copy(), "map of uses")
 

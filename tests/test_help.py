@@ -1,0 +1,85 @@
+"""Shift-Tab must teach. The examples themselves run as doctests."""
+
+import inspect
+import itertools
+import re
+import typing
+
+import pytest
+
+import embedlab as el
+from tests.helpers import NOTEBOOKS, ROOT
+from tests.public import PUBLIC
+
+DOCS = {name: inspect.cleandoc(value.__doc__ or "") for name, value in PUBLIC.items()}
+CALLS = {
+    name: value
+    for name, value in PUBLIC.items()
+    if callable(value) and not DOCS[name].startswith("Internal.")
+}
+
+
+def section(name, heading):
+    found = re.search(rf"^{heading}\n-+\n(.*?)(?=\n\n|\Z)", DOCS[name], re.MULTILINE | re.DOTALL)
+    return found[1] if found else ""
+
+
+def parameters(name):
+    """None for a class that users are handed, and never call."""
+    value = CALLS[name]
+    if inspect.isclass(value) and (
+        re.search(r"makes (one|them)\.|The result of", DOCS[name].split("\n\n")[0])
+        and not section(name, "Parameters")
+    ):
+        return []
+    if inspect.isclass(value) and not inspect.isfunction(value.__init__):
+        return []
+    return [own for own in inspect.signature(value).parameters.values() if own.name != "self"]
+
+
+def test_everything_public_has_a_docstring():
+    assert [name for name, text in DOCS.items() if not text] == []
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_help_describes_each_parameter_the_result_and_an_example(name):
+    entries = re.findall(
+        r"^(\S[^:\n]*?)(?: : .*)?\n    \S", section(name, "Parameters"), re.MULTILINE
+    )
+    described = [own.lstrip("*") for entry in entries for own in entry.split(", ")]
+    assert described == [own.name for own in parameters(name)]
+    assert ">>> " in section(name, "Examples")
+    if not inspect.isclass(CALLS[name]):
+        signature = inspect.signature(CALLS[name])
+        assert signature.return_annotation == "None" or section(name, "Returns")
+        assert not re.search(r"embedlab\.|collections\.|pandas\.", str(signature))
+
+
+def test_the_classes_that_calls_return_are_exported():
+    for name, value in CALLS.items():
+        if inspect.isroutine(value) and not name.startswith("plot."):
+            returned = typing.get_type_hints(value).get("return")
+            ours = inspect.isclass(returned) and returned.__module__.startswith("embedlab.")
+            if ours and not issubclass(returned, list | str) and not inspect.isabstract(returned):
+                assert getattr(el, returned.__name__) is returned
+
+
+def test_optional_arguments_that_two_calls_share_have_one_order():
+    before = {}
+    for name in CALLS:
+        optional = [
+            own.name
+            for own in parameters(name)
+            if own.default is not own.empty and own.kind is own.POSITIONAL_OR_KEYWORD
+        ]
+        before |= dict.fromkeys(itertools.combinations(optional, 2), name)
+    assert {pair: name for pair, name in before.items() if pair[::-1] in before} == {}
+
+
+def test_no_lesson_uses_what_is_internal():
+    internal = {name.split(".")[-1] for name in DOCS if DOCS[name].startswith("Internal.")}
+    internal -= {name.split(".")[-1] for name in CALLS} | {"describe", "index"}
+    lessons = "".join(
+        path.read_text(encoding="utf-8") for path in [*NOTEBOOKS, *ROOT.glob("docs/*.md")]
+    )
+    assert [name for name in internal if f".{name}(" in lessons] == []
