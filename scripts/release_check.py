@@ -100,6 +100,7 @@ def platforms(folder: Path) -> None:
                 "pip",
                 "compile",
                 "--system-certs",
+                "--no-python-downloads",
                 ROOT / "pyproject.toml",
             ]
             resolve += [
@@ -149,6 +150,8 @@ def colab(folder: Path) -> None:
         if replaced := pinned - fresh.installed():
             sys.exit(f"Installing embedlab{extras} replaced {sorted(replaced)}.")
     print(f"Unchanged: {', '.join(sorted(pinned))}", flush=True)
+    # JupyterLab stands in for Colab's page, and draws ipywidgets 7 only with this extension.
+    fresh.run("pip", "install", "jupyterlab_widgets<3")
     fresh.run("pytest", "-q", "-n", "auto", "--dist", "worksteal")
 
 

@@ -12,6 +12,7 @@ from packaging.requirements import Requirement
 
 import embedlab as el
 from embedlab.cli import main
+from embedlab.course import doctor
 from embedlab.course.execute import tagged
 from embedlab.course.handout import hand_out
 from tests import planted
@@ -220,3 +221,9 @@ def test_a_methods_record_of_runs_names_the_corpus_and_the_scheme():
         "seed: 3",
     ):
         assert fact in record
+
+
+def test_doctor_notices_widgets_that_jupyterlab_cannot_draw(monkeypatch, capsys):
+    real, odd = doctor.metadata.version, {"ipywidgets": "7.7.1", "jupyterlab_widgets": "3.0.17"}
+    monkeypatch.setattr(doctor.metadata, "version", lambda name: odd.get(name) or real(name))
+    assert main(["doctor"]) == 1 and "cannot draw ipywidgets 7.7.1" in capsys.readouterr().out

@@ -77,7 +77,7 @@ def test_scores_that_follow_frequency_are_flagged(starter):
 
 def test_one_pair_gives_a_report_that_says_it_cannot_check(starter):
     assert "cannot be checked" in repr(el.check(starter, el.Anchors.from_pairs([("she", "he")])))
-    with pytest.raises(ValueError, match="needs 3 anchors"):
+    with pytest.raises(ValueError, match="needs at least 3 anchor words"):
         el.project_intervals(starter, ["golf"], [el.Anchors(["she"], ["he"])])
 
 

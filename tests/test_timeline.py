@@ -73,7 +73,9 @@ def test_a_period_with_too_few_anchors_is_blank(century):
     lost = el.anchors("education").positive[3:]
     thin = century[1900].subset(word for word in century[1900] if word not in lost)
     timeline = el.Timeline({1910: century[1910], 1900: thin})
-    with pytest.warns(el.DroppedWordsWarning, match="anchors of 'education': 1900 has 3"):
+    with pytest.warns(
+        el.DroppedWordsWarning, match="anchors of 'education', and are left blank: 1900 has 3"
+    ):
         table = timeline.project(["w1"], ["education", "gender"])
     assert list(table["estimate"].isna()) == [True, False, False, False]
     assert list(table["anchors"]) == [3, 20, 14, 20]
@@ -108,6 +110,16 @@ def test_anchors_that_come_and_go_make_no_trend(same_vectors):
     assert same_vectors.stability(["affluence"], anchors="own").iloc[0] < 0.95
 
 
+def test_a_bare_number_rests_on_shared_anchors_too(same_vectors):
+    def bare(space):
+        return el.cosine(el.axis(space, "affluence"), el.axis(space, "status"))
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".*Only 2.% of 'affluence'")
+        shared, own = same_vectors.trace(bare), same_vectors.trace(bare, anchors="own")
+    assert shared[1900] == pytest.approx(shared[1990]) and abs(own[1900] - own[1990]) > 0.01
+
+
 def test_one_rule_for_thin_axes_holds_everywhere(starter):
     part = el.load(starter, limit=30_000)
     lost = el.anchors("affluence").positive[2:]
@@ -130,7 +142,7 @@ def test_periods_that_share_too_few_anchors_are_blank_and_say_why(century):
         for n, lost in enumerate([high[:13], high[15:]])
     }
     with pytest.warns(
-        el.DroppedWordsWarning, match="'affluence', of which the periods share only 2"
+        el.DroppedWordsWarning, match="'affluence' is left blank, since the periods share only 2"
     ):
         assert el.Timeline(halves).project(["w1"], ["affluence"])["estimate"].isna().all()
 

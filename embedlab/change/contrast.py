@@ -60,7 +60,8 @@ def contrast(
     words = list(dict.fromkeys(shared.expand(words)))
     if len(shared) < FEWEST_SHARED:
         raise MissingWordsError(
-            f"{len(shared)} shared words are too few to standardise scores over."
+            f"The two models share only {len(shared)} words. That is too few to standardise scores "
+            f"over, which takes at least {FEWEST_SHARED}."
         )
     positions, missing = shared.positions(words)
     defined = {

@@ -74,7 +74,8 @@ def shuffled(
         )
     if not 2 <= len(sizes) <= MOST_PERIODS:
         raise ValueError(
-            f"It takes 2 to {MOST_PERIODS} groups, and by={by!r} gives {len(sizes):,}."
+            f"Shuffling needs 2 to {MOST_PERIODS} groups of texts, but by={by!r} makes {len(sizes):,}. "
+            "Choose another column, or another number of years."
         )
     units, over = corpus.compared_over(unit, by)
     if by is not None and unit is None:

@@ -62,7 +62,9 @@ class PeriodAxes:
         for name, good in usable.items():
             if thin := [period for period in periods if period not in good]:
                 has = ", ".join(f"{period} has {self.counts.loc[period, name]}" for period in thin)
-                self.notes.append(f"Left blank, for too few anchors of {name!r}: {has}.")
+                self.notes.append(
+                    f"Some periods have too few anchors of {name!r}, and are left blank: {has}."
+                )
             if self._missing[name] and not self._defined[name][0].credit:
                 self.notes.append(
                     f"Anchors of {name!r} that not every period has: {quoted(self._missing[name])}."
@@ -76,7 +78,8 @@ class PeriodAxes:
             anchoring = self._anchoring(space, name)
         except TooFewAnchorsError as error:
             self.notes.append(
-                f"Left blank: {name!r}, of which the periods share only {error.survivors} anchors. "
+                f"The axis {name!r} is left blank, since the periods share only "
+                f"{error.survivors} of its anchors. "
                 "Choose fewer periods, with .between, or other anchors."
             )
             return error.survivors

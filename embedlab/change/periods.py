@@ -135,7 +135,8 @@ def train_timeline(
     parts = as_corpus(corpus).split(corpus.groups(by))
     if not 2 <= len(parts) <= MOST_PERIODS:
         raise ValueError(
-            f"It takes 2 to {MOST_PERIODS} periods, and by={by!r} gives {len(parts):,}."
+            f"A timeline needs 2 to {MOST_PERIODS} periods, but by={by!r} makes {len(parts):,}. "
+            "Choose another column, or another number of years."
         )
     recipe = as_recipe(recipe)
     if not runs:

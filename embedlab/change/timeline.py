@@ -197,9 +197,7 @@ class Timeline(Mapping):
         Parameters
         ----------
         analysis : function
-            It gets a space, and returns a number, a Series or a DataFrame. If it uses axes, return
-            embedlab's table and not a bare number, since the table tells `trace` which anchors to
-            share.
+            It gets a space, and returns a number, a Series or a DataFrame.
         anchors : str
             "shared" uses the anchors that all periods have, since anchors that come and go would
             look like a trend. "own" uses all that each period has, as Kozlowski et al. (2019) do.

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from embedlab.core.anchors import Anchors
 from embedlab.core.guards import DroppedWordsWarning, MissingWordsError, quoted, warn
-from embedlab.core.record import attach, merged, origin, recall, remember
+from embedlab.core.record import attach, merged, recall, remember
 from embedlab.core.space import Space
+from embedlab.dimensions.anchoring import noting_anchors
 from embedlab.infer.repeats import as_numbers
 from embedlab.learn.ensemble import Analysis, Ensemble, whole
 
@@ -77,16 +79,22 @@ def applied(analysis: Analysis, period: Period, with_runs: bool) -> Any:
 
 
 def unshared_anchors(periods: Mapping[Any, Period], analysis: Analysis) -> set[str]:
-    """The words that some period lacks and another has, of the axes that a result rests on."""
+    """The words that some period lacks and another has, of the axes that the analysis builds."""
 
     def lacking_and_matched(period: Any) -> list[set[str]]:
         space = whole(periods[period])
-        axes = origin(analysis(space))["axes"].values()
-        lacking = {word for axis in axes for word in axis.get("dropped", ()) if word not in space}
-        return [lacking, {word for axis in axes for word in axis.get("from wildcards") or ()}]
+        with noting_anchors() as noted:
+            analysis(space)
+        lacking = {word for own in noted for word in own.missing if word not in space}
+        matched = {word for own in noted for word in _words(own.anchors) - _words(own.listed)}
+        return [lacking, {word for word in matched if word in space}]
 
     found = zip(*Trace(periods, lacking_and_matched).results.values(), strict=True)
     return {word for sets in found for word in set.union(*sets) - set.intersection(*sets)}
+
+
+def _words(anchors: Anchors) -> set[str]:
+    return {*anchors.positive, *anchors.negative}
 
 
 def leaving_out(words: set[str], analysis: Analysis) -> Analysis:

@@ -69,6 +69,11 @@ def _widgets() -> str:
     for extension in ("@jupyter-widgets/jupyterlab-manager", "anywidget"):
         if not any((Path(folder) / extension).is_dir() for folder in jupyter_path("labextensions")):
             raise RuntimeError(f"JupyterLab lacks the extension {extension}")
+    widgets, extension = (metadata.version(name) for name in ("ipywidgets", "jupyterlab_widgets"))
+    if widgets.startswith("7.") != extension.startswith("1."):
+        raise RuntimeError(
+            f"JupyterLab cannot draw ipywidgets {widgets} with jupyterlab_widgets {extension}"
+        )
     return "the explorers' script builds, and JupyterLab has their extensions"
 
 
@@ -93,7 +98,8 @@ CHECKS: dict[str, tuple[Callable[[], str], str]] = {
     "Charts": (_charts, f"{_PIP} --force-reinstall --no-deps altair vl-convert-python"),
     "Widgets": (
         _widgets,
-        f"{_PIP} --force-reinstall --no-deps anywidget jupyterlab_widgets, then restart JupyterLab.",
+        f"{_PIP} --force-reinstall --no-deps anywidget ipywidgets jupyterlab_widgets, then restart "
+        "JupyterLab. On Google Colab, change nothing: it has its own page.",
     ),
     "Kernel": (_kernel, f'"{sys.executable}" -m ipykernel install --sys-prefix'),
 }

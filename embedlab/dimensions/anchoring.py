@@ -1,7 +1,9 @@
 """The anchors that a space has, and the ways to fit a direction to them."""
 
 import copy
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import replace
 from os import PathLike
 
@@ -24,6 +26,19 @@ ABSENT = -1
 THIN = 5
 
 AnchorsLike = Anchors | str | PathLike
+
+_noted: ContextVar[list["Anchoring"] | None] = ContextVar("noted", default=None)
+
+
+@contextmanager
+def noting_anchors() -> Iterator[list["Anchoring"]]:
+    """Collects the anchors of every axis that is built meanwhile, whatever becomes of it."""
+    noted: list[Anchoring] = []
+    before = _noted.set(noted)
+    try:
+        yield noted
+    finally:
+        _noted.reset(before)
 
 
 class TooFewAnchorsError(MissingWordsError):
@@ -95,6 +110,8 @@ class Anchoring:
         self.dropped = [word for word in found if row[word] not in used]
         self.share = 1 - len(self.dropped) / len(found)
         self._refuse_if_unusable(shared=any(word in space for word in self.missing))
+        if (noted := _noted.get()) is not None:
+            noted.append(self)
 
     def _refuse_if_unusable(self, shared: bool) -> None:
         has, lacks = (
@@ -112,8 +129,8 @@ class Anchoring:
                 )
             raise TooFewAnchorsError(
                 f"{has} only {kept} {part}{'s' * (kept > 1)} of {self.anchors.name!r} "
-                f"({quoted(self.names(), 4)}), and an axis needs {THIN}, or half of its list. To use "
-                f"so few, pass them as anchors of your own. {lacks} {lost}.",
+                f"({quoted(self.names(), 4)}), and an axis needs {THIN}, or half of those that you "
+                f"listed. To use so few, pass them as anchors of your own. {lacks} {lost}.",
                 self.fewest(),
             )
         high, low = (self.space.units(self.pairs[:, side]) for side in (0, 1))
@@ -166,8 +183,8 @@ class Anchoring:
     def refittable(self) -> "Anchoring":
         if len(self.rows) > MOST_REFITTED:
             raise ValueError(
-                f"Checks and intervals take at most {MOST_REFITTED:,} pairs or lone words; "
-                f"{self.anchors.name!r} has {len(self.rows):,}."
+                f"Checks and intervals take at most {MOST_REFITTED:,} anchors, where a pair counts as "
+                f"one. The axis {self.anchors.name!r} has {len(self.rows):,}. Shorten its list."
             )
         return self
 

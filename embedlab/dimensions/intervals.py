@@ -40,7 +40,10 @@ COSINES = (-1, 1)
 def _ample(vector: Vector) -> Anchoring:
     anchoring = anchored(vector).refittable()
     if (n := anchoring.fewest()) < 3:
-        raise ValueError(f"An interval needs 3 anchors to a pole; {vector.name!r} has {n}.")
+        raise ValueError(
+            f"An interval needs at least 3 anchor words at each pole, and the axis {vector.name!r} has "
+            f"only {n}. Add anchors."
+        )
     return anchoring
 
 

@@ -233,13 +233,23 @@ class Check:
         rows = {}
         for pole, lost in self.lost.iterrows():
             note = f"dropped {quoted(lost['dropped'], 6)}" if lost["dropped"] else "none dropped"
-            rows[f"{pole} anchors used"] = lost["used"] / lost["listed"], f"{lost['used']}; {note}"
+            rows[f"{pole} anchors used"] = (
+                lost["used"] / lost["listed"],
+                f"{lost['used']} words; {note}",
+            )
         rows["PairDir"] = self.pairdir, "how parallel the pairs are"
         for words, (share, n) in self.accuracy.iterrows():
             rows[f"{words} accuracy"] = share, f"of {n:.0f} words"
         agreement = self.agreement[self.axis.method].drop(self.axis.method)
-        rows["agreement of methods"] = agreement.min(), f"lowest cosine, with {agreement.idxmin()}"
-        follows = "SCORES FOLLOW FREQUENCY" if abs(self.frequency) > FOLLOWS_FREQUENCY else "weak"
+        rows["agreement of methods"] = (
+            agreement.min(),
+            f"the least like it is the axis by {agreement.idxmin()!r}",
+        )
+        follows = (
+            "SCORES FOLLOW FREQUENCY"
+            if abs(self.frequency) > FOLLOWS_FREQUENCY
+            else "too weak to matter"
+        )
         rows["correlation with frequency"] = self.frequency, follows
 
         table = pd.DataFrame.from_dict(rows, orient="index", columns=["value", "note"])

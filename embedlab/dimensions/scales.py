@@ -52,7 +52,7 @@ def learn_scale(space: Space, ratings: pd.Series, n_words: int = 40, seed: int =
         )
     if len(rated) < FEWEST_RATINGS:
         raise ValueError(
-            f"A scale needs {FEWEST_RATINGS} rated words that the space has; there are {len(rated)}."
+            f"A scale needs {FEWEST_RATINGS} rated words that the model has, and there are only {len(rated)}."
         )
     shuffled = rated.iloc[np.random.default_rng(seed).permutation(len(rated))]
     test, train = shuffled.iloc[: len(rated) // 2], shuffled.iloc[len(rated) // 2 :]

@@ -102,7 +102,7 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series) -> Validation:
     rated = rated.drop(own)
     if len(rated) < 4 or rated.nunique() < 2:
         raise ValueError(
-            f"A correlation needs 4 rated words that the space has and whose ratings differ; there "
+            f"A correlation needs 4 rated words that the model has, and their ratings must differ. There "
             f"are {len(rated)}, with {rated.nunique()} different ratings."
         )
     table = pd.DataFrame(

@@ -55,7 +55,7 @@ class Matched:
         if (share := 1 - unknown.sum() / self.counts.sum()) < LEAST_KNOWN:
             commonest = (storage.words[number] for number in top(unknown, 5) if unknown[number])
             raise MissingWordsError(
-                f"This space knows only {share:.0%} of the corpus's tokens, and it takes half. It "
+                f"This space knows only {share:.0%} of the corpus's tokens, and must know at least half. It "
                 f"lacks {quoted(commonest)}. Is it a model of the texts' language?"
             )
 

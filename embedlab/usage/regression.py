@@ -57,7 +57,8 @@ class _Model:
         ]
         if causes:
             warn_dropped(
-                f"Controlled for but left blank, as a term needs {FEWEST_UNITS} {self.uses.grouping.described} "
+                "These terms are controlled for, but their rows are left blank, as a term "
+                f"needs {FEWEST_UNITS} {self.uses.grouping.described} "
                 f"on each side: {'; '.join(causes[:8])}{', …' * (len(causes) > 8)}."
             )
 
