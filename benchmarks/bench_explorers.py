@@ -75,6 +75,5 @@ def run():
                 kinds = zip(explore(page), ("fits anew", "fits nothing"), (200, 120), strict=True)
             for times, kind, target in kinds:
                 slowest = max(map(statistics.median, times))
-                print([round(statistics.median(t)) for t in times])
                 name = f"`explore.{explore.__name__}`: its slowest control that {kind}"
                 yield at_most(name, slowest, target, " ms")

@@ -88,7 +88,7 @@ def test_the_timeline_explorer_in_jupyterlab(lab):
     )
     with lab.notebook(START, TWO_SPACES, call) as page:
         page.locator("[data-draws] canvas").wait_for()
-        redraw_time(page.locator(".noUi-handle"), key="ArrowRight")
+        page.locator(".noUi-handle, .ui-slider-handle").press("ArrowRight")
         expect(page.get_by_text("Scores in 1950")).to_be_visible()
         page.get_by_label("Neighbours of").select_option("army")
         expect(page.get_by_role("cell", name="soldiers")).to_have_count(2)

@@ -71,3 +71,16 @@ def test_the_parameters_cell_takes_a_table_of_ones_own(lab):
         printed = page.locator(".jp-OutputArea-output")
         expect(printed.filter(has_text="Right.")).to_have_count(3, timeout=120_000)
         expect(printed.filter(has_text="These texts have no dates")).to_have_count(1)
+
+
+def test_a_progress_bar_is_shown_and_leaves_no_widget_behind(lab):
+    imports = "import time; from embedlab.core.progress import progress"
+    with lab.notebook(
+        imports, "for _ in progress('Reading', 'texts', range(40)): time.sleep(0.1)"
+    ) as page:
+        page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+        bar = page.locator(".jp-OutputArea-output", has_text="Reading:")
+        expect(bar).to_have_count(1, timeout=60_000)
+        expect(bar).to_have_count(0, timeout=60_000)
+        saved = page.evaluate("JSON.stringify(jupyterapp.shell.currentWidget.model.toJSON())")
+        assert "widget-view" not in saved

@@ -67,6 +67,7 @@ def execute(path: Path, parameters: Mapping[str, Any] | None = None) -> nbformat
     for cell in notebook.cells:
         for output in list(cell.get("outputs", [])):
             # Without its kernel a widget shows an error. An explorer's picture is an output of its own.
-            if WIDGET_VIEW in output.get("data", {}):
+            # A finished progress bar is empty.
+            if WIDGET_VIEW in output.get("data", {}) or output.get("data") == {"text/plain": ""}:
                 cell.outputs.remove(output)
     return notebook
