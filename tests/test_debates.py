@@ -96,6 +96,8 @@ def test_change_is_the_last_period_less_the_first_with_a_jackknife_error(debates
 
     fewer = [by_hand(pairs[:n] + pairs[n + 1 :]) for n in range(len(pairs))]
     found = debates.change(lambda space, axes: el.project(space, ["class"], axes), axes).iloc[0]
+    assert "from the period 1946 to the period 2012" in (written := el.methods(found, prose=True))
+    assert written.count("trained by") == 1
     assert found["estimate"] == pytest.approx(by_hand(pairs))
     assert found["se"] == pytest.approx(np.sqrt((len(pairs) - 1) * np.var(fewer)))
 

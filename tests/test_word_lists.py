@@ -265,3 +265,8 @@ def test_the_authors_tables(real_data):
     for name, first in [("affluence", "rich"), ("gender", "man"), ("race", "black")]:
         assert el.anchors(real_data / f"studies/{name}_pairs.csv").positive[0] == first
     assert "civil rights" in el.words(real_data / "studies/mfd2.0.dic", category="fairness.virtue")
+
+
+def test_anchors_that_are_already_read_can_be_named():
+    named = el.anchors(el.Anchors(["rich", "wealth"], ["poor"]), name="money")
+    assert (named.name, named.positive, named.paired) == ("money", ["rich", "wealth"], False)

@@ -110,8 +110,18 @@ def _corpus(corpus: dict[str, Any]) -> str:
     return f"{_written(corpus['name'])} ({'; '.join(facts)})"
 
 
-def _data(record: dict[str, Any], written: dict[str, str]) -> Iterator[str]:
-    for model in record["models"]:
+def _models(models: list[dict[str, Any]]) -> Iterator[str]:
+    origins = {(own.get("recipe"), own.get("corpus", {}).get("name")) for own in models}
+    if len(models) > 1 and len(origins) == 1 and "recipe" in models[0]:
+        # The periods of a timeline.
+        corpus, sizes = models[0]["corpus"], [own["corpus"]["words"] for own in models]
+        cited = f" ({corpus['citation']})" if "citation" in corpus else ""
+        yield (
+            f"We used {len(models)} models, each trained by {models[0]['recipe']} on a part of "
+            f"{corpus['name']}{cited} that holds {min(sizes):,} to {max(sizes):,} words."
+        )
+        return
+    for model in models:
         facts = [
             f"{model['dimensions']} dimensions",
             model.get("citation"),
@@ -124,6 +134,12 @@ def _data(record: dict[str, Any], written: dict[str, str]) -> Iterator[str]:
         )
         known = "; ".join(filter(None, facts))
         yield f"We used the model {model.get('name', 'described above')} ({known}){trained}."
+
+
+def _data(record: dict[str, Any], written: dict[str, str]) -> Iterator[str]:
+    yield from _models(record["models"])
+    if ends := record["settings"].get("change between the periods"):
+        yield f"We took the change from the period {ends[0]} to the period {ends[-1]}."
     if "corpus" in written:
         yield f"The texts were {_corpus(record['settings']['corpus'])}."
     if "vectors" in written:

@@ -27,7 +27,7 @@ HOW_TO_TYPE = "Write pairs with a slash and part them with commas, as in 'rich/p
 
 
 def anchors(
-    source: str | PathLike | pd.DataFrame | Iterable,
+    source: str | PathLike | pd.DataFrame | Iterable | Anchors,
     header: Header = None,
     dimension: Choice = None,
     name: str | None = None,
@@ -89,6 +89,8 @@ def quietly(
 ) -> Anchors:
     """For an axis that is built again in every run or period."""
     own_name = dimension if isinstance(dimension, str) else ""
+    if isinstance(source, Anchors):
+        return source
     if isinstance(source, pd.DataFrame):
         return replace(read_anchors(source, header, dimension, labels, encoding), name=own_name)
     if _is_typed(source):

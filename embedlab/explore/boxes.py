@@ -54,7 +54,7 @@ class WordBox(widgets.Textarea):
             continuous_update=False,
             rows=2,
             style={"description_width": "initial"},
-            layout={"flex": "1 1 200px"},
+            layout={"flex": "1 1 auto", "width": "200px"},
         )
 
     def typed(self, known: Container[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import html
+import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -126,7 +127,9 @@ class AxesExplorer(Explorer):
             f"el.axis({name}, {anchors_literal(replace(a.anchoring.anchors, name=a.name))}, {a.method!r}),\n"
             for a in axes
         )
-        expression = f"el.project({name}, {list_literal(words)}, [\n{built}])"
+        expression = (
+            f"el.project({name}, {list_literal(words)}, [\n{textwrap.indent(built, '    ')}])"
+        )
         shown = result.sort_values(result.columns[0], ascending=False).reset_index(
             allow_duplicates=True
         )
