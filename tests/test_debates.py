@@ -121,3 +121,11 @@ def test_an_undated_document_is_in_no_period(starts, expected):
     table = pd.DataFrame({"text": ["a b"] * 5, "year": [2000, 2001, 2002, 2003, None]})
     assert el.read_corpus(table).periods(starts).fillna(-1).tolist() == expected
     assert el.read_corpus(["a", "b"]).periods(starts).isna().all()
+
+
+def test_a_name_in_an_axis_title_stays_text(debates):
+    name = 'x\\"+(1+1)+"'
+    table = (
+        debates.ends().project(["class"], {name: "morality"}).rename_axis([name, "word", "axis"])
+    )
+    assert f"Cosine with {name}" in drawn_text(el.plot.trace(table.assign(low=-1, high=1)))

@@ -174,11 +174,10 @@ def _layers(data: pd.DataFrame, across: alt.X, ruler: Ruler, zero_line: bool) ->
         layers.append(base.mark_rule().encode(up("low"), y2="high:Q", color=colour))
     tooltip = ["line:N", number_tip("estimate"), *(["anchors:Q"] if "anchors" in data else [])]
     points = base.mark_point(filled=True, opacity=1, size=40)
-    return [
-        *layers,
-        base.mark_line().encode(up("estimate"), colour),
-        points.encode(up("estimate"), colour, shape, tooltip=tooltip),
-    ]
+    layers.append(base.mark_line().encode(up("estimate"), colour))
+    layers.append(points.encode(up("estimate"), colour, shape, tooltip=tooltip))
+    # Else Vega-Lite describes each mark by an expression, into which it pastes the axes' titles.
+    return [layer.encode(description=alt.value("")) for layer in layers]
 
 
 def _pole_names(ruler: Ruler, height: int) -> list[alt.Chart]:
