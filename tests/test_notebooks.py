@@ -190,11 +190,16 @@ def test_the_abstraction_notebook_on_a_few_years_with_gaps(own_texts):
 
 def test_the_time_notebook_on_a_generated_century_and_dates_with_gaps(tmp_path, own_texts):
     century = str(planted.write_century(tmp_path / "century.zip", 45))
-    text = text_of(execute(NOTEBOOKS[7], own_texts["gaps"] | {"HISTWORDS": century, "SHUFFLES": 3}))
+    text = text_of(
+        execute(
+            NOTEBOOKS[7],
+            own_texts["gaps"] | {"HISTWORDS": century, "SHUFFLES": 3, "WORDS": ["people", "zebra"]},
+        )
+    )
     for finding in ("Education moves toward", "The other angles", "Education's coefficient"):
         assert re.search(f"{finding}.* holds", text)
     assert re.search("more than noise.* cannot be tested", text)
-    assert f"{own_texts['missing']} documents have no era" in text
+    assert f"{own_texts['missing']} documents have no era" in text and "left out: 'zebra'" in text
 
 
 def test_the_notebooks_show_every_kind_of_chart():

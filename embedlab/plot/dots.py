@@ -30,8 +30,15 @@ def dots(
     order = list(dict.fromkeys(data["group"].dropna())) if groups is not None else []
     order = list(groups.categories) if isinstance(groups, pd.Categorical) else order
     data = data.dropna(subset="value")
-    if not 0 < len(data) <= MOST_ROWS:
-        raise ValueError(f"This chart takes 1 to {MOST_ROWS} rows with a value, not {len(data):,}.")
+    if data.empty:
+        raise ValueError(
+            "There is nothing to draw, since every row of the table is blank. Its words are unknown, "
+            "or are used in too few texts. The warning that came with the table says which."
+        )
+    if len(data) > MOST_ROWS:
+        raise ValueError(
+            f"This chart takes up to {MOST_ROWS} rows, not {len(data):,}. Select some."
+        )
 
     beside = groups is not None and data["name"].duplicated().any()
     names = alt.Axis(grid=not beside, ticks=False, labelLimit=300)
