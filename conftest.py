@@ -3,6 +3,7 @@
 import os
 import re
 
+import pandas as pd
 import pytest
 
 import embedlab as el
@@ -30,8 +31,10 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(autouse=True)
 def _example_setting(request):
-    """Examples save files in the working folder, and some need an encoder."""
+    """Examples save files in the working folder, some need an encoder, and one changes settings."""
     if code := _example_code(request.node):
         request.getfixturevalue("monkeypatch").chdir(request.getfixturevalue("tmp_path"))
         for name in re.findall(r'el.contextual\("(.*?)"', code):
             need_encoder(name)
+    if "el.setup()" in code:
+        request.addfinalizer(lambda: pd.reset_option("display.(max_colwidth|width|float_format)"))

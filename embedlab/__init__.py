@@ -162,7 +162,7 @@ def setup() -> None:
 
     Examples
     --------
-    >>> el.setup()  # doctest: +SKIP
+    >>> el.setup()
     """
     from IPython import get_ipython
 
