@@ -62,7 +62,7 @@ class Environment:
         listed = subprocess.check_output(
             [self.programs / "python", "-m", "pip", "freeze"], text=True
         )
-        return set(listed.lower().replace("-", "_").splitlines())
+        return set(listed.splitlines())
 
     def try_it(self):
         self.run("embedlab", "doctor")
