@@ -49,6 +49,7 @@ def execute(path: Path, parameters: Mapping[str, Any] | None = None) -> nbformat
         # Each explorer's state holds a copy of Vega, of 0.9 MB.
         store_widget_state=False,
         record_timing=False,
+        coalesce_streams=True,
         # Else the kernel warns, at every notebook, that it could be overheard.
         config=Config(KernelManager={"transport_encryption": "auto"}),
         resources={"metadata": {"path": path.parent}},
