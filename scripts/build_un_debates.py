@@ -42,7 +42,7 @@ def main() -> None:
     corpus = (
         el.read_corpus("un-debates", tokenizer=tokenizer).filter(f"year <= {LAST_YEAR}").clean()
     )
-    corpus.meta["period"] = [max(s for s in STARTS if s <= year) for year in corpus.meta["year"]]
+    corpus.meta["period"] = corpus.periods(STARTS)
     real = el.train_timeline(corpus, RECIPE, by="period")
     twin = el.shuffled(corpus, RECIPE, by="period", n=3).timelines[0]
 

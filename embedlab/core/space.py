@@ -133,9 +133,7 @@ class Space:
         return iter(self.vocabulary.words)
 
     def __contains__(self, word: object) -> bool:
-        if not isinstance(word, str):
-            return False
-        return self.vocabulary.find(word) is not None or bool(self.vocabulary.matches(word))
+        return word in self.vocabulary
 
     def __getitem__(self, word: str) -> Vector:
         if isinstance(word, str) and (matches := self.vocabulary.matches(word)):

@@ -51,6 +51,9 @@ class Vocabulary:
         forms = (word, word.replace(" ", "_"), unicodedata.normalize("NFD", word))
         return next((self._rows[form] for form in forms if form in self._rows), None)
 
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and (self.find(word) is not None or bool(self.matches(word)))
+
     @cached_property
     def _sorted(self) -> list[str]:
         return sorted(self.words)

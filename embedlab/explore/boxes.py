@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Container, Iterable
-from typing import Any
 
 import ipywidgets as widgets
 
@@ -17,8 +16,8 @@ class InAny:
     def __init__(self, spaces: Iterable[Space]) -> None:
         self._vocabularies = [space.vocabulary for space in spaces]
 
-    def __contains__(self, word: Any) -> bool:
-        return any(own.find(word) is not None or own.matches(word) for own in self._vocabularies)
+    def __contains__(self, word: object) -> bool:
+        return any(word in own for own in self._vocabularies)
 
 
 def _run_together(entry: str, known: Container[str]) -> bool:
