@@ -227,3 +227,8 @@ def test_doctor_notices_widgets_that_jupyterlab_cannot_draw(monkeypatch, capsys)
     real, odd = doctor.metadata.version, {"ipywidgets": "7.7.1", "jupyterlab_widgets": "3.0.17"}
     monkeypatch.setattr(doctor.metadata, "version", lambda name: odd.get(name) or real(name))
     assert main(["doctor"]) == 1 and "cannot draw ipywidgets 7.7.1" in capsys.readouterr().out
+
+
+def test_models_of_two_corpora_with_one_name_are_not_called_parts_of_one():
+    a, b = (el.train(planted.corpus(seed=seed), planted.RECIPE) for seed in (0, 1))
+    assert el.methods(el.compare(a, b), prose=True).count("trained by") == 2

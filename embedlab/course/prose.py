@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from embedlab.core.guards import quoted
+from embedlab.text.corpus import TEXTS_CHECKSUM
 
 AXIS_METHODS = {
     "pairs": "the mean offset of its pairs (Kozlowski, Taddy & Evans 2019)",
@@ -111,7 +112,7 @@ def _corpus(corpus: dict[str, Any]) -> str:
 
 
 def _models(models: list[dict[str, Any]]) -> Iterator[str]:
-    origins = {(own.get("recipe"), own.get("corpus", {}).get("name")) for own in models}
+    origins = {(own.get("recipe"), own.get("corpus", {}).get(TEXTS_CHECKSUM)) for own in models}
     if len(models) > 1 and len(origins) == 1 and "recipe" in models[0]:
         # The periods of a timeline.
         corpus, sizes = models[0]["corpus"], [own["corpus"]["words"] for own in models]
