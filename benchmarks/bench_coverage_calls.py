@@ -15,7 +15,7 @@ def found(job, tries):
 
 def run():
     starter = el.load("starter")
-    model = el.alacarte(starter, el.read_corpus("sotu"))
+    model = trials.unranked(el.alacarte(starter, el.read_corpus("sotu")))
     for job, options in [
         ('"freedom", presidents labelled at random', {}),
         (
@@ -70,7 +70,7 @@ def run():
     )
     yield covered(
         "`regress` on an axis, eras as controls",
-        ~trials.terms_labelled_at_random(1000, model, "freedom", "side + C(era)", on="morality"),
+        1 - trials.terms_labelled_at_random(1000, model, "freedom", "side + C(era)", on="morality"),
     )
     yield found(
         "`distinctive`, any word of the list", trials.distinctive_words_of_nothing(400, model)

@@ -11,6 +11,8 @@ from pathlib import Path
 
 import psutil
 
+MISSED = "NO"
+
 
 def seconds(job, repeats=1):
     """The median time. With repeats, a first call warms caches and imports."""
@@ -42,7 +44,7 @@ def at_most(measure, value, target, unit="×"):
 
 def _row(measure, value, target, unit, met):
     figure = f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-    return f"| {measure} | {figure}{unit} | {target} | {'yes' if met else 'NO'} |"
+    return f"| {measure} | {figure}{unit} | {target} | {'yes' if met else MISSED} |"
 
 
 def noted(measure, value, unit=""):

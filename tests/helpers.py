@@ -46,3 +46,14 @@ def assert_code_reproduces(explorer, **inputs):
     pd.testing.assert_frame_equal(namespace["result"], explorer.result)
     assert set(namespace) == {"el", "result", "__builtins__", *inputs}
     assert explorer.code.endswith("\nresult")
+
+
+def drawn_colours(chart):
+    """The colour of each dot in the rendered chart."""
+    svg = ElementTree.fromstring(vl_convert.vegalite_to_svg(chart.to_dict()))
+    return [
+        dot.get("fill")
+        for group in svg.iter("{http://www.w3.org/2000/svg}g")
+        if "mark-symbol role-mark" in group.get("class", "")
+        for dot in group
+    ]

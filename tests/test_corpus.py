@@ -184,6 +184,7 @@ def test_audit_clean_and_split():
         "empty": 1,
         "short": 1,
         "duplicate": 1,
+        "near copy": 0,
         "missing date": 1,
     }
     assert audit.words.loc["fat"].tolist() == [5, 3, 0.4] and audit.words.loc["thin", "count"] == 0

@@ -29,10 +29,10 @@ def test_the_verdicts_are_those_of_check(starter):
     (editor,) = explorer.editors
     editor.positive.value, editor.negative.value = "cat, red, walk", "table, seven, music"
     summary = el.check(starter, "cat/table, red/seven, walk/music").summary
-    value, low, high, note = summary.loc["cross-validated accuracy"]
-    assert note == "NO BETTER THAN RANDOM WORDS"
+    value, low, high, verdict, note = summary.loc["cross-validated accuracy"]
+    assert note == "NO BETTER THAN RANDOM WORDS" and verdict == "ordinary"
     assert (
-        f"{value:.0%}, no better than random words ({low:.0%} to {high:.0%})"
+        f"{value:.0%}. That is ordinary: no better than random words ({low:.0%} to {high:.0%})"
         in explorer.verdicts.value
     )
 

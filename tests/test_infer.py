@@ -40,7 +40,9 @@ def test_the_size_and_its_error_equal_the_naive_recipe(clustered):
     crossed = sum((u @ v) ** 2 for g, u in enumerate(parts) for k, v in enumerate(parts) if g != k)
     variance = 4 * max(((parts @ b) ** 2).sum() - crossed, 0) + 2 * crossed
     fit = units.Regression(*clustered)
-    np.testing.assert_allclose(fit.size([1]), [b @ b - (parts**2).sum(), np.sqrt(variance), b @ b])
+    np.testing.assert_allclose(
+        fit.size([1])[:3], [b @ b - (parts**2).sum(), np.sqrt(variance), b @ b]
+    )
     np.testing.assert_allclose(fit.errors(1), np.sqrt((parts**2).sum(axis=0)))
 
 
@@ -61,8 +63,14 @@ def test_the_test_equals_a_fit_for_each_flip(clustered, monkeypatch):
             )
         )
     )
-    expected = (1 + (flipped >= statistic(np.ones(14))).sum()) / 100
-    assert 0.01 < units.Regression(*clustered).test([1], np.random.default_rng(1)) == expected < 1
+    ways = np.unique(flipped.round(10))
+    expected = (1 + (ways >= statistic(np.ones(14))).sum()) / (1 + len(ways))
+    assert (
+        0.01
+        < units.Regression(*clustered).test([1], np.random.default_rng(1)).p_value
+        == expected
+        < 1
+    )
 
 
 def test_shares_and_correlations_agree_with_scipy():
@@ -85,6 +93,9 @@ def test_a_list_of_one_is_repartitioned_too():
     assert repartition_test(np.array([2.0, 3, 4]), np.array([1.0]), 0) == (0.25, True)
 
 
+WITHIN = "holds, within chance"
+
+
 def table(*ends):
     return pd.DataFrame(
         [(np.mean(pair), *pair) for pair in ends], columns=["estimate", "low", "high"]
@@ -99,8 +110,30 @@ def table(*ends):
         ((table((0.01, 0.07)), "<", 0), "does not hold"),
         ((table((0.1, 0.2), (-0.1, 0.2)), ">", 0), "unclear"),
         ((table((0.1, 0.2), (-0.2, -0.1)), ">", 0), "does not hold"),
-        ((table((0.3, 0.5)), ">", table((0.1, 0.2), (0.2, 0.31))), "unclear"),
-        ((table((0.3, 0.5)), ">", table((0.1, 0.2), (0.2, 0.29))), "holds"),
+        # Reaches of 0.3 and 0.4 make one of 0.5, though the intervals overlap up to a gap of 0.7.
+        ((table((0.7, 1.3)), ">", table((0.0, 0.1), (0.11, 0.91))), "unclear"),
+        ((table((0.7, 1.3)), ">", table((0.0, 0.1), (0.09, 0.89))), "holds"),
+        ((table((0.7, 1.3)), "<", table((0.09, 0.89))), "does not hold"),
+        ((table((0.7, 1.3)), ">", table((0.0, 0.1), (np.nan, np.nan))), "unclear"),
+        ((table((0.7, 1.3)).assign(chance=0.9), ">", table((0, 0.2)).assign(chance=0.9)), WITHIN),
+        ((table((0.7, 1.3)).assign(chance=0.5), ">", table((0, 0.2)).assign(chance=0.5)), "holds"),
+        (
+            (table((0.7, 1.3)).assign(p_adjusted=1), ">", table((0, 0.2)).assign(p_adjusted=1)),
+            WITHIN,
+        ),
+        ((table((0.1, 0.2)).assign(chance=0.18), ">", 0), WITHIN),
+        ((table((0.1, 0.2)).assign(chance=0.18), "<", 0), "does not hold"),
+        ((table((0.1, 0.2)).assign(chance=0.14), ">", 0), "holds"),
+        ((table((0.1, 0.2)).assign(**{"chance low": 0.3, "chance high": 0.5}), ">", 0), WITHIN),
+        ((table((-0.1, 0.1)).assign(chance=0.3), "within", (-0.2, 0.2)), WITHIN),
+        ((table((0.1, 0.2)).assign(p_adjusted=0.06), ">", 0), "unclear"),
+        ((table((0.1, 0.2)).assign(p_adjusted=0.06), "<", 0), "unclear"),
+        ((table((0.1, 0.2)).assign(p_adjusted=0.04), ">", 0), "holds"),
+        ((table((0.1, 0.2)).assign(verdict="ordinary"), ">", 0), WITHIN),
+        ((table((0.1, 0.2)).assign(verdict="unclear"), ">", 0), "unclear"),
+        ((table((0.1, 0.2), (np.nan, np.nan)), ">", 0), "unclear"),
+        ((table((0.1, 0.1)), ">", 0), "unclear"),
+        ((table((0.1, 0.1)), ">", table((0.0, 0.0))), "unclear"),
         ((table((0.3, 0.5)), "within", (0.25, 0.75)), "holds"),
         ((table((0.2, 0.5)), "within", (0.25, 0.75)), "unclear"),
         ((table((0.8, 0.9)), "within", (0.25, 0.75)), "does not hold"),

@@ -10,17 +10,16 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def model(starter, sotu):
-    return el.alacarte(starter, sotu.filter("year > 0"))
+    return trials.unranked(el.alacarte(starter, sotu.filter("year > 0")))
 
 
 @pytest.mark.parametrize("straying", [0, 0.2])
 def test_presidents_labelled_at_random_do_not_differ(model, straying):
-    found = trials.presidents_labelled_at_random(100, model, straying=straying)
-    assert len(found) == 100 and found.mean() <= 0.08
+    assert trials.presidents_labelled_at_random.is_rare(model, straying=straying)
 
 
 def test_few_short_documents_do_not_differ_from_many_long_ones():
-    assert trials.few_short_against_many_long(200).mean() <= 0.08
+    assert trials.few_short_against_many_long.is_rare()
 
 
 def test_group_means_cover_with_authors_of_very_unequal_output():
@@ -37,7 +36,7 @@ def test_periods_that_lose_anchors_show_no_rise(starter):
 
 
 def test_corrected_cosines_cover():
-    assert trials.corrected_cosines(40).mean() >= 0.92
+    assert trials.corrected_cosines(400).mean() >= 0.92
 
 
 @pytest.mark.parametrize("method", ["pairs", "svm"])
@@ -45,12 +44,14 @@ def test_scores_cover_over_anchors(method):
     assert 0.92 <= trials.scores_over_anchors(8, method).mean() <= 0.99
 
 
-def test_ordinary_words_are_not_significantly_pure(model):
-    assert trials.ordinary_words_on_purity(40, model).mean() <= 0.08
+def test_ordinary_words_are_not_significantly_pure(starter, sotu):
+    model = el.alacarte(starter, sotu.filter("year > 1960"))
+    model.peer_count = 100
+    assert trials.ordinary_words_on_purity.is_rare(model)
 
 
 def test_a_true_zero_is_unclear():
-    assert trials.findings_of_nothing(10).mean() <= 0.08
+    assert trials.findings_of_nothing(25).mean() <= 0.08
 
 
 @pytest.mark.parametrize(
@@ -64,15 +65,15 @@ def test_a_true_zero_is_unclear():
     ids=str,
 )
 def test_terms_labelled_at_random_move_nothing(model, design):
-    assert trials.terms_labelled_at_random(150, model, "freedom", **design).mean() <= 0.08
+    assert trials.terms_labelled_at_random.is_rare(model, "freedom", **design)
 
 
 def test_a_term_of_few_short_documents_moves_nothing():
-    assert trials.terms_of_unequal_documents(300).mean() <= 0.08
+    assert trials.terms_of_unequal_documents.is_rare()
 
 
 def test_random_sides_have_no_distinctive_words(model):
-    assert trials.distinctive_words_of_nothing(40, model).mean() <= 0.08
+    assert trials.distinctive_words_of_nothing.is_rare(model)
 
 
 @pytest.mark.parametrize("share", [0.05, 0.5])

@@ -1,6 +1,9 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist
 
 import embedlab as el
 from tests import planted
@@ -26,7 +29,7 @@ def people():
 
 
 def test_a_gap_that_runs_through_age_vanishes_when_age_is_controlled(people):
-    assert people.regress("party").loc["party", "p_value"] == 0.001
+    assert people.regress("party").loc["party", "p_value"] < 0.001
     table = people.regress("party + age + town")
     assert list(table.index) == ["party", "age", "town"] and set(table["over"]) == {"person"}
     assert (table["p_value"] < 0.05).tolist() == [False, True, False]
@@ -34,7 +37,8 @@ def test_a_gap_that_runs_through_age_vanishes_when_age_is_controlled(people):
         table.loc["age", "low"] < 0.06**2 < table.loc["age", "high"]
         and table.loc["party", "low"] < 0
     )
-    assert any(line.startswith("age (p = 0.001)") for line in drawn_text(el.plot.regression(table)))
+    assert table["verdict"].tolist() == ["unclear", "clear", "unclear"]
+    assert {"age", "clear", "unclear"} <= set(drawn_text(el.plot.regression(table)))
 
 
 def test_effects_on_an_axis_equal_least_squares_on_peoples_mean_cosines(people):
@@ -47,17 +51,47 @@ def test_effects_on_an_axis_equal_least_squares_on_peoples_mean_cosines(people):
     age = (own := own.groupby("person")[["score", "right", "age"]].mean())["age"] - people.meta[
         "age"
     ].mean()
-    design = np.column_stack([np.ones(120), own["right"], age, own["right"] * age])
+    right = own["right"] - own["right"].mean()
+    design = np.column_stack([np.ones(120), right, age, right * age])
     np.testing.assert_allclose(table["estimate"], np.linalg.lstsq(design, own["score"])[0][1:])
     assert list(table.index) == ["party: right − left", "age", "party: right − left × age"]
-    assert table["reading"].iloc[0].startswith("unclear: right uses it")
-    assert table["reading"].iloc[1].startswith("each step of 1 in age takes it 0.00")
+    assert table["reading"].iloc[0].startswith("It is unclear whether the mean vector lies further")
+    assert (
+        table["reading"]
+        .iloc[1]
+        .startswith(
+            "It is clear that the mean vector lies further toward “first” with each rise of 1 in age, "
+            "on average over party (change in cosine 0.00"
+        )
+    )
 
 
-def test_a_factors_size_sums_over_its_contrasts(people):
-    people.meta["y"], people.meta["z"] = (people.meta["town"] == town for town in "yz")
-    whole, parts = people.regress("town"), people.regress("y + z")
-    np.testing.assert_allclose(whole[["raw", "estimate"]].iloc[0], parts[["raw", "estimate"]].sum())
+def test_a_factors_size_is_the_mean_squared_distance_between_its_levels(people):
+    means = (
+        pd.DataFrame(people.vectors).groupby([people.meta["town"], people.meta["person"]]).mean()
+    )
+    distances = pdist(means.groupby(level=0).mean(), "sqeuclidean")
+    assert people.regress("town")["raw"].iloc[0] == pytest.approx(distances.mean(), rel=1e-5)
+
+
+@pytest.mark.parametrize("formula", ["town", "town * age", "town * party", "town + town:age"])
+def test_no_size_or_test_depends_on_which_label_comes_first(people, formula):
+    before = people.regress(formula)
+    people.meta["town"] = people.meta["town"].map({"x": "c", "y": "b", "z": "a"})
+    people.meta["party"] = people.meta["party"].replace("left", "the left")
+    pd.testing.assert_frame_equal(people.regress(formula), before, rtol=1e-6)
+
+
+def test_beside_an_interaction_a_slope_is_the_average_of_the_groups():
+    generator = np.random.default_rng(0)
+    meta = pd.DataFrame({"side": ["a"] * 100 + ["b"] * 300, "age": generator.normal(size=400)})
+    vectors = generator.normal([0, 100], 0.1, (400, 2))
+    vectors[:, 0] += np.where(meta["side"] == "a", 3, -1) * meta["age"]
+    uses = el.Uses(vectors, meta)
+    signed = uses.regress("side * age", on=[el.Vector([1, 0], "first")]).droplevel("axis")
+    assert signed["estimate"].tolist()[1:] == pytest.approx([0, -0.04], abs=0.0005)
+    assert uses.regress("side * age")["verdict"].tolist()[1:] == ["unclear", "clear"]
+    assert "on average over side" in signed.loc["age", "reading"]
 
 
 def test_many_uses_are_taken_in_blocks_with_the_same_result(people, monkeypatch):
@@ -133,7 +167,8 @@ def test_contexts_published_table(real_data):
 @pytest.fixture(scope="module")
 def sides():
     texts = planted.texts(150, 1, lean=0.95) + planted.texts(150, 2, lean=0.05)
-    corpus = el.read_corpus(pd.DataFrame({"text": texts, "side": ["x"] * 150 + ["y"] * 150}))
+    meta = {"side": ["x"] * 150 + ["y"] * 150, "author": np.arange(300) // 10}
+    corpus = el.read_corpus(pd.DataFrame({"text": texts, **meta}))
     return el.alacarte(el.train(planted.corpus(1000), planted.RECIPE), corpus).uses(
         "target", by="side"
     )
@@ -151,11 +186,21 @@ def test_distinctive_words_are_no_function_words(starter, sotu):
     assert not {"the", "of", "such", "thus", "which", "that", "community"} & set(table.index)
 
 
+def test_distinctive_words_fall_to_both_sides_and_come_from_the_uses_own_company(starter, sotu):
+    table = el.alacarte(starter, sotu).uses("health").distinctive("year", n=500)
+    assert len(table) == 500 and 0.35 < (table["side"] == "higher year").mean() < 0.65
+    assert {"care", "insurance"} <= set(table.index[:10])
+    assert {"harvests", "blessings"} <= set(table.index[-10:])
+
+
 def test_a_signed_effect_reads_in_words_and_has_a_chart_and_a_paragraph(sides):
     table = sides.regress("side", on=[planted.ANCHORS])
-    assert (
-        table["reading"].iloc[0]
-        == f"y uses it {-table['estimate'].iloc[0]:.2g} more toward b0 than x"
+    assert re.fullmatch(
+        r"It is clear that the use of “target” lies further toward “b0” where side is y rather than x "
+        rf"\(change in cosine −{-table['estimate'].iloc[0]:.2g}, 95% interval \S+ to \S+; "
+        r"adjusted p < 0.001\). This goes beyond the baseline of \S+ that a word at random positions "
+        r"gets. Net of the baseline, it is at the 99th percentile of words of like frequency.",
+        table["reading"].iloc[0],
     )
     assert "← more b0" in drawn_text(el.plot.regression(table))
     text = el.methods(table, prose=True)
@@ -164,13 +209,16 @@ def test_a_signed_effect_reads_in_words_and_has_a_chart_and_a_paragraph(sides):
         "6 words to each side",
         "on side (Rodriguez",
         "Cameron",
-        "95% intervals are over documents",
+        "Each author counted once",
+        "the baseline is the same figure for a word at random positions",
+        "The percentile ranks",
+        "Intervals are at 95% and over authors.",
     ):
         assert fact in text
 
 
 def test_senses_are_the_planted_topics(sides):
-    found = sides.senses(3)
+    found = sides.origin.reader.uses("target", by="side", unit="document").senses(3)
     leaning = sides.cosines(np.asarray(el.axis(sides.origin.reader.space, planted.ANCHORS))[None])[
         :, 0
     ]
@@ -178,7 +226,7 @@ def test_senses_are_the_planted_topics(sides):
     shares = found.shares.xs(on_a, level="sense")
     assert shares.loc["x", "low"] > 0.3 > 0.2 > shares.loc["y", "high"]
     assert (
-        found.stability[on_a] > 0.9
+        found.stability.loc[on_a, "estimate"] > 0.9
         and found.passages.loc[on_a, "passage"].str.count(r"\ba\d").min() > 5
     )
     np.testing.assert_allclose(found.shares["estimate"].groupby("side").sum(), 1, atol=1e-5)
@@ -187,4 +235,12 @@ def test_senses_are_the_planted_topics(sides):
 
 def test_senses_of_noise_are_unstable():
     noise = el.Uses(np.random.default_rng(0).normal(size=(300, 50)), pd.DataFrame(index=range(300)))
-    assert noise.senses(3).stability.max() < 0.5
+    assert noise.senses(3).stability["estimate"].max() < 0.5
+
+
+@pytest.mark.parametrize("gap", [3, 30])
+def test_senses_that_lie_apart_beat_one_cloud(gap):
+    vectors = np.random.default_rng(0).normal(0.2, np.arange(1, 101) ** -0.5, (300, 100))
+    vectors[:150, 3] += gap
+    stability = el.Uses(vectors, pd.DataFrame(index=range(300))).senses(2).stability
+    assert set(stability["verdict"]) == {"clear"} and stability["chance"].min() > 0.9

@@ -91,11 +91,10 @@ def test_400_short_answers_are_enough_for_the_starter(starter):
     ]
     corpus = el.read_corpus(pd.DataFrame(answers, columns=["kind", "text"]))
     corpus.meta["coin"] = generator.random(400) < 0.5
-    for uses in (
-        el.alacarte(starter, corpus).documents(),
-        el.alacarte(starter, corpus).uses("home"),
-    ):
-        assert (uses.regress("kind + coin")["p_value"] < 0.05).tolist() == [True, False]
+    reader = el.alacarte(starter, corpus)
+    # Within so short an answer, any word has the company that "home" has.
+    for uses, verdict in ((reader.documents(), "clear"), (reader.uses("home"), "ordinary")):
+        assert uses.regress("kind + coin")["verdict"].tolist() == [verdict, "unclear"]
         assert uses.distinctive("kind", n=1).index[0] in kinds["owners"]
 
 

@@ -1,10 +1,7 @@
 """Calls tried many times where the truth is known. Each gives a True or False for every try.
 
-The tests run a few tries of each, and the coverage benchmark many.
+The tests run as many tries of each as it takes to decide, and the coverage benchmark more.
 """
-
-import warnings
-from functools import wraps
 
 import numpy as np
 import pandas as pd
@@ -13,44 +10,47 @@ import embedlab as el
 from embedlab.infer.classical import unit_shares
 from embedlab.infer.cosines import mean_cosine_errors, mean_cosines
 from embedlab.infer.table import interval_table
-from embedlab.infer.units import Regression, unit_means
+from embedlab.infer.units import unit_means
+from tests.tries import Trial
 
 
-def trial(tries):
-    @wraps(tries)
-    def seeded(n, *arguments, **options):
-        with warnings.catch_warnings():
-            # Documents outside a try's groups have no label.
-            warnings.simplefilter("ignore", el.DroppedWordsWarning)
-            return np.hstack(list(tries(n, np.random.default_rng(0), *arguments, **options)))
-
-    return seeded
+def excludes_zero(table):
+    """The test against zero alone, which is the interval's. A row without one is blank."""
+    return ((table["low"] > 0) | (table["high"] < 0)).mask(table["low"].isna()).to_numpy(float)
 
 
 def covers(table, truth, prefix=""):
     return ((table[f"{prefix}low"] <= truth) & (truth <= table[f"{prefix}high"])).to_numpy()
 
 
+def unranked(reader):
+    """Without percentiles, which take most of the time and have no part in a verdict."""
+    reader.ranked_among = 0
+    return reader
+
+
 def random_space(generator, size=300, width=30):
     return el.Space([f"w{n}" for n in range(size)], generator.normal(0.2, 1, (size, width)))
 
 
-@trial
+@Trial
 def presidents_labelled_at_random(n, generator, model, word="freedom", share=0.5, straying=0.0):
     """Significant distances. A `straying` share of the addresses takes the other label."""
     meta = model.corpus.meta
     codes, names = pd.factorize(meta["president"])
+    uses = model.uses(word)
     for _ in range(n):
         side = generator.permutation(len(names))[codes] < share * len(names)
-        meta["side"] = side ^ (generator.random(len(meta)) < straying)
-        yield model.uses(word, by="side").distances()["p_value"].dropna() <= 0.05
+        side ^= generator.random(len(meta)) < straying
+        labels = {"president": uses.meta["president"], "side": side[uses.documents]}
+        yield excludes_zero(el.Uses(uses.vectors, labels, "president", by="side").distances())
 
 
 def pooled_uses(generator, uses):
     """A reader of documents with so many uses of "target" each, all in like company."""
     space = random_space(generator)
     texts = [" ".join(word for _ in range(k) for word in passage(generator, space)) for k in uses]
-    return el.alacarte(space, el.read_corpus(texts))
+    return unranked(el.alacarte(space, el.read_corpus(texts)))
 
 
 def passage(generator, space):
@@ -58,7 +58,7 @@ def passage(generator, space):
     return [*words[:6], "target", *words[6:]]
 
 
-@trial
+@Trial
 def few_short_against_many_long(n, generator):
     """Significant distances between 15 documents of one use and 60 of ten."""
     model = pooled_uses(generator, [1] * 600 + [10] * 600)
@@ -67,10 +67,10 @@ def few_short_against_many_long(n, generator):
         group[generator.choice(600, 15, replace=False)] = "short"
         group[600 + generator.choice(600, 60, replace=False)] = "long"
         model.corpus.meta["group"] = group
-        yield model.uses("target", by="group").distances()["p_value"] <= 0.05
+        yield excludes_zero(model.uses("target", by="group").distances())
 
 
-@trial
+@Trial
 def authors_of_unequal_output(n, generator):
     """Group means that cover zero, from 30 authors with a style each."""
     output = np.ceil(200 / np.arange(1, 31) ** 1.3).astype(int)
@@ -96,7 +96,7 @@ def planted_axes(generator, pairs, cosine=0.5, width=100, others=40):
     return el.Space(words + [f"w{n}" for n in range(others)], np.vstack([*vectors, plain])), axes
 
 
-@trial
+@Trial
 def corrected_cosines(n, generator):
     """Corrected cosines that cover the planted one."""
     for _ in range(n):
@@ -104,7 +104,7 @@ def corrected_cosines(n, generator):
         yield covers(el.angle_intervals(space, axes), 0.5, "corrected ")
 
 
-@trial
+@Trial
 def periods_that_lose_anchors(n, generator, space):
     """Angles that move by over 0.01 between identical vectors, of which one period has six pairs."""
     names = ["affluence", "education", "cultivation", "status"]
@@ -116,7 +116,7 @@ def periods_that_lose_anchors(n, generator, space):
         yield (angles[1990] - angles[1900])["affluence"].abs().max() > 0.01
 
 
-@trial
+@Trial
 def scores_over_anchors(n, generator, method):
     """Scores that cover zero."""
     for _ in range(n):
@@ -126,7 +126,7 @@ def scores_over_anchors(n, generator, method):
         )
 
 
-@trial
+@Trial
 def gaps_over_anchors(n, generator):
     """Differences between two words that cover zero."""
     for _ in range(n):
@@ -139,7 +139,7 @@ def gaps_over_anchors(n, generator):
         yield covers(el.anchor_intervals(space, [axis], gaps), 0)
 
 
-@trial
+@Trial
 def findings_of_nothing(n, generator):
     """Verdicts other than "unclear" on words whose true score is zero."""
     for _ in range(n):
@@ -149,13 +149,14 @@ def findings_of_nothing(n, generator):
         yield el.findings(*rows)["verdict"] != "unclear"
 
 
-@trial
+@Trial
 def ordinary_words_on_purity(n, generator, model):
     """À la carte scores that stand out, of words drawn at random."""
     counts = model.corpus.counts()
     model.corpus.meta["all"] = "x"
     for word in generator.choice(counts.index[counts.between(30, 300)], n, replace=False):
-        yield model.uses(word, by="all").project(["purity"])["p_value"].dropna() <= 0.05
+        p_value = model.uses(word, by="all").project(["purity"])["p_value"]
+        yield (p_value <= 0.05).mask(p_value.isna()).to_numpy(float)
 
 
 def authored_vectors(generator, authors, width=50):
@@ -170,19 +171,17 @@ def authored_vectors(generator, authors, width=50):
     return noise * scales, units
 
 
-@trial
+@Trial
 def distances_over_authors(n, generator, gap):
     """Intervals that cover the squared distance between 8 authors and 22."""
     for _ in range(n):
         vectors, units = authored_vectors(generator, 30)
         vectors[units < 8] += gap / np.sqrt(vectors.shape[1])
-        design = np.column_stack([np.ones(len(units)), units < 8])
-        yield covers(
-            interval_table(*Regression(design, vectors, units).size([1])[:2], 8, "authors"), gap**2
-        )
+        uses = el.Uses(vectors, {"author": units, "side": units < 8}, "author", by="side")
+        yield covers(uses.distances(), gap**2)
 
 
-@trial
+@Trial
 def cosines_over_authors(n, generator):
     """Intervals that cover the cosine of ten authors' mean."""
     for _ in range(n):
@@ -192,7 +191,7 @@ def cosines_over_authors(n, generator):
         yield covers(interval_table(estimate, se, 10, "authors"), 50**-0.5)
 
 
-@trial
+@Trial
 def terms_labelled_at_random(n, generator, model, word, formula="side", speeches=False, on=None):
     """Significant terms, with presidents or single speeches labelled at random."""
     meta = model.corpus.meta
@@ -201,31 +200,31 @@ def terms_labelled_at_random(n, generator, model, word, formula="side", speeches
     codes, names = pd.factorize(uses.meta["document" if speeches else "president"])
     for _ in range(n):
         uses.meta["side"] = generator.permutation(len(names))[codes] < len(names) / 2
-        row = uses.regress(formula, on).iloc[:1].dropna(subset="p_value")
-        yield ~covers(row, 0) if on else row["p_value"] <= 0.05
+        yield excludes_zero(uses.regress(formula, on).iloc[:1])
 
 
-@trial
+@Trial
 def terms_of_unequal_documents(n, generator):
     """Significant terms, for 15 documents of one use against 60 of ten."""
     documents = np.repeat(np.arange(75), [1] * 15 + [10] * 60)
     meta = pd.DataFrame({"document": documents, "short": documents < 15})
     for _ in range(n):
         uses = el.Uses(generator.normal(size=(len(meta), 30)), meta, "document")
-        yield uses.regress("short")["p_value"] <= 0.05
+        yield excludes_zero(uses.regress("short"))
 
 
-@trial
+@Trial
 def distinctive_words_of_nothing(n, generator, model):
-    """Lists with any adjusted p under 0.05, with presidents labelled at random."""
+    """Lists with any word that is not unclear, with presidents labelled at random."""
     uses = model.uses("freedom")
     codes, names = pd.factorize(uses.meta["president"])
     for _ in range(n):
         uses.meta["side"] = generator.permutation(len(names))[codes] < len(names) / 2
-        yield (uses.distinctive("side")["p_adjusted"] <= 0.05).any()
+        table = uses.distinctive("side").dropna(subset="p_value")
+        yield (table["verdict"] != "unclear").any() if len(table) else np.nan
 
 
-@trial
+@Trial
 def shares_over_authors(n, generator, share):
     """Intervals that cover a sense's share, from ten authors who each have a share of their own."""
     uses = 1 + 60 // np.arange(1, 11)

@@ -99,7 +99,7 @@ def contrast(
             table.pop("difference"), se, count, "runs", index=index, level=level, value="difference"
         )
         table = table.assign(**bounded, runs=count)
-        settings |= {"over": "corpora", "level": level}
+        settings |= {"over": "corpora", "runs": min(map(len, ensembles.values())), "level": level}
         settings |= {f"runs of {'ab'[n]}": runs.describe() for n, runs in ensembles.items()}
     used = built(0, shared.spaces[0])
     table["anchors"] = [axis.anchoring.fewest() for axis in used] * len(words)

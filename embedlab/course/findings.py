@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import one_of
+from embedlab.infer.claims import FAILS, HOLDS, claim, evidence, gaps
 from embedlab.infer.table import value_column
+from embedlab.infer.verdicts import UNCLEAR, has_width
 
-HOLDS, FAILS, UNCLEAR, UNTESTED = "holds", "does not hold", "unclear", "cannot be tested here"
+UNTESTED = "cannot be tested here"
 FORM = '(finding, paper, result, ">", 0)'
 
 
@@ -18,7 +20,8 @@ def findings(*rows: tuple) -> pd.DataFrame:
     """Set a paper's findings beside your own, with a verdict on each.
 
     A finding holds when its whole interval agrees, does not hold when none of it does, and is
-    otherwise unclear.
+    otherwise unclear. The rows' own verdicts count: an unclear row may be zero, and an ordinary
+    one "holds, within chance". Two results are ranked by the interval of the gap between them.
 
     Parameters
     ----------
@@ -64,44 +67,40 @@ def _stated(value: Any, holds: bool | None) -> tuple[str, str]:
 def _judged(result: Any, relation: str, bound: Any) -> tuple[str, str]:
     one_of(relation, "A finding's relation", (">", "<", "within"))
     ranked = isinstance(bound, pd.Series | pd.DataFrame)
-    if result is None or (ours := _intervals(result)).empty or (ranked and _intervals(bound).empty):
+    if result is None or bound is None:
         return "", UNTESTED
-    if relation == "within":
-        least, most = bound
-        agrees = (ours["low"] > least) & (ours["high"] < most)
-        denies = (ours["high"] < least) | (ours["low"] > most)
-        shown = _shown(ours)
-    else:
-        theirs = _intervals(bound) if ranked else pd.DataFrame({"low": [bound], "high": [bound]})
-        shown = f"{_shown(ours)} against {_shown(theirs)}" if ranked else _shown(ours)
-        upper, lower = (ours, theirs) if relation == ">" else (theirs, ours)
-        agrees = upper["low"].to_numpy()[:, None] > lower["high"].to_numpy()
-        denies = upper["high"].to_numpy()[:, None] < lower["low"].to_numpy()
-    return shown, HOLDS if np.all(agrees) else FAILS if np.any(denies) else UNCLEAR
+    tables = [_rows(own) for own in (result, bound)[: 1 + ranked]]
+    sides = list(map(evidence, tables))
+    if any(side["estimate"].isna().all() for side in sides):
+        return "", UNTESTED
+    rows, shown = sides[0], _shown(sides[0])
+    if ranked:
+        rows, bound = gaps(rows, sides[1], tested="p_adjusted" in tables[0]), 0
+        shown = f"{' against '.join(_span(side['estimate']) for side in sides)}, a gap of {_shown(rows)}"
+    between = {">": (bound, np.inf), "<": (-np.inf, bound)}.get(relation, bound)
+    return shown, claim(rows, *between)
 
 
-def _intervals(result: Any) -> pd.DataFrame:
-    """The rows that have a value, as `value`, `low` and `high`."""
+def _rows(result: Any) -> pd.DataFrame:
     rows = result.to_frame().T if isinstance(result, pd.Series) else result
-    name = value_column(rows)
-    if name is None or not {"low", "high"} <= set(rows):
+    if value_column(rows) is None or not {"low", "high"} <= set(rows):
         raise ValueError(
             "A verdict needs an interval: give rows of a table with `low` and `high`, such as "
             "el.project_intervals, el.anchor_intervals or runs.estimate returns."
         )
-    table = rows[[name, "low", "high"]].astype(float).set_axis(["value", "low", "high"], axis=1)
-    return table.dropna(subset="value")
+    return rows
+
+
+def _span(values: Any, digits: int = 2) -> str:
+    ends = (np.nanmin(values), np.nanmax(values))
+    return " to ".join(dict.fromkeys(f"{end:.{digits}f}" for end in ends))
 
 
 def _shown(rows: pd.DataFrame) -> str:
+    blank = int(rows["estimate"].isna().sum())
+    rows = rows.dropna(subset="estimate")
+    ends = rows[["low", "high"]]
     # Three decimals where two would hide which side of zero an end is on.
-    ends = rows[["low", "high"]].abs().min(axis=None)
-    digits = 3 if 0 < ends < 0.005 else 2
-
-    def span(low: float, high: float) -> str:
-        return " to ".join(dict.fromkeys(f"{value:.{digits}f}" for value in (low, high)))
-
-    values = span(rows["value"].min(), rows["value"].max())
-    if rows[["low", "high"]].isna().any(axis=None):
-        return f"{values} (no interval)"
-    return f"{values} ({span(rows['low'].min(), rows['high'].max())})"
+    digits = 3 if 0 < ends.abs().min(axis=None) < 0.005 else 2
+    interval = _span(ends, digits) if has_width(rows).all() else "no interval"
+    return f"{_span(rows['estimate'], digits)} ({interval})" + f", and {blank} blank" * (blank > 0)

@@ -13,6 +13,7 @@ from embedlab.core.guards import quoted
 from embedlab.core.record import recall, remember
 from embedlab.core.space import Space
 from embedlab.course.prose import paragraph
+from embedlab.learn.ensemble import short_of_runs
 
 LIBRARIES = ("embedlab", "numpy", "scipy", "pandas", "scikit-learn", "gensim", "numba")
 REGRESSIONS = ("regression of uses", "effects on uses", "distances of uses")
@@ -82,8 +83,9 @@ def methods(result: Any, prose: bool = False) -> Record:
         )
     cited = ["Cite:", *(f"  {work}" for work in dict.fromkeys(_works(record)))]
     if prose:
-        return Record("\n".join([paragraph(record), "", *cited]))
+        return Record("\n".join([paragraph(record, short_of_runs(result)), "", *cited]))
     lines = [f"Analysis: {record['analysis']}", *_settings(record["settings"])]
+    lines += [f"  {short}"] if (short := short_of_runs(result)) else []
     for model in record["models"]:
         lines += [f"Model: {model.get('name', 'unnamed')}", *_settings(model, "name", "citation")]
     for name, axis in record["axes"].items():

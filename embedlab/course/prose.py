@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from embedlab.core.guards import quoted
+from embedlab.text.copies import COPIES
 from embedlab.text.corpus import TEXTS_CHECKSUM
 
 AXIS_METHODS = {
@@ -15,15 +16,37 @@ AXIS_METHODS = {
     "sum": "the difference of its poles' sums (Neuman, Turney & Cohen 2012)",
 }
 OVER_UNITS = (
-    "Each of the {over} counted once, with cluster-robust (CR2) errors (Bell & McCaffrey 2002)."
+    "Each {unit} counted once, and standard errors are cluster-robust (CR2; Bell & McCaffrey 2002)."
 )
 BOOTSTRAP = (
     "Tests are wild cluster bootstrap-t tests with 999 flips (Cameron, Gelbach & Miller 2008), "
-    "adjusted by Holm's (1979) method."
+    "with an extrapolated tail beyond them, adjusted by Holm's (1979) method."
 )
 REGRESSED = (
-    "on {formula} (Rodriguez, Spirling & Stewart 2023), over {uses with all covariates} uses in "
-    "{units} units."
+    "on {formula} (Rodriguez, Spirling & Stewart 2023), with {uses with all covariates} "
+    "observations in {units} clusters."
+)
+# By the setting that calls for each.
+CHECKS = {
+    COPIES: "We left out {near copies left out} near copies of other texts, so that each counted once.",
+    "baseline": (
+        "As a placebo, the baseline is the same figure for a word at random positions in the same "
+        "texts. We tested both the uses and their differences from that background, and report the "
+        "larger p-value."
+    ),
+    "percentile": (
+        "The percentile ranks an effect, net of its baseline, among those of up to 100 words of "
+        "like frequency."
+    ),
+    "p_within_time": (
+        "Since language drifts, each effect other than that of time was also tested within short "
+        "stretches of time."
+    ),
+    "chance": "As a placebo, we computed the same figure for {chance}.",
+}
+VERDICT = (
+    "We call a result clear if it passes its tests and lies beyond its placebo, ordinary if the "
+    "placebo may account for it, and otherwise unclear."
 )
 ANALYSES = {
     "project": ["A word's score is its cosine with the axis."],
@@ -39,13 +62,16 @@ ANALYSES = {
         "We compared the {shared_words} shared words by query rank, drift and shift (Hamilton, "
         "Leskovec & Jurafsky 2016)."
     ],
+    "validate": ["We correlated the rated words' scores with their ratings."],
+    "suffix_test": ["We compared words in -{suffix} with their stems by a paired t-test."],
     "weat": ["We ran the Word Embedding Association Test (Caliskan, Bryson & Narayanan 2017)."],
     "score_documents": [
         "A document's score is the mean cosine of its words with the axis, with {weights} weights."
     ],
     "group_means": ["We averaged documents' scores by {by}.", OVER_UNITS],
     "scores of uses": [
-        "By {by}, we took the cosine of the mean use with each axis, corrected for sampling noise."
+        "By {by}, we took the cosine of the mean use with each axis, corrected for sampling noise.",
+        "Each {unit} counted once.",
     ],
     "distances of uses": [
         "By {by}, we took squared distances between mean uses, less their sampling noise.",
@@ -64,19 +90,21 @@ ANALYSES = {
         BOOTSTRAP,
     ],
     "distinctive words": [
-        f"We regressed the uses' cosines with each of the {{words tested}} nearest content words {REGRESSED}",
+        f"We regressed the uses' cosines with each of the {{words tested}} commonest content words "
+        f"around them, less the mean of those cosines, {REGRESSED}",
         OVER_UNITS,
         "We report the extremes, with p-values adjusted over all those words (Holm 1979).",
     ],
     "senses": [
         "We clustered the uses into {k} senses by k-means, at length one.",
-        "Stability is the mean Jaccard overlap with clusters from ten random halves of the "
-        "{over} (Hennig 2007).",
+        "Stability is the mean Jaccard overlap with the clusters of ten random halves of the data "
+        "(Hennig 2007), in which each {unit} stayed whole.",
+        "As a placebo, we clustered 20 Gaussian clouds with the uses' own mean and covariance.",
     ],
 }
 
 
-def paragraph(record: dict[str, Any]) -> str:
+def paragraph(record: dict[str, Any], caveat: str) -> str:
     settings = record["settings"]
     written = {name: _written(value) for name, value in settings.items()}
     try:
@@ -84,6 +112,9 @@ def paragraph(record: dict[str, Any]) -> str:
     except KeyError:
         steps = [f"The analysis was embedlab's {record['analysis']!r}."]
     sentences = [*_data(record, written), *_axes(record["axes"]), *steps]
+    sentences += [text.format_map(written) for name, text in CHECKS.items() if settings.get(name)]
+    if settings.get("baseline") or settings.get("chance"):
+        sentences.append(VERDICT)
     if "level" in settings and "over" in settings:
         level = f"{settings['level']:.0%} " if isinstance(settings["level"], float) else ""
         kind = (
@@ -91,7 +122,10 @@ def paragraph(record: dict[str, Any]) -> str:
             if settings.get("interval", "t") == "t"
             else f"Ranges ({written['interval']})"
         )
-        sentences.append(f"{level}{kind.lower() if level else kind} are over {written['over']}.")
+        # Without the column's name, which "authors (president)" has in brackets.
+        over = written["over"].removesuffix(f" ({written.get('unit')})")
+        sentences.append(f"{kind} are {level and f'at {level}and '}over {over}.")
+    sentences += [caveat] if caveat else []
     if settings.get("dropped"):
         sentences.append(f"These words were missing: {quoted(settings['dropped'], 20)}.")
     return " ".join([*sentences, f"We used embedlab {version('embedlab')}."])

@@ -204,6 +204,10 @@ class Anchoring:
         """How many anchors the smaller pole has."""
         return int((self.rows != ABSENT).sum(axis=0).min())
 
+    def imitable(self) -> bool:
+        """Whether hundreds of random anchorings like this can be drawn and fitted."""
+        return len(self.rows) <= MOST_REFITTED and (self.rows != ABSENT).sum() <= len(self.space)
+
     def random(self, generator: np.random.Generator, among: int | None = None) -> np.ndarray:
         """Anchors of this number and kind, made of words drawn at random."""
         present, rows = self.rows != ABSENT, self.rows.copy()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,10 @@ import pandas as pd
 from embedlab.core.guards import MissingWordsError, quoted, word_list
 from embedlab.core.record import remember
 from embedlab.core.space import Space, as_space
+from embedlab.dimensions.placebo import DRAWS
 from embedlab.infer.classical import repartition_test
+from embedlab.infer.spread import reach_of_chance
+from embedlab.infer.verdicts import verdict
 
 
 @dataclass
@@ -24,6 +28,10 @@ class Weat:
         How much more X leans to A than Y does, in standard deviations.
     p_value : float
         The one-sided p-value. `exact` says whether every way to split the words was counted.
+    chance : float
+        How large an effect size these targets get with random words as attributes, 95% of the time.
+    verdict : str
+        "clear" beyond chance, "ordinary" within it, and "unclear" if p is above 0.05.
     scores : DataFrame
         Each word's `target` list and its `lean`.
     dropped : list of str
@@ -39,6 +47,8 @@ class Weat:
     effect_size: float
     p_value: float
     exact: bool
+    chance: float
+    verdict: str
     dropped: list[str]
     scores: pd.DataFrame = field(repr=False)
 
@@ -50,6 +60,8 @@ def weat(
     seed: int = 0,
 ) -> Weat:
     """Run the Word Embedding Association Test (Caliskan, Bryson & Narayanan 2017).
+
+    Two sets of words differ on many directions, so the effect must beat random attribute words.
 
     Parameters
     ----------
@@ -88,19 +100,39 @@ def weat(
         raise ValueError(f"These words are in both target lists: {quoted(space.index(both))}.")
     space.vocabulary.warn_missing(dropped)
 
-    towards = space.units(rows["A"]).mean(axis=0) - space.units(rows["B"]).mean(axis=0)
-    leans, n = space.units(rows["X"] + rows["Y"]) @ towards, len(rows["X"])
+    vectors, n = space.units(rows["X"] + rows["Y"]), len(rows["X"])
+
+    def leans_to(a: Any, b: Any) -> np.ndarray:
+        return vectors @ (space.units(a).mean(axis=0) - space.units(b).mean(axis=0))
+
+    leans = leans_to(rows["A"], rows["B"])
     if np.ptp(leans) < 1e-12:
         raise ValueError(
             "Every target leans alike. Do the two attribute lists hold the same words?"
         )
-    effect = (leans[:n].mean() - leans[n:].mean()) / leans.std(ddof=1)
-
+    effect = _effect_size(leans, n)
     p_value, exact = repartition_test(leans[:n], leans[n:], seed)
+
+    others = np.delete(np.arange(len(space)), [row for own in rows.values() for row in own])
+    generator, size, chance = np.random.default_rng(seed), len(rows["A"] + rows["B"]), np.nan
+    if len(others) >= size:
+        drawn = (generator.choice(others, size, replace=False) for _ in range(DRAWS))
+        random = [_effect_size(leans_to(*np.split(own, [len(rows["A"])])), n) for own in drawn]
+        chance = float(reach_of_chance(random))
+    judgement = str(verdict(p_value <= 0.05 and not np.isnan(chance), effect > chance))
 
     scores = pd.DataFrame(
         {"target": ["X"] * n + ["Y"] * (len(leans) - n), "lean": leans},
         index=space.index(rows["X"] + rows["Y"]),
     )
-    result = Weat(float(effect), p_value, exact, dropped, scores)
-    return remember(result, "weat", [space], lists=lists, dropped=dropped, seed=seed)
+    result = Weat(effect, p_value, exact, chance, judgement, dropped, scores)
+    settings: dict[str, Any] = {
+        "lists": lists,
+        "dropped": dropped,
+        "chance": "random attribute words",
+    }
+    return remember(result, "weat", [space], **settings, seed=seed)
+
+
+def _effect_size(leans: np.ndarray, first: int) -> float:
+    return float((leans[:first].mean() - leans[first:].mean()) / leans.std(ddof=1))

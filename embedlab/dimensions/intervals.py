@@ -20,6 +20,7 @@ from embedlab.core.space import Space
 from embedlab.core.vector import Vector, direction
 from embedlab.dimensions.anchoring import Anchoring
 from embedlab.dimensions.axes import Axes, Axis, anchored, resolve
+from embedlab.dimensions.placebo import RANDOM_AXES, random_directions
 from embedlab.dimensions.projection import (
     Words,
     plain_words,
@@ -30,10 +31,9 @@ from embedlab.dimensions.projection import (
 )
 from embedlab.infer.baseline import Peers, percentile
 from embedlab.infer.repeats import as_numbers, repeated
-from embedlab.infer.spread import jackknife_error
+from embedlab.infer.spread import jackknife_error, reach_of_chance
 from embedlab.infer.table import interval_table
 
-DRAWS = 400
 COSINES = (-1, 1)
 
 
@@ -60,17 +60,18 @@ class _Draws:
         self.anchoring = anchoring = _ample(vector)
         self.name, self.whole, self.n = vector.name, direction(vector), anchoring.fewest()
         self.fewer = [np.array([one.fit()[0] for one in kind]) for kind in _left_out(anchoring)]
-        self.random = np.array(
-            [anchoring.fit(anchoring.random(generator))[0] for _ in range(DRAWS)]
-        )
+        self.random = random_directions(anchoring.space, vector, generator)
 
 
 def _table(
     estimate: Any, strata: list[np.ndarray], random: np.ndarray, n: int, level: float
 ) -> pd.DataFrame:
-    se = jackknife_error(strata)
-    table = interval_table(estimate, se, n, "anchors", level=level, within=COSINES)
-    return table.assign(chance=np.quantile(np.abs(random), level, axis=0))
+    se, chance = jackknife_error(strata), reach_of_chance(random, probability(level))
+    return interval_table(estimate, se, n, "anchors", level=level, within=COSINES, chance=chance)
+
+
+def _settings(level: float, seed: int) -> dict[str, Any]:
+    return {"over": "anchors", "level": level, "chance": RANDOM_AXES, "seed": seed}
 
 
 def project_intervals(
@@ -97,8 +98,9 @@ def project_intervals(
     DataFrame
         A row for each word and axis, with the `estimate`, its standard error `se`, the interval
         from `low` to `high`, and the number `n` of what `over` names. `chance` is how large a score
-        the word gets on axes of random words. `percentile` says how many words of like frequency
-        score lower, since zero need not be the usual score.
+        the word gets on axes of random words. The `verdict` is "clear" beyond that, "ordinary"
+        within it, and "unclear" if the interval includes zero. `percentile` says how many words of
+        like frequency score lower, since zero need not be the usual score.
 
     Examples
     --------
@@ -125,7 +127,7 @@ def project_intervals(
     names = [query_names(words), [vector.name for vector in vectors]]
     table = pd.concat(tables).sort_index(kind="stable")
     table.index = pd.MultiIndex.from_product(names, names=["word", "axis"])
-    settings = {"over": "anchors", "level": level, "seed": seed} | query_record(space, words)
+    settings = _settings(level, seed) | query_record(space, words)
     return remember(table, "project_intervals", [space], vectors, **settings)
 
 
@@ -149,8 +151,9 @@ def angle_intervals(space: Space, axes: Axes, level: float = 0.95, seed: int = 0
     DataFrame
         A row for each two axes, with the `estimate`, its standard error `se`, the interval from
         `low` to `high`, and the number `n` of what `over` names. `chance` is how large a cosine two
-        axes of random words get. Few anchors make a cosine too small, so for paired anchors
-        `corrected` gives the cosine that unlimited pairs would, with its own interval.
+        axes of random words get, and the `verdict` sets the cosine against it. Few anchors make a
+        cosine too small, so for paired anchors `corrected` gives the cosine that unlimited pairs
+        would, with its own interval.
 
     Examples
     --------
@@ -171,9 +174,7 @@ def angle_intervals(space: Space, axes: Axes, level: float = 0.95, seed: int = 0
         ]
         tables[a.name, b.name] = table
     table = pd.concat(tables, names=["axis", "other"]).droplevel(-1)
-    return remember(
-        table, "angle_intervals", [space], vectors, over="anchors", level=level, seed=seed
-    )
+    return remember(table, "angle_intervals", [space], vectors, **_settings(level, seed))
 
 
 def _corrected(a: Anchoring, b: Anchoring, level: float) -> pd.DataFrame:

@@ -17,6 +17,7 @@ from embedlab.core.space import Space
 from embedlab.dimensions.anchoring import ABSENT, METHODS, PAIRED_METHODS, Anchoring
 from embedlab.dimensions.axes import Axis, AxisLike, anchored, axis, definitions, resolve_one
 from embedlab.infer.spread import middle
+from embedlab.infer.verdicts import ORDINARY, verdict
 
 FOLDS = 10
 RANDOM_DRAWS = 200
@@ -94,7 +95,7 @@ class Check:
     Attributes
     ----------
     summary : DataFrame
-        Each figure's `value`, the range that random words give, and a `note`.
+        Each figure's `value`, the range that random words give, the `verdict`, and a `note`.
     verdicts : list of str
         The main figures, as sentences.
     lost, pairdir, accuracy, influence, agreement, null, frequency
@@ -103,7 +104,7 @@ class Check:
     Examples
     --------
     >>> list(el.check(el.load("starter"), "gender").summary)
-    ['value', 'chance low', 'chance high', 'note']
+    ['value', 'chance low', 'chance high', 'verdict', 'note']
     """
 
     def __init__(self, built: Axis, seed: int = 0) -> None:
@@ -255,8 +256,10 @@ class Check:
         table = pd.DataFrame.from_dict(rows, orient="index", columns=["value", "note"])
         chance = self.null.rename({"cross-validated": "cross-validated accuracy"})
         table = table.dropna(subset="value").join(chance.add_prefix("chance "))
-        table.loc[table["value"] <= table["chance high"], "note"] = NO_BETTER
-        return table[["value", "chance low", "chance high", "note"]].rename_axis("check")
+        judged = verdict(True, table["value"] > table["chance high"])
+        table["verdict"] = pd.Series(judged, table.index).where(table["chance high"].notna())
+        table.loc[table["verdict"] == ORDINARY, "note"] = NO_BETTER
+        return table[["value", "chance low", "chance high", "verdict", "note"]].rename_axis("check")
 
     @cached_property
     def verdicts(self) -> list[str]:
@@ -268,10 +271,11 @@ class Check:
         sentences = []
         for name, (words, form) in forms.items():
             if name in self.summary.index:
-                value, low, high, note = self.summary.loc[name]
-                verdict = "no better" if note == NO_BETTER else "better"
+                value, low, high, judged, _ = self.summary.loc[name]
+                better = "no better" if judged == ORDINARY else "better"
                 sentences.append(
-                    f"{words}: {value:{form}}, {verdict} than random words ({low:{form}} to {high:{form}})."
+                    f"{words}: {value:{form}}. That is {judged}: {better} than random words "
+                    f"({low:{form}} to {high:{form}})."
                 )
         if not sentences:
             return [ONE_WORD]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,8 +12,11 @@ import pandas as pd
 from embedlab.core.guards import MissingWordsError
 from embedlab.core.record import attach, recall, remember
 from embedlab.core.space import Space
+from embedlab.core.vector import direction
 from embedlab.dimensions.axes import AxisLike, resolve_one
+from embedlab.dimensions.placebo import RANDOM_AXES, random_directions
 from embedlab.infer.classical import mean_test
+from embedlab.infer.spread import reach_of_chance
 
 
 @dataclass(repr=False)
@@ -25,7 +29,8 @@ class SuffixTest:
         A row for each pair, with both scores and their `difference`.
     summary : DataFrame
         A paired t-test of the differences. Where the model knows frequencies, a second row sets
-        each word against words of like frequency.
+        each word against words of like frequency. `chance` is how large a difference axes of random
+        words get, and the `verdict` sets the difference against it.
 
     Examples
     --------
@@ -65,7 +70,7 @@ def stems(word: str, suffix: str) -> list[str]:
     return [form for form in found if len(form) >= 3]
 
 
-def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness") -> SuffixTest:
+def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness", seed: int = 0) -> SuffixTest:
     """Test whether a suffix moves words along an axis, as from "sweet" to "sweetness".
 
     Parameters
@@ -76,6 +81,8 @@ def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness") -> SuffixTes
         A built-in name such as "gender", pairs such as "rich/poor", or any vector.
     suffix : str
         The ending. Pairs are found by spelling alone, so a few are false, such as wit and witness.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
 
     Returns
     -------
@@ -107,21 +114,28 @@ def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness") -> SuffixTes
         space.index(derived),
     )
     table["difference"] = table["score"] - table["stem's score"]
+    steps = {"as they are": space.units(derived) - space.units(plain)}
     samples = pd.DataFrame({"as they are": table["difference"]})
     if (frequency := space.log_frequency) is not None:
-        usual = _usual_scores(scores[~ending], frequency[~ending], frequency)
-        table["from frequency"] = usual[derived] - usual[plain]
+        usual = _usual_vectors(space, np.flatnonzero(~ending), frequency)
+        from_frequency = usual(frequency[derived]) - usual(frequency[plain])
+        steps["at like frequency"] = steps["as they are"] - from_frequency
+        table["from frequency"] = from_frequency @ direction(vector, from_frequency.shape[1])
         samples["at like frequency"] = table["difference"] - table["from frequency"]
-    result = SuffixTest(table, mean_test(samples, "pairs").assign(pairs=len(table)))
-    remember(result, "suffix_test", [space], [vector], suffix=suffix, over="pairs", level=0.95)
+    random = random_directions(space, vector, np.random.default_rng(seed))
+    chance = reach_of_chance(random @ np.transpose([own.mean(axis=0) for own in steps.values()]))
+    result = SuffixTest(table, mean_test(samples, "pairs", chance).assign(pairs=len(table)))
+    settings = {"suffix": suffix, "over": "pairs", "level": 0.95, "chance": RANDOM_AXES}
+    remember(result, "suffix_test", [space], [vector], **settings, seed=seed)
     attach(result.pairs, recall(result))
     attach(result.summary, recall(result))
     return result
 
 
-def _usual_scores(scores: np.ndarray, frequency: np.ndarray, at: np.ndarray) -> np.ndarray:
-    """The mean score of words of each frequency, smoothed over bands of equal size."""
-    bands = np.array_split(np.argsort(frequency, kind="stable"), np.clip(len(scores) // 50, 1, 100))
-    return np.interp(
-        at, [frequency[band].mean() for band in bands], [scores[band].mean() for band in bands]
-    )
+def _usual_vectors(space: Space, rows: np.ndarray, frequency: np.ndarray) -> Callable:
+    """Gives the mean unit vector of these rows' words at any frequency, from bands of equal size."""
+    rows = rows[np.argsort(frequency[rows], kind="stable")]
+    bands = np.array_split(rows, np.clip(len(rows) // 50, 1, 100))
+    centres = [frequency[band].mean() for band in bands]
+    means = np.array([space.units(band).mean(axis=0) for band in bands])
+    return lambda at: np.transpose([np.interp(at, centres, column) for column in means.T])

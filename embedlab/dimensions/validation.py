@@ -10,10 +10,14 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import word_list
+from embedlab.core.linalg import unit
 from embedlab.core.record import attach, checksum, recall, remember
 from embedlab.core.space import Space, as_space
 from embedlab.dimensions.axes import AxisLike, resolve_one
+from embedlab.dimensions.placebo import RANDOM_AXES, random_directions
 from embedlab.infer.classical import correlation_intervals
+from embedlab.infer.spread import reach_of_chance
+from embedlab.infer.table import judged
 
 
 @dataclass(repr=False)
@@ -26,6 +30,10 @@ class Validation:
         Pearson's correlation, and the ends of its 95% interval.
     n : int
         The number of words behind it.
+    chance : float
+        How large a correlation axes of random words get with these ratings, 95% of the time.
+    verdict : str
+        "clear" beyond chance, "ordinary" within it, and "unclear" if the interval includes zero.
     summary : DataFrame
         The same figures, as a table of one row.
     table : DataFrame
@@ -44,6 +52,8 @@ class Validation:
     low: float
     high: float
     n: int
+    chance: float
+    verdict: str
     table: pd.DataFrame
     summary: pd.DataFrame
     dropped: list[str] = field(default_factory=list)
@@ -52,7 +62,10 @@ class Validation:
         lost = (
             f"; {len(self.dropped):,} rated words were unknown or anchors" if self.dropped else ""
         )
-        return f"r = {self.r:.3f} (95% interval {self.low:.3f} to {self.high:.3f}), n = {self.n:,}{lost}"
+        return (
+            f"r = {self.r:.3f} (95% interval {self.low:.3f} to {self.high:.3f}), n = {self.n:,}{lost}. "
+            f"Random axes reach ±{self.chance:.3f}. Verdict: {self.verdict}."
+        )
 
 
 def rated_rows(
@@ -74,8 +87,10 @@ def rated_rows(
     return by_row, list(ratings.index[~known])
 
 
-def validate(space: Space, axis: AxisLike, ratings: pd.Series) -> Validation:
+def validate(space: Space, axis: AxisLike, ratings: pd.Series, seed: int = 0) -> Validation:
     """Test an axis against people's ratings. The axis's own anchors are left out.
+
+    Almost any axis correlates with almost any ratings, so it must beat axes of random words.
 
     Parameters
     ----------
@@ -85,6 +100,8 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series) -> Validation:
         A built-in name such as "gender", pairs such as "rich/poor", or any vector.
     ratings : Series or dict
         A number for each word. With under about fifty words, the interval is wide.
+    seed : int
+        Fixes the random draws, so that the result can be repeated.
 
     Returns
     -------
@@ -110,13 +127,29 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series) -> Validation:
         index=space.index(rated.index),
     )
     summary = correlation_intervals({vector.name: table["score"].corr(table["rating"])}, len(table))
-    r, low, high = (float(summary[name].iloc[0]) for name in ("estimate", "low", "high"))
-    result = Validation(r, low, high, len(table), table, summary, [*dropped, *space.index(own)])
+    random = random_directions(space, vector, np.random.default_rng(seed))
+    summary = judged(summary.assign(chance=reach_of_chance(_correlations(space, rated, random))))
+    r, low, high, chance, verdict = summary[["estimate", "low", "high", "chance", "verdict"]].iloc[
+        0
+    ]
+    lost = [*dropped, *space.index(own)]
+    result = Validation(
+        float(r), float(low), float(high), len(table), float(chance), verdict, table, summary, lost
+    )
     settings = describe_ratings(ratings) | {"over": "words", "level": 0.95}
+    settings |= {"chance": RANDOM_AXES, "seed": seed}
     remember(result, "validate", [space], [vector], **settings, dropped=result.dropped)
     for part in (table, summary):
         attach(part, recall(result))
     return result
+
+
+def _correlations(space: Space, rated: pd.Series, directions: np.ndarray) -> np.ndarray:
+    """Of the ratings with the rated words' scores on each direction."""
+    words = space.units(rated.index)
+    words -= words.mean(axis=0)
+    lengths = np.sqrt(np.vecdot(directions @ (words.T @ words), directions))
+    return directions @ (unit(rated.to_numpy() - rated.mean()) @ words) / lengths
 
 
 def describe_ratings(ratings: pd.Series | Mapping[str, float]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from embedlab.core.linalg import top
+from embedlab.infer.null import Null
 from embedlab.infer.spread import middle
 
 FEWEST_PEERS, MOST_PEERS = 50, 500
@@ -30,10 +31,10 @@ class Peers:
 
 def percentile(own: float, others: np.ndarray) -> float:
     """The percentage of the others that are lower. A tie counts as half."""
-    if np.isnan(own) or not len(others):
+    if np.isnan(own) or not len(others := others[~np.isnan(others)]):
         return np.nan
-    gaps = own - np.asarray(others)
-    return 100 * float(np.mean((gaps > 1e-6) + 0.5 * (np.abs(gaps) <= 1e-6)))
+    tied = np.isclose(others, own, rtol=1e-5, atol=0)
+    return 100 * float(np.where(tied, 0.5, others < own).mean())
 
 
 def standing(values: np.ndarray, peers: Sequence[np.ndarray], level: float) -> dict[str, Any]:
@@ -42,8 +43,7 @@ def standing(values: np.ndarray, peers: Sequence[np.ndarray], level: float) -> d
     table = np.full((len(values), len(names)), np.nan)
     for row, own, others in zip(table, values, peers, strict=True):
         if len(others := others[~np.isnan(others)]) and not np.isnan(own):
-            beyond = min(np.sum(others >= own), np.sum(others <= own))
-            p_value = min(1, 2 * (beyond + 1) / (len(others) + 1))
+            p_value = min(1, 2 * Null(others).p_value(own), 2 * Null(-others).p_value(-own))
             row[:] = (
                 np.median(others),
                 *np.ravel(middle(others, level)),

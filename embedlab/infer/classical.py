@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from embedlab.core.guards import probability
 from embedlab.core.record import remember
-from embedlab.infer.table import interval_table
+from embedlab.infer.table import interval_table, t_quantile
 
 REPARTITIONS = 20_000
 
@@ -44,7 +43,10 @@ def share_intervals(shares: Any, n: Any, over: str = "words", level: float = 0.9
     if ((shares < 0) | (shares > 1)).any():
         raise ValueError("A share lies between 0 and 1. Divide the count by n.")
     size = np.where(n > 0, n, np.nan)
-    se, (low, high) = np.sqrt(shares * (1 - shares) / size), _wilson(shares, size, _normal(level))
+    se, (low, high) = (
+        np.sqrt(shares * (1 - shares) / size),
+        _wilson(shares, size, t_quantile(np.inf, level)),
+    )
     table = interval_table(shares, se, n, over, index=index, bounds=(low, high), within=(0, 1))
     return remember(table, "share_intervals", over=over, level=level)
 
@@ -60,15 +62,13 @@ def unit_shares(shares: np.ndarray, rows: int, over: str, level: float) -> pd.Da
 
     The interval is Wilson's, for as many independent cases as would give the same error.
     """
-    from scipy.special import stdtrit
-
     n, mean = len(shares), shares.mean(axis=0, dtype=float)
     se = shares.std(axis=0, ddof=1, dtype=float) / np.sqrt(n)
     # Two imagined units, of none and of all, keep a rare kind's error from coming out too small.
     padded = np.vstack([shares, np.zeros_like(mean), np.ones_like(mean)])
     centre = padded.mean(axis=0)
     effective = np.minimum(n * centre * (1 - centre) / padded.var(axis=0), rows)
-    bounds = _wilson(mean, effective, stdtrit(n - 1, (1 + probability(level)) / 2))
+    bounds = _wilson(mean, effective, t_quantile(n - 1, level))
     return interval_table(mean, se, n, over, bounds=bounds, within=(0, 1))
 
 
@@ -109,7 +109,7 @@ def correlation_intervals(r: Any, n: Any, over: str = "words", level: float = 0.
         raise ValueError("A correlation lies between -1 and 1.")
     error = 1 / np.sqrt(np.where(n > 3, n - 3, np.nan))
     centre = np.arctanh(np.clip(r, -1 + 1e-15, 1 - 1e-15))
-    low, high = (np.tanh(centre + sign * _normal(level) * error) for sign in (-1, 1))
+    low, high = (np.tanh(centre + sign * t_quantile(np.inf, level) * error) for sign in (-1, 1))
     table = interval_table(r, (1 - r**2) * error, n, over, index=index, bounds=(low, high))
     return remember(table, "correlation_intervals", over=over, level=level)
 
@@ -122,17 +122,11 @@ def _cases(values: Any, n: Any) -> tuple[pd.Index, np.ndarray, np.ndarray]:
     return values.index, values.to_numpy(), n.astype(int)
 
 
-def _normal(level: float) -> float:
-    from scipy.special import ndtri
-
-    return ndtri((1 + probability(level)) / 2)
-
-
-def mean_test(samples: pd.DataFrame, over: str) -> pd.DataFrame:
+def mean_test(samples: pd.DataFrame, over: str, chance: Any) -> pd.DataFrame:
     """The t-test that each column's mean is zero, with `t` and Cohen's d as `effect_size`."""
     mean, se, n = samples.mean(), samples.sem(), samples.count()
     p_value = t_test(mean, se, n - 1)
-    table = interval_table(mean, se, n, over, index=samples.columns, p_value=p_value)
+    table = interval_table(mean, se, n, over, index=samples.columns, chance=chance, p_value=p_value)
     return table.assign(t=mean / se, effect_size=mean / samples.std())
 
 

@@ -14,7 +14,8 @@ from embedlab.infer.table import value_column
 def as_numbers(result: Any) -> pd.Series:
     """A number, Series or DataFrame as one Series, with a label for each of its numbers."""
     if isinstance(result, pd.DataFrame):
-        result = result.drop(columns="over") if "over" in result and "n" in result else result
+        if "over" in result and "n" in result:
+            result = result.drop(columns=["over", "verdict", "reading"], errors="ignore")
         result = result.loc[~result.index.duplicated(), ~result.columns.duplicated()]
         result = result.stack(list(range(result.columns.nlevels)), future_stack=True)
     elif isinstance(result, int | float | np.number | np.bool_):

@@ -8,6 +8,8 @@ import pandas as pd
 
 from embedlab.infer.table import interval_table
 
+LEAST_SHARE_OF_RUNS = 0.75
+
 
 def jackknife_error(strata: Sequence[np.ndarray]) -> np.ndarray:
     """Each array has a row of values for each case of one kind that was left out."""
@@ -16,7 +18,14 @@ def jackknife_error(strata: Sequence[np.ndarray]) -> np.ndarray:
 
 def runs_error(values: pd.DataFrame, share: float | None = None) -> pd.Series:
     """From a column for each bootstrap run, or for each subset of this share of the corpus."""
-    return values.std(axis=1) * (1 if share is None else np.sqrt(share / (1 - share)))
+    return fairly_sampled(values).std(axis=1) * (
+        1 if share is None else np.sqrt(share / (1 - share))
+    )
+
+
+def fairly_sampled(values: pd.DataFrame) -> pd.DataFrame:
+    """Blank in the rows that many runs lack. Those drew little of a word, so the rest are biased."""
+    return values.where(values.count(axis=1) >= LEAST_SHARE_OF_RUNS * values.shape[1], axis=0)
 
 
 def middle(values: Any, level: float = 0.95) -> tuple[Any, Any]:
@@ -24,6 +33,11 @@ def middle(values: Any, level: float = 0.95) -> tuple[Any, Any]:
     rows = pd.DataFrame(np.atleast_2d(values))
     low, high = (rows.quantile(q, axis=1).to_numpy() for q in ((1 - level) / 2, (1 + level) / 2))
     return low, high
+
+
+def reach_of_chance(values: Any, level: float = 0.95) -> Any:
+    """How far from zero this share of the placebos stay. Each row of `values` is a placebo."""
+    return np.quantile(np.abs(values), level, axis=0)
 
 
 def subsampling_bounds(values: pd.DataFrame, shares: np.ndarray, level: float) -> tuple[Any, Any]:

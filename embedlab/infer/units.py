@@ -4,17 +4,20 @@ Each unit counts once. Its part of a coefficient's error is that of CR2 (Bell & 
 the test is the wild cluster bootstrap-t (Cameron, Gelbach & Miller 2008).
 """
 
+import copy
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from embedlab.core.linalg import blocks
+from embedlab.infer.null import Null
 
 FLIPS = 999
 # How many numbers of the outcomes are held at once.
 BLOCK_NUMBERS = 3_000_000
+# Up to this many units, their products with one another are fewer than those with the flips.
+FEW_UNITS = 400
 
 
 def averaging(codes: np.ndarray, outcomes: np.ndarray, rows: np.ndarray | None = None) -> Any:
@@ -34,11 +37,24 @@ def unit_means(
 
 
 class Size(NamedTuple):
-    """A term's squared length less what noise adds, the error of that, and the raw length."""
+    """A term's squared length less what noise adds, the error of that, and the raw length.
+
+    `along` is the variance of the coefficients in their own direction, and `se_of_none` the error
+    that the estimate would have if the term had no effect.
+    """
 
     estimate: float
     se: float
     raw: float
+    along: float
+    se_of_none: float
+
+
+class Test(NamedTuple):
+    """To pass, the raw squared length must exceed `critical` times what noise adds."""
+
+    p_value: float
+    critical: float
 
 
 class Regression:
@@ -55,29 +71,57 @@ class Regression:
         rows: np.ndarray | None = None,
     ) -> None:
         # A cell is the rows of one unit that share their covariates. Cells come sorted by unit.
-        order = np.lexsort((*design.T, units))
+        self._order = order = np.lexsort((*design.T, units))
         new_unit = np.diff(units[order], prepend=np.inf) != 0
         new_cell = new_unit | np.diff(design[order], axis=0, prepend=np.inf).any(axis=1)
+        self._cells = new_cell.cumsum() - 1
         self._starts = np.append(np.flatnonzero(new_unit[new_cell]), new_cell.sum())
         sizes = np.diff(self._starts)
+        self.units = len(sizes)
         self._roots = np.repeat(sizes, sizes)[:, None] ** -0.5
         self._x = design[order][new_cell] * self._roots
-        self._outcomes, self.units = outcomes, len(sizes)
-        self._averaging = averaging(
-            new_cell.cumsum() - 1, outcomes, order if rows is None else rows[order]
-        )
         self._basis, triangle = np.linalg.qr(self._x)
         self._solve = np.linalg.inv(triangle)
-        self._corrected_hat = self._corrected(self._basis @ self._solve.T, sizes)
-        self._fitted = sum(self._basis[cells].T @ y for cells, _, y in self._blocks())
+        self._corrected_hat = self._corrected(self._basis @ self._solve.T)
+        self._fit([self._summand(outcomes, rows)])
+
+    def _summand(self, outcomes: np.ndarray, rows: np.ndarray | None) -> tuple[Any, np.ndarray]:
+        rows = self._order if rows is None else rows[self._order]
+        return averaging(self._cells, outcomes, rows), outcomes
+
+    def _fit(self, summands: list[tuple[Any, np.ndarray]]) -> None:
+        """The cells' outcomes are a sum of averages, which is kept only if it is small."""
+        self._summands, self._width = summands, summands[0][1].shape[1]
+        small = len(self._x) * self._width <= 4 * BLOCK_NUMBERS
+        self._y = self._averaged(None) if small else None
+        self._fitted: Any = sum(self._basis[cells].T @ y for cells, _, y in self._blocks())
         self.coefficients = self._solve @ self._fitted
 
-    def _corrected(self, hat: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-        """Each unit's stretch of X(X′X)⁻¹, times (I − P_gg)^(−1/2)."""
+    def beside(self, outcomes: np.ndarray, rows: np.ndarray | None) -> tuple["Regression", ...]:
+        """The same regression of other outcomes, and that of our own less those."""
+        other, difference = copy.copy(self), copy.copy(self)
+        means, _ = summand = self._summand(outcomes, rows)
+        other._fit([summand])
+        difference._fit([*self._summands, (-means, outcomes)])
+        return other, difference
+
+    def _averaged(self, cells: slice | None) -> np.ndarray:
+        if cells is None:
+            return sum(means @ outcomes for means, outcomes in self._summands) * self._roots
+        total = sum(means[cells] @ outcomes for means, outcomes in self._summands)
+        return total * self._roots[cells]
+
+    def _alike_units(self) -> Iterator[np.ndarray]:
+        """For the units of each number of cells, a row of cells for each unit."""
+        sizes = np.diff(self._starts)
         for size in np.unique(sizes):
-            cells = self._starts[:-1][sizes == size, None] + np.arange(size)
+            yield self._starts[:-1][sizes == size, None] + np.arange(size)
+
+    def _corrected(self, hat: np.ndarray) -> np.ndarray:
+        """Each unit's stretch of X(X′X)⁻¹, times (I − P_gg)^(−1/2)."""
+        for cells in self._alike_units():
             own = self._basis[cells]
-            if size == 1:
+            if cells.shape[1] == 1:
                 left, singular = np.ones((len(own), 1, 1)), np.linalg.norm(own, axis=2)
             else:
                 left, singular, _ = np.linalg.svd(own, full_matrices=False)
@@ -87,43 +131,49 @@ class Regression:
             hat[cells] += left @ (gain * (left.mT @ hat[cells]))
         return hat
 
-    @cached_property
-    def _y(self) -> np.ndarray:
-        return self._averaging @ self._outcomes * self._roots
-
-    def _blocks(self) -> Iterator[tuple[slice, Any, np.ndarray]]:
-        """Whole units at a time: their cells, how to sum rows by unit, and the cells' outcomes."""
-        width, count = self._outcomes.shape[1], len(self._x)
-        step = max(1, BLOCK_NUMBERS // max(width, FLIPS) * self.units // count)
+    def _blocks(self) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
+        """Whole units at a time: their cells, where each unit starts, and the cells' outcomes."""
+        step = max(1, BLOCK_NUMBERS // max(self._width, FLIPS) * self.units // len(self._x))
         for block in blocks(self.units, step):
             starts = self._starts[block.start : block.stop + 1]
             cells = slice(starts[0], starts[-1])
-            if count * width <= 4 * BLOCK_NUMBERS:
-                y = self._y[cells]
-            else:
-                y = self._averaging[cells] @ self._outcomes * self._roots[cells]
-            yield cells, _summing(starts - starts[0]), y
+            y = self._averaged(cells) if self._y is None else self._y[cells]
+            yield cells, starts - starts[0], y
 
     def _parts(self, term: Sequence[int]) -> Iterator[np.ndarray]:
         """Each unit's part of the error of the term's coefficients, side by side."""
-        for cells, by_unit, y in self._blocks():
+        for cells, starts, y in self._blocks():
             residuals = y - self._basis[cells] @ self._fitted
-            yield np.hstack([by_unit(self._corrected_hat[cells, [n]] * residuals) for n in term])
+            parts = _unit_sums(self._corrected_hat[cells][:, term], residuals, starts)
+            yield parts.reshape(len(parts), -1)
 
     def errors(self, column: int) -> np.ndarray:
         """The coefficient's standard error on each outcome."""
         return np.sqrt(sum((parts**2).sum(axis=0) for parts in self._parts([column])))
+
+    def products(self) -> np.ndarray:
+        """The dot product of each two columns' coefficients, less what noise adds. For few rows."""
+        residuals = self._averaged(None) if self._y is None else self._y
+        residuals = residuals - self._basis @ self._fitted
+        noise = np.zeros_like(self._corrected_hat)
+        for cells in self._alike_units():
+            own = residuals[cells]
+            noise[cells] = own @ own.mT @ self._corrected_hat[cells]
+        return self.coefficients @ self.coefficients.T - self._corrected_hat.T @ noise
+
+    def estimate(self, term: Sequence[int]) -> float:
+        """The estimate of `size` alone."""
+        noise = sum(np.vdot(parts, parts) for parts in self._parts(term))
+        return float((self.coefficients[list(term)] ** 2).sum() - noise)
 
     def size(self, term: Sequence[int]) -> Size:
         b, noise, fourth, along = self.coefficients[list(term)].ravel(), 0.0, 0.0, 0.0
         few, kept, gram = self.units <= len(b), [], np.zeros(())
         for parts in self._parts(term):
             own = (parts**2).sum(axis=1)
-            noise, fourth, along = (
-                noise + own.sum(),
-                fourth + own @ own,
-                along + ((parts @ b) ** 2).sum(),
-            )
+            noise += own.sum()
+            fourth += own @ own
+            along += ((parts @ b) ** 2).sum()
             if few:
                 kept.append(parts)
             else:
@@ -132,53 +182,79 @@ class Regression:
             gram = (whole := np.vstack(kept)) @ whole.T
         crossed = max((gram**2).sum() - fourth, 0)
         raw = float(b @ b)
-        return Size(raw - noise, np.sqrt(4 * max(along - crossed, 0) + 2 * crossed), raw)
+        se = np.sqrt(4 * max(along - crossed, 0) + 2 * crossed)
+        return Size(raw - noise, se, raw, along / raw if raw else 0.0, np.sqrt(2 * crossed))
 
-    def test(self, term: Sequence[int], generator: np.random.Generator) -> float:
-        """The p-value of no effect, from flipping the signs of whole units' residuals.
+    def test(
+        self,
+        term: Sequence[int],
+        generator: np.random.Generator,
+        level: float = 0.95,
+        outcomes: slice = slice(None),
+    ) -> Test:
+        """The test of no effect on these outcomes, from flipping the signs of units' residuals."""
+        statistics = np.log(self._flipped(list(term), generator, outcomes))
+        own = statistics[0]
+        # Few units have few ways to flip. Each way counts once, and the data's own is no other.
+        others = np.unique(statistics.round(9))
+        null = Null(others[np.abs(others - own) > 1e-6])
+        return Test(null.p_value(own), np.exp(null.critical(level)))
+
+    def _flipped(
+        self, term: list[int], generator: np.random.Generator, outcomes: slice
+    ) -> np.ndarray:
+        """The raw squared length over the noise: of the data, and then of each flip.
 
         A refit is linear in the signs, so all flips together are a few matrix products.
         """
-        term, size = list(term), self._x.shape[1]
         others = np.linalg.qr(np.delete(self._basis.T @ self._x, term, axis=1))[0]
-        restricted = others @ (others.T @ self._fitted)
+        restricted = others @ (others.T @ self._fitted[:, outcomes])
+        leverage = _unit_sums(self._corrected_hat[:, term], self._basis, self._starts)
+        overlap = np.einsum("gcp,gcq->pq", leverage, leverage)
+        few = self.units <= FEW_UNITS
         # Among many units single precision is ample, and twice as fast.
-        kind: Any = np.float32 if self.units > 100 else np.float64
-        shape = (2, size, self._outcomes.shape[1])
-        sums: Any = None
-        total, overlap = 0.0, np.zeros((size, size))
-        for cells, by_unit, y in self._blocks():
-            rest, basis = y - self._basis[cells] @ restricted, self._basis[cells]
-            weights = self._corrected_hat[cells][:, term].T[..., None]
-            own = np.stack([by_unit(weight * rest) for weight in weights], axis=1)
-            leverage = np.stack([by_unit(weight * basis) for weight in weights], axis=1)
-            total, overlap = (
-                total + (own**2).sum(),
-                overlap + np.einsum("gcp,gcq->pq", leverage, leverage),
-            )
-            both = np.empty((len(own), *shape), kind)
-            for n in range(size):
-                both[:, 0, n] = by_unit(basis[:, [n]] * rest)
-            both[:, 1] = leverage.mT @ own
-            # The first row of signs leaves the data as they are.
-            signs = np.ones((FLIPS + 1, len(own)), kind)
-            signs[1:] -= 2 * generator.integers(2, size=(FLIPS, len(own)), dtype=np.int8)
-            part = (signs @ both.reshape(len(own), -1)).reshape(-1, *shape)
-            sums = part if sums is None else np.add(sums, part, out=sums)
-        refit = np.vecdot(sums[:, 0, :, None], sums[:, 0, None])
-        noise = (
-            total
-            + (overlap * refit).sum(axis=(1, 2))
-            - 2 * np.einsum("fpd,fpd->f", sums[:, 0], sums[:, 1])
-        )
-        sizes = (self._solve[term].T @ self._solve[term] * refit).sum(axis=(1, 2))
-        statistics = sizes / np.maximum(noise, 1e-12 * total + 1e-300)
-        return float(np.mean(statistics >= statistics[0] * (1 - 1e-6)))
+        kind: Any = np.float64 if few else np.float32
+        sums: Any = 0
+        kept, total, done = [], 0.0, 0
+        for cells, starts, y in self._blocks():
+            rest = y[:, outcomes] - self._basis[cells] @ restricted
+            own = _unit_sums(self._corrected_hat[cells][:, term], rest, starts)
+            refit = _unit_sums(self._basis[cells], rest, starts)
+            change = overlap @ refit - 2 * leverage[done : done + len(own)].mT @ own
+            total += np.vdot(own, own)
+            done += len(own)
+            shares = np.hstack([self._solve[term] @ refit, refit, change], dtype=kind)
+            shares = shares.reshape(len(own), -1)
+            if few:
+                kept.append(shares)
+            else:
+                sums += _signs(len(own), generator, kind) @ shares
+        ends = np.cumsum([len(term), len(overlap)]) * restricted.shape[1]
+        b, refit, change = np.hsplit(np.vstack(kept) if few else sums, ends)
+        if few:
+            signs = _signs(self.units, generator, kind)
+            lengths = np.vecdot(signs @ (b @ b.T), signs)
+            noise = total + np.vecdot(signs @ (refit @ change.T), signs)
+        else:
+            lengths = np.vecdot(b, b).astype(float)
+            noise = total + np.vecdot(refit, change)
+        return np.maximum(lengths, 1e-300) / np.maximum(noise, 1e-12 * total + 1e-300)
 
 
-def _summing(starts: np.ndarray) -> Any:
-    from scipy.sparse import csr_array
+def _signs(units: int, generator: np.random.Generator, kind: Any) -> np.ndarray:
+    """The first row leaves the data as they are."""
+    signs = np.ones((FLIPS + 1, units), kind)
+    signs[1:] -= 2 * generator.integers(2, size=(FLIPS, units), dtype=np.int8)
+    return signs
 
-    if len(starts) - 1 == starts[-1]:
-        return lambda rows: rows
-    return csr_array((np.ones(starts[-1]), np.arange(starts[-1]), starts)).__matmul__
+
+def _unit_sums(weights: np.ndarray, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """For each unit and each column of `weights`, the weighted sum of its cells' values."""
+    from scipy.sparse import csc_array
+
+    (cells, columns), units = weights.shape, len(starts) - 1
+    if cells == units:
+        return weights[:, :, None] * values[:, None, :]
+    rows = np.repeat(np.arange(units), np.diff(starts))[:, None] * columns + np.arange(columns)
+    parts = weights.ravel(), rows.ravel(), np.arange(cells + 1) * columns
+    return (csc_array(parts, (units * columns, cells)) @ values).reshape(units, columns, -1)

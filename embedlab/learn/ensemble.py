@@ -15,8 +15,8 @@ from embedlab.core.guards import probability, quoted
 from embedlab.core.record import attach, checksum, recall, remember
 from embedlab.core.space import Space, open_space
 from embedlab.infer.repeats import as_numbers, repeated
-from embedlab.infer.spread import middle, runs_error, subsampling_bounds
-from embedlab.infer.table import interval_table
+from embedlab.infer.spread import fairly_sampled, middle, runs_error, subsampling_bounds
+from embedlab.infer.table import interval_table, judged, value_column
 
 Analysis = Callable[[Space], Any]
 INTERVALS = ("t", "percentile", "kozlowski")
@@ -81,7 +81,8 @@ class Ensemble:
         Parameters
         ----------
         analysis : function
-            It gets a space, and returns a number, a Series or a DataFrame.
+            It gets a space, and returns a number, a Series or a DataFrame. If it returns a table
+            with `chance`, as `el.project_intervals` does, its estimates are judged against that.
         level : float
             The confidence level of the intervals. 0.95 is the usual one.
         interval : str
@@ -94,7 +95,9 @@ class Ensemble:
             A row for each number, with the `estimate`, its standard error `se`, the interval from
             `low` to `high`, and the number `n` of what `over` names. The estimate is that of the
             whole corpus, and `bias` is the runs' mean minus it. `same_sign` says whether all runs
-            share its sign, which is no test. `runs` counts those that gave a value.
+            share its sign, which is no test. `runs` counts those that gave a value, and with under
+            three quarters of them there is no interval. Without `chance`, a "clear" `verdict` says
+            only that the value is not zero, which axes of random words often achieve too.
 
         Examples
         --------
@@ -110,17 +113,22 @@ class Ensemble:
             raise ValueError("Kozlowski et al.'s interval needs scheme='partition'.")
         probability(level)
         result = analysis(self.space)
-        full = as_numbers(result)
-        values = repeated(analysis, self, full.index)
+        full, chance = _values(result), result["chance"] if _has_placebo(result) else None
+        values = repeated(lambda space: _values(analysis(space)), self, full.index)
         runs, bounds = values.count(axis=1), None
         if interval == "percentile":
-            bounds = middle(values, level)
+            bounds = middle(fairly_sampled(values), level)
         elif interval == "kozlowski":
-            bounds = subsampling_bounds(values, self._shares, level)
+            bounds = subsampling_bounds(fairly_sampled(values), self._shares, level)
         se = np.nan if bounds else self.error(values)
         table = interval_table(full, se, runs, "runs", index=full.index, level=level, bounds=bounds)
+        if chance is not None:
+            table["chance"] = as_numbers(chance)
+        if interval == "t":
+            table = judged(table)
         table["bias"] = values.mean(axis=1) - full
-        table["same_sign"] = (values.mul(full, axis=0).gt(0).sum(axis=1) == runs) & (runs > 1)
+        agreeing = fairly_sampled(values).mul(full, axis=0).gt(0).sum(axis=1)
+        table["same_sign"] = (agreeing == runs) & (runs > 1)
         table["runs"] = runs
 
         record = recall(result)
@@ -146,10 +154,34 @@ class Ensemble:
         """Internal. What a methods record says of these runs."""
         return {
             "over": f"corpora ({len(self)} {self.scheme} runs)",
+            "runs": len(self),
             "resampled": self._unit or "documents",
             "resampling seed": self._seed,
             "checksum of the runs": checksum([space.checksum for space in self]),
         }
+
+
+def _has_placebo(result: Any) -> bool:
+    return isinstance(result, pd.DataFrame) and {"estimate", "chance"} <= set(result)
+
+
+def _values(result: Any) -> pd.Series:
+    return as_numbers(result["estimate"] if _has_placebo(result) else result)
+
+
+def short_of_runs(result: Any, most: int = 20) -> str:
+    """A sentence on the rows of a table that only some of its runs had the words for, if any."""
+    total = recall(result)["settings"].get("runs")
+    rows = result.to_frame().T if isinstance(result, pd.Series) else result
+    if total is None or (value := value_column(rows)) is None or "n" not in rows:
+        return ""
+    counts = rows["n"][rows[value].notna() & (rows["n"] < np.min(total))]
+    named = [
+        f"{' · '.join(map(str, key)) if isinstance(key, tuple) else key} ({n:.0f} of {np.min(total)})"
+        for key, n in counts.items()
+    ]
+    more = f", and {len(named) - most:,} more" if len(named) > most else ""
+    return f"Only some runs gave a value for {', '.join(named[:most])}{more}." if named else ""
 
 
 def whole(model: Space | Ensemble) -> Space:

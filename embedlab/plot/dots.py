@@ -6,9 +6,21 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from embedlab.infer.verdicts import BAND, VERDICTS
 from embedlab.plot.figures import layered
-from embedlab.plot.style import BLUE, FONT, GREY, INK, PALETTE, Ruler, number_tip, shorten
-from embedlab.plot.uncertainty import BAND
+from embedlab.plot.style import (
+    BLUE,
+    FONT,
+    GREY,
+    INK,
+    PALETTE,
+    VERDICT_COLOURS,
+    VERDICT_OPACITIES,
+    VERDICT_SHAPES,
+    Ruler,
+    number_tip,
+    shorten,
+)
 
 MOST_ROWS = 300
 WIDTH = 460
@@ -17,7 +29,7 @@ WIDTH = 460
 def dots(
     values: pd.Series, table: pd.DataFrame | None, ruler: Ruler, groups: Any = None
 ) -> alt.LayerChart:
-    """`table` may have, for each value, `low` and `high`, a BAND and a `baseline`.
+    """`table` may have, for each value, `low` and `high`, a BAND, a `baseline` and a `verdict`.
 
     `groups` colours the values. Those that share a label stand side by side.
     """
@@ -25,10 +37,13 @@ def dots(
     for column in ("low", "high", *BAND, "baseline"):
         if table is not None and column in table:
             data[column] = table[column].to_numpy(float)
+    if table is not None and "verdict" in table and "low" in table:
+        data["verdict"] = table["verdict"].to_numpy()
+        # Groups that only repeat the rows' names leave the colours to the verdict.
+        groups = None if np.array_equal(np.asarray(groups), data["name"]) else groups
     if groups is not None:
         data["group"] = np.asarray(groups)
     order = list(dict.fromkeys(data["group"].dropna())) if groups is not None else []
-    order = list(groups.categories) if isinstance(groups, pd.Categorical) else order
     data = data.dropna(subset="value")
     if data.empty:
         raise ValueError(
@@ -56,25 +71,22 @@ def dots(
         layers.append(
             base.mark_bar(color="#e3e3e3", height=step).encode(x(BAND[0]), x2=f"{BAND[1]}:Q")
         )
-    if "baseline" in data:
-        # It stands in for the line at zero, which is not the neutral score here.
-        layers.append(base.mark_tick(color=GREY, size=step, thickness=2).encode(x("baseline")))
-    else:
+    # Among words of like frequency, zero is not the neutral score.
+    if not {"baseline", BAND[1]} <= set(data):
         layers.append(alt.Chart(pd.DataFrame({"zero": [0]})).mark_rule(color=INK).encode(x("zero")))
-    colour: alt.Color | alt.ColorValue = alt.ColorValue(BLUE)
-    if groups is not None:
-        named = (data["name"] == data["group"]).all()
-        legend = None if named else alt.Legend(title=None, orient="top", labelLimit=260, columns=3)
-        colour = alt.Color("group:N", scale=alt.Scale(domain=order, range=PALETTE), legend=legend)
+    looks = _looks(data, order)
     if "low" in data:
-        layers.append(base.mark_rule(strokeWidth=2).encode(x("low"), x2="high:Q", color=colour))
+        line = {name: look for name, look in looks.items() if name != "shape"}
+        layers.append(base.mark_rule(strokeWidth=2).encode(x("low"), x2="high:Q", **line))
+    if "baseline" in data:
+        layers.append(base.mark_tick(color=GREY, size=step, thickness=3).encode(x("baseline")))
     tooltip = [
         "name:N",
-        *(number_tip(field) for field in ("value", "low", "high") if field in data),
+        *(number_tip(field) for field in ("value", "low", "high", "baseline") if field in data),
+        *(["verdict:N"] if "verdict" in data else []),
     ]
-    layers.append(
-        base.mark_circle(size=60, opacity=1).encode(x("value"), color=colour, tooltip=tooltip)
-    )
+    points = base.mark_point(filled=True, size=70, opacity=1)
+    layers.append(points.encode(x("value"), tooltip=tooltip, **looks))
     top, bottom = (data.loc[row] for row in (data["value"].idxmax(), data["value"].idxmin()))
     description = (
         f"A dot for each of {len(data)} values. The highest is {top['name']}, at {top['value']:z.2f}, "
@@ -82,6 +94,27 @@ def dots(
     )
     size = {"width": WIDTH, "height": alt.Step(step)}
     return layered(*layers, _captions(ruler), description=description, **size)
+
+
+def _looks(data: pd.DataFrame, groups: list) -> dict[str, Any]:
+    """The verdict has the shape, and also the colour. Where groups need that, it has the opacity."""
+    legend = alt.Legend(title=None, orient="top", labelLimit=260, columns=3)
+    looks: dict[str, Any] = {"color": alt.ColorValue(BLUE)}
+    if groups:
+        named = (data["name"] == data["group"]).all()
+        scale = alt.Scale(domain=groups, range=PALETTE)
+        looks["color"] = alt.Color("group:N", scale=scale, legend=None if named else legend)
+    if "verdict" in data:
+        second = ("opacity", VERDICT_OPACITIES) if groups else ("color", VERDICT_COLOURS)
+        for channel, values in (("shape", VERDICT_SHAPES), second):
+            scale = alt.Scale(domain=list(VERDICTS), range=values)
+            looks[channel] = {
+                "field": "verdict",
+                "type": "nominal",
+                "scale": scale,
+                "legend": legend,
+            }
+    return looks
 
 
 def _captions(ruler: Ruler) -> alt.Chart:

@@ -53,7 +53,8 @@ def projection(
     rows = rows[~rows.index.duplicated()].sort_values(value, ascending=False)
     colours = None if groups is None else rows.index.map(groups)
     chart = dots(rows[value], rows if long else None, ruler_of(table, axis), colours)
-    return titled(chart, f"Words on {axis}", notes_of(table) if long else [], rows[value])
+    notes = notes_of(table.xs(axis, level=1, drop_level=False)) if long else []
+    return titled(chart, f"Words on {axis}", notes, rows[value])
 
 
 def intervals(

@@ -10,6 +10,10 @@ from embedlab.core.record import recall
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#555555"]
 BLUE, ORANGE = PALETTE[:2]
 INK, GREY = "#222222", "#999999"
+# For each of the verdicts: clear, ordinary and unclear.
+VERDICT_COLOURS = [BLUE, ORANGE, "#8c8c8c"]
+VERDICT_SHAPES = ["circle", "diamond", "cross"]
+VERDICT_OPACITIES = [1, 0.6, 0.3]
 # Fonts of equal letter widths, which the placing of labels counts on.
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 # The analyses that place things on axes. An angle or a coefficient has no poles.

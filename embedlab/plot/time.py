@@ -11,11 +11,13 @@ from embedlab.change.timeline import DATES, SHUFFLED
 from embedlab.core.record import own_name, recall
 from embedlab.infer.repeats import as_numbers
 from embedlab.infer.table import value_column
+from embedlab.infer.verdicts import BAND, VERDICTS
 from embedlab.plot.figures import Panels, layered
 from embedlab.plot.style import (
     FONT,
     GREY,
     PALETTE,
+    VERDICT_OPACITIES,
     Ruler,
     number_tip,
     poles_of,
@@ -23,7 +25,7 @@ from embedlab.plot.style import (
     shorten,
     title,
 )
-from embedlab.plot.uncertainty import BAND, notes_of, with_band
+from embedlab.plot.uncertainty import notes_of, with_band
 
 MOST_LINES, MOST_PANELS = 24, 24
 # What the numbers of an analysis are, where they are no scores on an axis.
@@ -64,7 +66,7 @@ def trace(
     """
     value = value_column(table)
     rows = with_band(table if value else as_numbers(table).to_frame("estimate"), floor)
-    data = rows.filter(["low", "high", *BAND, "anchors"]).reset_index(drop=True)
+    data = rows.filter(["low", "high", *BAND, "anchors", "verdict"]).reset_index(drop=True)
     data["estimate"] = rows[value or "estimate"].to_numpy()
     if data["estimate"].isna().all():
         raise ValueError("There is nothing to draw: every period is blank.")
@@ -174,6 +176,11 @@ def _layers(data: pd.DataFrame, across: alt.X, ruler: Ruler, zero_line: bool) ->
         layers.append(base.mark_rule().encode(up("low"), y2="high:Q", color=colour))
     tooltip = ["line:N", number_tip("estimate"), *(["anchors:Q"] if "anchors" in data else [])]
     points = base.mark_point(filled=True, opacity=1, size=40)
+    if "verdict" in data:
+        scale = alt.Scale(domain=list(VERDICTS), range=VERDICT_OPACITIES)
+        key = alt.Legend(title=None, orient="top", symbolFillColor=PALETTE[0])
+        points = points.mark_point(filled=True, size=70)
+        points = points.encode(alt.Opacity("verdict:N", scale=scale, legend=key))
     layers.append(base.mark_line().encode(up("estimate"), colour))
     layers.append(points.encode(up("estimate"), colour, shape, tooltip=tooltip))
     # Else Vega-Lite describes each mark by an expression, into which it pastes the axes' titles.

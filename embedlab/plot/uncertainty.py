@@ -3,25 +3,31 @@
 import pandas as pd
 
 from embedlab.core.record import recall
-
-BAND = ["chance low", "chance high"]
+from embedlab.infer.table import judged
+from embedlab.infer.verdicts import BAND, CLEAR, UNCLEAR, chance_band
+from embedlab.learn.ensemble import short_of_runs
+from embedlab.plot.style import shorten
 
 
 def with_band(table: pd.DataFrame, floor: pd.DataFrame | None = None) -> pd.DataFrame:
-    """With the range that chance gives in the columns BAND: the floor's, or else the table's own."""
-    if floor is not None:
-        band = floor.reindex(table.index)
-        if band["low"].isna().all():
-            raise ValueError(
-                "The floor has no value for any row of this result. Is it of the same measure?"
-            )
-        low, high = band["low"], band["high"]
-        table = table.drop(columns="baseline", errors="ignore")
-    elif "chance" in table and BAND[1] not in table:
-        low, high = -table["chance"], table["chance"]
-    else:
-        return table
-    return table.assign(**dict(zip(BAND, (low, high), strict=True)))
+    """With the range that chance gives in the columns BAND: the floor's, or else the table's own.
+
+    A floor is one more placebo, so a verdict has to pass it too.
+    """
+    if floor is None:
+        band = chance_band(table)
+        return table if band is None else table.assign(**dict(zip(BAND, band, strict=True)))
+    floor = floor.reindex(table.index)
+    if floor["low"].isna().all():
+        raise ValueError(
+            "The floor has no value for any row of this result. Is it of the same measure?"
+        )
+    table = table.drop(columns="baseline", errors="ignore")
+    table = table.assign(**{BAND[0]: floor["low"], BAND[1]: floor["high"]})
+    if {"verdict", "low", "high"} <= set(table):
+        verdicts = table["verdict"].to_numpy()
+        return judged(table, verdicts != UNCLEAR, verdicts == CLEAR)
+    return table
 
 
 def notes_of(table: pd.DataFrame | pd.Series, floor: pd.DataFrame | None = None) -> list[str]:
@@ -29,10 +35,17 @@ def notes_of(table: pd.DataFrame | pd.Series, floor: pd.DataFrame | None = None)
     notes = [_lines(table)] if "low" in columns else []
     if floor is not None:
         notes.append(f"Grey: what {recall(floor)['settings'].get('chance', 'random words')} give.")
-    elif "baseline" in columns:
+    elif "baseline" in columns and BAND[1] in columns:
         notes.append("Grey: what words of like frequency give.")
+    elif "baseline" in columns:
+        notes.append("Grey bars: what a word at random positions gets.")
     elif "chance" in columns:
         notes.append("Grey: what random anchors give.")
+    elif "verdict" in columns and "p_value" not in columns:
+        notes.append("With no placebo, “clear” means only: not zero.")
+    if "copies" in columns:
+        notes.append(f"Near copies left out: {table['copies'].max():,.0f}.")
+    notes.append(shorten(short_of_runs(table, 2), 100))
     text = " ".join(filter(None, notes))
     return [note for note in notes if note] if len(text) > 90 else [text] if text else []
 

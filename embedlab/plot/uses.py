@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import altair as alt
-import numpy as np
 import pandas as pd
 
 from embedlab.core.record import recall
@@ -13,16 +12,10 @@ from embedlab.plot.style import Ruler
 from embedlab.plot.uncertainty import notes_of
 from embedlab.usage.senses import Senses
 
-TESTED = {True: "adjusted p ≤ 0.05", False: "unclear"}
-
 
 def _subject(table: pd.DataFrame) -> str:
     word = recall(table)["settings"].get("word")
     return f"“{word}”" if isinstance(word, str) and word != "documents" else "the texts"
-
-
-def _verdicts(table: pd.DataFrame) -> pd.Categorical:
-    return pd.Categorical((table["p_adjusted"] <= 0.05).map(TESTED), list(TESTED.values()))
 
 
 def regression(table: pd.DataFrame) -> alt.LayerChart | alt.VConcatChart:
@@ -44,21 +37,13 @@ def regression(table: pd.DataFrame) -> alt.LayerChart | alt.VConcatChart:
     >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
     >>> chart = el.plot.regression(uses.regress("party + scale(year)"))
     """
-    if "reading" in table:
-        return intervals(table, f"What moves {_subject(table)}, the rest held fixed")
-    if "raw" not in table:
+    heading = f"What moves {_subject(table)}, the rest held fixed"
+    if "contrast" in table.index.names or "axis" in table.index.names:
+        return intervals(table, heading)
+    if "estimate" not in table or "term" not in table.index.names:
         raise ValueError("Expected the table of uses.regress(formula).")
-    names = [f"{term} (p = {p:.3f})" for term, p in table["p_value"].items()]
-    rows = table.set_axis(np.where(table["p_value"].isna(), table.index, names))
-    chart = dots(
-        rows["estimate"], rows, Ruler("Squared length of the effect, less noise"), _verdicts(table)
-    )
-    return titled(
-        chart,
-        f"What moves {_subject(table)}, the rest held fixed",
-        notes_of(table),
-        rows["estimate"],
-    )
+    chart = dots(table["estimate"], table, Ruler("Squared length of the effect, less noise"))
+    return titled(chart, heading, notes_of(table), table["estimate"])
 
 
 def distinctive(table: pd.DataFrame) -> alt.LayerChart:
@@ -82,12 +67,12 @@ def distinctive(table: pd.DataFrame) -> alt.LayerChart:
     """
     if "side" not in table:
         raise ValueError("Expected the table of uses.distinctive(term).")
-    high, low = recall(table)["settings"].get("sides", ("", ""))
+    settings = recall(table)["settings"]
+    high, low = settings.get("sides", ("", ""))
     ruler = Ruler("Difference in cosine with the word", str(low), str(high))
-    chart = dots(table["estimate"], table, ruler, _verdicts(table))
-    return titled(
-        chart, f"What sets the sides apart on {_subject(table)}", notes_of(table), table["estimate"]
-    )
+    chart = dots(table["estimate"], table, ruler)
+    heading = f"The words that tell {_subject(table)} apart by {settings.get('term', 'side')}"
+    return titled(chart, heading, notes_of(table), table["estimate"])
 
 
 def senses(result: Senses) -> alt.LayerChart:
@@ -111,10 +96,13 @@ def senses(result: Senses) -> alt.LayerChart:
     """
     shares = result.shares
     names = [" · ".join(map(str, key[:-1])) for key in shares.index]
-    labels = [
-        f"Sense {n} (stability {result.stability[n]:.2f})"
-        for n in shares.index.get_level_values(-1)
-    ]
+    called = {
+        sense: f"Sense {sense}: {verdict} (stability {own:.2f}, by chance {chance:.2f})"
+        for sense, own, chance, verdict in result.stability[
+            ["estimate", "chance", "verdict"]
+        ].itertuples()
+    }
+    labels = shares.index.get_level_values(-1).map(called)
     chart = dots(shares["estimate"].set_axis(names), shares, Ruler("Share of the uses"), labels)
     blank = shares["estimate"].set_axis(names)
     return titled(

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import whole_number, word_list
+from embedlab.text.copies import stories
 from embedlab.text.places import occurrences
 from embedlab.text.sequence import TokenSequence
 
@@ -32,7 +33,8 @@ class Audit:
     Attributes
     ----------
     documents : Series
-        How many documents are empty, short, duplicates or undated.
+        How many documents are empty, short, duplicates, near copies or undated. A near copy shares
+        at least half of its wording with another text, as one story under two bylines does.
     flaws : DataFrame
         The same, as True or False for each document.
     words : DataFrame
@@ -42,11 +44,13 @@ class Audit:
     --------
     >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
     >>> list(corpus.audit().flaws)
-    ['empty', 'short', 'duplicate', 'missing date']
+    ['empty', 'short', 'duplicate', 'near copy', 'missing date']
     """
 
     def __init__(self, corpus: TokenSequence, words: Iterable[str], min_words: int) -> None:
         self.flaws = flaws(corpus, whole_number(min_words, "min_words"))
+        again = pd.Index(stories(corpus, np.arange(len(corpus)))).duplicated()
+        self.flaws.insert(3, "near copy", again & ~self.flaws["duplicate"])
         self.documents = pd.concat([pd.Series({"all": len(corpus)}), self.flaws.sum()]).rename(
             "documents"
         )

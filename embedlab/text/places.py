@@ -95,6 +95,20 @@ def sampled(
     return words, Places(documents, starts, starts + 1)
 
 
+def anywhere(
+    corpus: TokenSequence, texts: np.ndarray, documents: np.ndarray, generator: np.random.Generator
+) -> Places:
+    """For each of `documents`, a random token of those that share its code in `texts`."""
+    order = np.argsort(texts, kind="stable")
+    bounds = np.append(0, corpus.unjoined().lengths.to_numpy()[order].cumsum())
+    first, last = (
+        np.searchsorted(texts[order], texts[documents], end) for end in ("left", "right")
+    )
+    drawn = generator.integers(bounds[first], bounds[last])
+    owners = np.searchsorted(bounds, drawn, "right") - 1
+    return Places(order[owners], drawn - bounds[owners], drawn - bounds[owners] + 1)
+
+
 def among_unjoined(corpus: TokenSequence, places: Places) -> Places:
     """Stretches of the corpus's own tokens, as stretches of the unjoined ones."""
     sizes = np.array([len(phrase_parts(word)) for word in corpus.storage.words])

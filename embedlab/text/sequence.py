@@ -131,6 +131,12 @@ class TokenSequence:
         counts = pd.Series(self.tally(), pd.Index(self.storage.words, name="word"), name="count")
         return counts[counts > 0].sort_values(ascending=False, kind="stable")
 
+    def part(self, positions: np.ndarray) -> TokenSequence:
+        """Internal. These documents' tokens, without their metadata."""
+        return TokenSequence(
+            self.storage, pd.DataFrame(index=range(len(positions))), self.numbers[positions]
+        )
+
     def unjoined(self) -> TokenSequence:
         """Internal."""
         return TokenSequence(self.storage.unjoined, self.meta, self.numbers)

@@ -73,7 +73,7 @@ class AlaCarte(ContextReader):
     """
 
     # More uses of a peer would hardly change its score.
-    peer_count, peer_uses = 200, 2000
+    peer_count, peer_uses, ranked_among = 200, 2000, 100
 
     def __init__(self, space: Space, corpus: Corpus, window: int, matrix: ArrayLike | None) -> None:
         super().__init__(corpus)
@@ -136,32 +136,69 @@ class AlaCarte(ContextReader):
 
     def embedded(self, places: Places, whole: bool = False) -> np.ndarray:
         """Internal."""
+        if whole:
+            return self._mapped(
+                *self._text_sums(places.documents, np.arange(len(places.documents)))
+            )
+        steps, count = np.arange(self.window), len(places.documents)
+        vectors = np.empty((count, len(self.matrix)), np.float32)
+        for block in blocks(count):
+            documents, starts, stops = places.only(block)
+            around = np.hstack([starts[:, None] - self.window + steps, stops[:, None] + steps])
+            owners = np.repeat(np.arange(len(starts)), 2 * self.window)
+            vectors[block] = self._mapped(*self._sums(self._tokens_at(documents, around), owners))
+        return vectors
+
+    def backgrounds(
+        self, uses: Places, texts: np.ndarray, documents: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Internal. On average, a window at a random position holds the text's mean word."""
+        wanted, rows = np.unique(texts[documents], return_inverse=True)
+        members = np.flatnonzero(np.isin(texts, wanted))
+        members = members[np.argsort(texts[members], kind="stable")]
+        sums, counts = self._text_sums(members, np.searchsorted(wanted, texts[members]))
+        # A word is no part of its own context, which matters in a short text.
+        uses = uses.only(np.argsort(texts[uses.documents], kind="stable"))
+        steps = np.arange((uses.stops - uses.starts).max())
+        for block in blocks(len(uses.documents)):
+            own, starts, stops = uses.only(block)
+            places = np.where(starts[:, None] + steps < stops[:, None], starts[:, None] + steps, -1)
+            owners, codes = np.unique(np.searchsorted(wanted, texts[own]), return_inverse=True)
+            less = self._sums(self._tokens_at(own, places), np.repeat(codes, len(steps)))
+            sums[owners] -= less[0]
+            counts[owners] -= less[1]
+        return self._mapped(sums, counts), rows
+
+    def _tokens_at(self, documents: np.ndarray, places: np.ndarray) -> np.ndarray:
+        return self._matched.tokens.storage.around(self.corpus.numbers[documents], places).ravel()
+
+    def _sums(self, ids: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The sum of each owner's known tokens, and their number. Owners come in order, from 0."""
         from scipy.sparse import csr_array
 
-        storage, table = self._matched.tokens.storage, self.space.vectors
-        numbers, steps = self.corpus.numbers[places.documents], np.arange(self.window)
-        vectors = np.empty((len(numbers), table.shape[1]), np.float32)
-        for block in blocks(len(numbers), 200 if whole else 8192):
-            _, starts, stops = places.only(block)
-            if whole:
-                ids, sizes = (
-                    np.concatenate(
-                        list(storage.ids(zip(numbers[block], starts, stops, strict=True)))
-                    ),
-                    stops,
-                )
-            else:
-                around = np.hstack([starts[:, None] - self.window + steps, stops[:, None] + steps])
-                ids, sizes = (
-                    storage.around(numbers[block], around).ravel(),
-                    np.full(len(starts), 2 * self.window),
-                )
-            rows, owners = self._matched.rows[ids], np.repeat(np.arange(len(starts)), sizes)
-            rows, owners = rows[rows >= 0], owners[rows >= 0]
-            shares = (1 / np.bincount(owners)[owners]).astype(table.dtype)
-            vectors[block] = (
-                csr_array((shares, (owners, rows)), (len(starts), len(table)))
-                @ table
-                @ self._narrow
-            )
-        return vectors
+        rows, table = self._matched.rows[ids], self.space.vectors
+        counts = np.bincount(owners[rows >= 0], minlength=owners[-1] + 1)
+        parts = np.ones(counts.sum(), table.dtype), rows[rows >= 0], np.append(0, counts.cumsum())
+        return csr_array(parts, (len(counts), len(table))) @ table, counts
+
+    def _text_sums(
+        self, documents: np.ndarray, owners: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """As `_sums`, of whole documents."""
+        sums = np.zeros((owners[-1] + 1, len(self.matrix)), np.float32)
+        counts = np.zeros(len(sums), dtype=int)
+        for ids, positions in self._matched.tokens.part(documents).batches():
+            if len(ids):
+                first, last = owners[positions[[0, -1]]]
+                more = self._sums(ids, owners[positions] - first)
+                sums[first : last + 1] += more[0]
+                counts[first : last + 1] += more[1]
+        return sums, counts
+
+    def _mapped(self, sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """Each mean context times the matrix. In place, since many may only just fit in memory."""
+        sums = sums.astype(np.float32, copy=False)
+        for block in blocks(len(sums)):
+            sums[block] /= np.maximum(counts[block], 1)[:, None]
+            sums[block] = sums[block] @ self._narrow
+        return sums

@@ -7,7 +7,6 @@ from os import PathLike
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import MissingWordsError, quoted, warn_dropped, whole_number, word_list
@@ -17,15 +16,16 @@ from embedlab.core.vector import Vector
 from embedlab.dimensions.anchoring import as_anchors
 from embedlab.dimensions.axes import Axes, axis_list
 from embedlab.text.corpus import Corpus
-from embedlab.text.places import Places, occurrences_of_each, written
+from embedlab.text.places import Places, anywhere, occurrences_of_each, written
 from embedlab.usage.encoder import Encoder
-from embedlab.usage.matching import content_words
+from embedlab.usage.matching import company
 from embedlab.usage.reader import ContextReader
 
 # Word pieces that the encoder sees to each side of a use.
 REACH = 16
 USES_OF_A_WORD = 10
 NEARBY_WORDS = 300
+POSITIONS_OF_A_USE = 8
 
 
 def contextual(
@@ -76,7 +76,9 @@ class Contextual(ContextReader):
     """
 
     # Every use costs a pass through the encoder.
-    peer_count, peer_uses = 50, 30
+    peer_count, peer_uses, ranked_among = 50, 30, 0
+    # The backgrounds of few uses get several random positions each, for about this many in all.
+    positions = 1000
 
     def __init__(self, model: str | PathLike, corpus: Corpus, most_uses: int, seed: int) -> None:
         super().__init__(corpus, most_uses, seed)
@@ -99,7 +101,24 @@ class Contextual(ContextReader):
         """Internal."""
         if whole:
             return self._whole(places)
-        lines = written(self.corpus, places, REACH)
+        return self._read(written(self.corpus, places, REACH))
+
+    def backgrounds(
+        self, uses: Places, texts: np.ndarray, documents: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Internal. The word itself is read there, since another would change in its own way."""
+        count = len(uses.documents)
+        each = int(np.clip(self.positions // count, 1, POSITIONS_OF_A_USE))
+        uses = uses.only(np.repeat(np.arange(count), each))
+        places = anywhere(self.corpus, texts, uses.documents, np.random.default_rng(self.seed))
+        words = (word for _, word, _ in written(self.corpus, uses, 0))
+        around = written(self.corpus, places, REACH)
+        lines = [
+            (before, word, after) for (before, _, after), word in zip(around, words, strict=True)
+        ]
+        return self._read(lines).reshape(count, each, -1).mean(axis=1), np.arange(count)
+
+    def _read(self, lines: list[tuple[str, str, str]]) -> np.ndarray:
         parts = (self.encoder.around(lines[block], REACH) for block in blocks(len(lines)))
         return self.encoder.vectors([stretch for part in parts for stretch in part])
 
@@ -214,10 +233,4 @@ class Contextual(ContextReader):
 
     def word_space(self, places: Places) -> Space:
         """Internal. The content words that most often stand near these uses."""
-        storage, steps = self.corpus.storage.unjoined, np.arange(-REACH, REACH + 1)
-        near = storage.around(self.corpus.numbers[places.documents], places.starts[:, None] + steps)
-        counts = pd.Series(
-            np.bincount(near[near >= 0], minlength=len(storage.words)), storage.words
-        )
-        counts = counts[counts.index.isin(content_words(self.corpus).index) & (counts > 0)]
-        return self._space_of(list(counts.nlargest(NEARBY_WORDS).index))
+        return self._space_of(company(self.corpus, places, REACH)[:NEARBY_WORDS])

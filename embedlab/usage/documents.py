@@ -12,6 +12,7 @@ from embedlab.core.space import Space
 from embedlab.dimensions.axes import Axes, AxisLike, resolve, resolve_one
 from embedlab.infer.table import interval_table
 from embedlab.infer.units import Regression
+from embedlab.text.copies import COPIES, counted_once
 from embedlab.text.corpus import TEXTS_CHECKSUM, Corpus, as_corpus
 from embedlab.text.places import Places, among_unjoined, passages
 from embedlab.usage.grouping import By, grouping_of
@@ -93,7 +94,7 @@ def group_means(
     DataFrame
         A row for each group and axis, with the `estimate`, its standard error `se`, the interval
         from `low` to `high`, and the number `n` of what `over` names, and the number of scored
-        `documents`. Each unit counts once.
+        `documents`. Each unit counts once, and so does a text that has near `copies`.
 
     Examples
     --------
@@ -110,7 +111,10 @@ def group_means(
     values = pd.DataFrame(scores).drop(columns=KNOWN, errors="ignore")
     own_rows = pd.Series(np.arange(len(values)), values.index.set_names(["document"]))
     values = values.iloc[corpus.column(own_rows).to_numpy()]
+    grouped = np.flatnonzero(grouping.codes >= 0)
+    copies = grouped[~counted_once(corpus, grouped, grouping.units[grouped])]
     for group, members in grouping.members.items():
+        members = members[~np.isin(members, copies)]
         for axis, column in values.iloc[members].items():
             scored = column.notna().to_numpy()
             mean = _mean(column.to_numpy(float)[scored], grouping.units[members][scored])
@@ -126,7 +130,10 @@ def group_means(
     record = recall(scores)
     record["analysis"] = "group_means"
     record["settings"] |= grouping.describe() | {"level": level}
-    return attach(table.assign(documents=documents), record)
+    table["documents"] = documents
+    if len(copies):
+        table["copies"] = record["settings"][COPIES] = len(copies)
+    return attach(table, record)
 
 
 def _mean(values: np.ndarray, units: np.ndarray) -> tuple[float, float, int]:

@@ -1,46 +1,69 @@
 """A formula such as "party + C(era)" as a design matrix.
 
-formulaic parses it and codes the contrasts. It would also run any Python in a formula, so it is
+formulaic parses it and chooses the columns. It would also run any Python in a formula, so it is
 only ever given columns and levels that we have named ourselves.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted, warn_dropped
+from embedlab.usage.factors import Factor
 
 MOST_COLUMNS = 300
-TRANSFORMS: dict[str, Callable[[pd.Series], pd.Series]] = {
-    "log": np.log,
-    "scale": lambda values: values / values.std(),
-    "square": lambda values: (values - values.mean()) ** 2,
-}
+
+
+class Part(NamedTuple):
+    """A factor in a column of the design: a number, a level, or a level `against` the first."""
+
+    factor: Factor
+    code: int
+    against: bool
+
+    def name(self) -> str:
+        if not self.factor.is_category:
+            return self.factor.written
+        level, first = self.sides()
+        return f"{self.factor.written}: {level}" + f" − {first}" * self.against
+
+    def sides(self) -> tuple[str, str]:
+        """What a positive and a negative effect favour."""
+        factor = self.factor
+        if factor.is_category:
+            return str(factor.levels[self.code]), str(factor.levels[0])
+        plain = factor.written if factor.transform == "square" else factor.column
+        return f"higher {plain}", f"lower {plain}"
 
 
 class Contrast(NamedTuple):
-    """A column of the design. `sides` names what a positive and a negative effect favour."""
+    """A column of the design, which is the product of its parts."""
 
-    name: str
+    parts: list[Part]
     term: str
-    sides: tuple[str, str]
     # The fewest units that it rests on, and who they are.
     support: int
     rarest: str
 
+    @property
+    def name(self) -> str:
+        return " × ".join(part.name() for part in self.parts)
+
 
 class Design:
-    """`matrix` has a constant, then a column for each of `contrasts`, and a row for each of `rows`."""
+    """`matrix` has a constant, then a column for each of `contrasts`, and a row for each of `rows`.
 
-    def __init__(self, formula: str, meta: pd.DataFrame, units: np.ndarray) -> None:
-        from formulaic import model_matrix
+    In an `even` design, a category's size does not depend on which of its levels comes first.
+    """
 
-        terms = _terms(formula)
-        written = list(dict.fromkeys(factor for term in terms for factor in term))
-        table = pd.DataFrame({factor: _evaluated(factor, meta) for factor in written})
+    def __init__(self, formula: str, meta: pd.DataFrame, units: np.ndarray, even: bool) -> None:
+        terms, self._even = _terms(formula), even
+        written = dict.fromkeys(factor for term in terms for factor in term)
+        self.factors = [Factor(name, meta) for name in written]
+        table = pd.DataFrame({factor.written: factor.values(meta) for factor in self.factors})
         self.rows = np.flatnonzero(table.notna().all(axis=1))
         if lacking := {name: n for name, n in table.isna().sum().items() if n}:
             counts = ", ".join(f"{name} in {n:,}" for name, n in lacking.items())
@@ -51,72 +74,66 @@ class Design:
                 f"covariate: {counts}."
             )
         self.table, self._units = table.iloc[self.rows], units[self.rows]
-        self._factors = {f"f{n}": name for n, name in enumerate(written)}
-        self._levels: dict[str, list[Any]] = {}
-        data = pd.DataFrame({safe: self._coded(safe) for safe in self._factors})
-        safe_terms = {
-            ":".join(f"f{written.index(factor)}" for factor in term): term for term in terms
-        }
-        width = sum(
-            np.prod([len(self._levels.get(f, "xx")) - 1 for f in term.split(":")])
-            for term in safe_terms
-        )
+        self.meta = meta[list(dict.fromkeys(own.column for own in self.factors))].iloc[self.rows]
+        for factor in self.factors:
+            factor.centre_on(self.meta, self._units)
+        self.contrasts = [
+            Contrast(parts, term, *self._support(parts)) for parts, term in self._columns(terms)
+        ]
+        self.matrix = self.matrix_of(self.meta)
+        self._refuse_collinear()
+
+    def _columns(self, terms: list[tuple[str, ...]]) -> Iterator[tuple[list[Part], str]]:
+        """formulaic says which columns the terms need, so that none is redundant."""
+        from formulaic import model_matrix
+
+        safe = {factor.written: f"f{n}" for n, factor in enumerate(self.factors)}
+        counts = {own.written: len(own.levels) for own in self.factors if own.is_category}
+        width = sum(np.prod([counts.get(name, 2) - 1 for name in term]) for term in terms)
         if width > MOST_COLUMNS:
             raise ValueError(
                 f"This formula makes {width:,} contrasts, and the most is {MOST_COLUMNS}. Does "
                 "a column have a value for each text?"
             )
-        matrix = model_matrix(" + ".join(safe_terms), data, context={})
-        self.matrix = matrix.to_numpy(float)
-        named = {frozenset(safe.split(":")): ":".join(term) for safe, term in safe_terms.items()}
-        self.contrasts = [self._contrast(name, named) for name in matrix.columns[1:]]
-        self._refuse_collinear()
+        sample = {
+            safe[name]: pd.Categorical([0], range(counts[name])) if name in counts else [0.0]
+            for name in safe
+        }
+        formula = " + ".join(":".join(map(safe.__getitem__, term)) for term in terms)
+        as_written = {frozenset(term): term for term in terms}
+        for column in model_matrix(formula, pd.DataFrame(sample), context={}).columns[1:]:
+            parts = [
+                Part(self.factors[int(number)], int(code or 0), bool(against))
+                for number, against, code in re.findall(r"f(\d+)(?:\[(T\.)?(\d+)\])?", column)
+            ]
+            names = tuple(part.factor.written for part in parts)
+            yield parts, ":".join(as_written.get(frozenset(names), names))
 
-    def _coded(self, safe: str) -> Any:
-        values = self.table[self._factors[safe]]
-        if values.nunique() < 2:
-            raise ValueError(
-                f"{values.name} is {values.iloc[0]!r} in every use, so it has no effect to estimate."
-            )
-        if isinstance(values.dtype, pd.CategoricalDtype):
-            values = values.cat.remove_unused_categories()
-            self._levels[safe] = values.cat.categories.tolist()
-            return pd.Categorical(values.cat.codes)
-        # Centred, so that beside an interaction a term's own effect is that at the mean, not at zero.
-        return (values - values.mean()).to_numpy()
-
-    def _contrast(self, column: str, terms: dict[frozenset, str]) -> Contrast:
-        parts = re.findall(r"(f\d+)(?:\[(?:T\.)?(\d+)\])?", column)
-        names, sides, cells = [], [], [("", np.ones(len(self.rows), dtype=bool))]
-        for safe, code in parts:
-            name, values = self._factors[safe], self.table[self._factors[safe]]
-            if code:
-                level, first = self._levels[safe][int(code)], self._levels[safe][0]
-                names.append(
-                    f"{name}: {level} − {first}" if f"{safe}[T." in column else f"{name}: {level}"
-                )
-                sides.append((str(level), str(first)))
-                options = [
-                    (f"{name} = {own}", (values == own).to_numpy())
-                    for own in dict.fromkeys([level, first])
-                ]
+    def _support(self, parts: list[Part]) -> tuple[int, str]:
+        cells = [("", np.ones(len(self.rows), dtype=bool))]
+        for factor, code, _ in parts:
+            name, values = factor.written, self.table[factor.written]
+            if factor.is_category:
+                levels = dict.fromkeys([factor.levels[code], factor.levels[0]])
+                options = [(f"{name} = {own}", (values == own).to_numpy()) for own in levels]
             else:
-                names.append(name)
-                plain = re.sub(r"^(?:log|scale)\(`?(.+?)`?\)$", r"\1", name)
-                sides.append((f"higher {plain}", f"lower {plain}"))
                 # A number that few units differ in rests on those few.
                 usual = values.groupby(self._units).first().mode().iloc[0]
                 options = [(f"{name} other than {usual:g}", (values != usual).to_numpy())]
             cells = [
                 (f"{a} and {b}".removeprefix(" and "), x & y) for a, x in cells for b, y in options
             ]
-        support, rarest = min((len(np.unique(self._units[rows])), name) for name, rows in cells)
-        term = terms.get(
-            frozenset(safe for safe, _ in parts), ":".join(self._factors[safe] for safe, _ in parts)
-        )
-        return Contrast(
-            " × ".join(names), term, sides[0] if len(parts) == 1 else ("", ""), support, rarest
-        )
+        return min((len(np.unique(self._units[rows])), name) for name, rows in cells)
+
+    def matrix_of(self, meta: pd.DataFrame) -> np.ndarray:
+        """For any texts. One that lacks a covariate, or has a level that no use has, gets NaN."""
+        matrix, coded = np.ones((len(meta), 1 + len(self.contrasts))), {}
+        for column, contrast in zip(matrix.T[1:], self.contrasts, strict=True):
+            for factor, code, against in contrast.parts:
+                if (factor, against) not in coded:
+                    coded[factor, against] = factor.coded(meta, against, self._even)
+                column *= coded[factor, against][:, code]
+        return matrix
 
     def _refuse_collinear(self) -> None:
         lengths = np.linalg.norm(self.matrix, axis=0)
@@ -155,29 +172,3 @@ def _terms(formula: str) -> list[tuple[str, ...]]:
             'A formula names one or more columns, as in "party + year", and keeps its intercept.'
         )
     return [term for term in terms if term != ("1",)]
-
-
-def _evaluated(factor: str, meta: pd.DataFrame) -> pd.Series:
-    """Numbers, or else a categorical."""
-    call = (
-        None
-        if factor in meta
-        else re.fullmatch(r"(C|log|scale|square)\((?:`(.+)`|(\w+))\)", factor)
-    )
-    transform, name = (call[1], call[2] or call[3]) if call else (None, factor)
-    if name not in meta:
-        raise ValueError(
-            f"There is no column {name!r}. A formula takes the columns {quoted(meta, 30)}, and C(), log(), "
-            "scale() or square() of one."
-        )
-    values = meta[name]
-    if values.dtype.kind == "M":
-        raise ValueError(f"{name!r} holds dates. Use 'year', or make a column of periods.")
-    if transform == "C" or (transform is None and values.dtype.kind not in "fiu"):
-        return values.astype("category")
-    if values.dtype.kind not in "fiu":
-        raise ValueError(f"{factor} needs numbers, and {name!r} holds other values.")
-    values = values.astype(float)
-    if np.isinf(values).any() or (transform == "log" and (values <= 0).any()):
-        raise ValueError(f"{factor} is not a finite number in every use.")
-    return TRANSFORMS[transform](values) if transform else values

@@ -57,6 +57,7 @@ class Grouping:
             "by": ", ".join(self.names),
             "groups": {str(name): f"{len(own):,} documents" for name, own in self.members.items()},
             "over": self.described,
+            "unit": {"documents": "document", "rows": "row"}.get(self.over, self.over),
             "checksum of the groups and units": checksum(np.concatenate([self.codes, self.units])),
         }
 

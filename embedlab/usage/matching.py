@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import MissingWordsError, one_of, quoted
-from embedlab.core.linalg import top
+from embedlab.core.linalg import blocks, top
 from embedlab.core.space import Space, as_space
 from embedlab.text.corpus import Corpus, as_corpus
+from embedlab.text.places import Places
 from embedlab.text.sequence import TokenSequence
 
 LEAST_KNOWN = 0.5
@@ -92,3 +93,19 @@ def content_words(corpus: Corpus) -> pd.Series:
     # In a small corpus even the topic's own words are common.
     common = counts > 3 * HALF_WEIGHT_SHARE * (counts.sum() + TELLING_TOKENS)
     return counts[ample & ~common & ~counts.index.isin(FUNCTION_WORDS)]
+
+
+def company(corpus: Corpus, places: Places, reach: int) -> list[str]:
+    """The content words in these places and around them, commonest first."""
+    tokens = corpus.unjoined()
+    words, steps = tokens.storage.words, np.arange(-reach, reach + 1)
+    if (places.stops - places.starts).max() > reach:
+        counts = tokens.part(places.documents).tally()
+    else:
+        counts = np.zeros(len(words), dtype=int)
+        for block in blocks(len(places.documents)):
+            documents, starts, _ = places.only(block)
+            near = tokens.storage.around(tokens.numbers[documents], starts[:, None] + steps)
+            counts += np.bincount(near[near >= 0], minlength=len(words))
+    near = pd.Series(counts, words).sort_values(ascending=False, kind="stable")
+    return list(near.index[near.index.isin(content_words(corpus).index) & (near > 0)])

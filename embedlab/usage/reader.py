@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -26,6 +25,8 @@ class ContextReader(ABC):
     # How many words of like frequency make a baseline, and how many uses of each are read at most.
     peer_count: int
     peer_uses: int
+    # How many such words an effect is ranked among, if any.
+    ranked_among: int
 
     def __init__(self, corpus: Corpus, most_uses: int | None = None, seed: int = 0) -> None:
         self.corpus, self.most_uses, self.seed = as_corpus(corpus), most_uses, seed
@@ -33,6 +34,11 @@ class ContextReader(ABC):
     @abstractmethod
     def embedded(self, places: Places, whole: bool = False) -> np.ndarray:
         """A vector for each use, or for each `whole` document. All zeros, if nothing is known of it."""
+
+    @abstractmethod
+    def backgrounds(
+        self, uses: Places, texts: np.ndarray, documents: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]: ...
 
     @abstractmethod
     def record(self) -> tuple[str, Any, dict[str, Any]]: ...
@@ -129,20 +135,17 @@ class ContextReader(ABC):
         return Uses.from_reader(vectors, grouping, origin)
 
     def peers(
-        self, words: list[str], members: np.ndarray, count: int
-    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        self, words: list[str], members: np.ndarray, count: int, most: int, most_uses: int
+    ) -> tuple[Places, np.ndarray]:
         """Internal."""
-        part, generator = self.corpus.take(members).unjoined(), np.random.default_rng(0)
+        part, generator = self.corpus.unjoined().part(members), np.random.default_rng(0)
         counts = part.tally()
         # Shuffled, since words of one count would otherwise all come from the first documents.
         others = generator.permutation(np.flatnonzero(counts))
         others = others[~np.isin(others, part.storage.vocabulary.split(words)[0])]
-        peers = Peers(np.append(counts[others], count), len(others) + 1, self.peer_count)
+        peers = Peers(np.append(counts[others], count), len(others) + 1, most)
         chosen, rates = others[peers.of(len(others))], np.zeros(len(counts))
-        rates[chosen] = self.peer_uses / counts[chosen]
+        rates[chosen] = most_uses / counts[chosen]
         ids, everywhere = sampled(part, rates, generator)
         everywhere = everywhere._replace(documents=members[everywhere.documents])
-        for word in chosen:
-            places = everywhere.only(ids == word)
-            known = (vectors := self.embedded(places)).any(axis=1)
-            yield places.documents[known], vectors[known]
+        return everywhere, ids

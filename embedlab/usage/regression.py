@@ -1,195 +1,160 @@
 """Uses regressed on their covariates (Rodriguez, Spirling & Stewart 2023)."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from embedlab.core.guards import quoted, warn_dropped, whole_number
-from embedlab.core.linalg import top
+from embedlab.core.guards import probability, warn_dropped
 from embedlab.core.progress import progress
 from embedlab.core.record import checksum
-from embedlab.core.vector import Vector
 from embedlab.dimensions.axes import Axes
-from embedlab.infer.classical import t_test
-from embedlab.infer.table import interval_table
+from embedlab.infer.drift import independent, is_time
+from embedlab.infer.terms import Outcomes, Term, Tests, term_table
 from embedlab.infer.units import Regression
-from embedlab.usage.formulas import Contrast, Design
-from embedlab.usage.matching import content_words
+from embedlab.usage.formulas import Design
+from embedlab.usage.placebo import covariates_of_documents, percentiles, placebo_of, settings_of
+from embedlab.usage.reading import effect_claim, size_claim, subject, with_readings
 from embedlab.usage.rows import FEWEST_UNITS, UseRows
 
-# Distinctive words are sought among this many of those nearest to the uses.
-CANDIDATES = 300
 
+class Model:
+    """A formula on some uses. `columns` has each term's columns of the design."""
 
-class _Model:
-    def __init__(self, uses: UseRows, formula: str) -> None:
-        self.uses, self.formula = uses, formula
-        self.design = design = Design(formula, uses.covariates(), uses.units)
-        self.units = uses.units[design.rows]
-        self.n = len(np.unique(self.units))
+    def __init__(self, uses: UseRows, formula: str, level: float, even: bool = False) -> None:
+        self.uses = uses = uses.without_copies()
+        self._formula, self._level = formula, probability(level)
+        self.design = design = Design(formula, uses.covariates(), uses.units, even)
+        self.contrasts = dict(enumerate(design.contrasts, start=1))
+        self.columns: dict[str, list[int]] = {}
+        for column, contrast in self.contrasts.items():
+            self.columns.setdefault(contrast.term, []).append(column)
+        self._units = uses.units[design.rows]
+        self._n = len(np.unique(self._units))
         # Covariates that are fixed within units use up the units' degrees of freedom.
-        spread = (
-            pd.DataFrame(design.matrix).groupby(self.units).transform("first").to_numpy()
-            != design.matrix
-        )
-        self._spare = self.n - int((~spread.any(axis=0)).sum())
+        firsts = pd.DataFrame(design.matrix).groupby(self._units).transform("first").to_numpy()
+        self._spare = self._n - int((firsts == design.matrix).all(axis=0).sum())
+        self._clocks = [clock[design.rows] for clock in uses.clocks()]
+        self._covariates, complete = covariates_of_documents(uses, list(design.meta))
+        self._placebo = placebo_of(uses, self._covariates, pooled=complete)
 
-    def fit(self, outcomes: np.ndarray) -> Regression:
-        return Regression(self.design.matrix, outcomes, self.units, self.design.rows)
+    def term(self, columns: list[int]) -> Term:
+        contrasts = [self.contrasts[column] for column in columns]
+        freedom = min(min(own.support for own in contrasts) - 1, self._spare)
+        plain = [part.factor.plain(self.design.meta) for part in contrasts[0].parts]
+        timely = all(any(is_time(own, clock) for clock in self._clocks) for own in plain)
+        return Term(columns, freedom if freedom >= FEWEST_UNITS - 1 else np.nan, timely)
 
-    def freedom(self, contrasts: list[Contrast]) -> float:
-        """NaN where they rest on too few units."""
-        least = min(min(own.support for own in contrasts) - 1, self._spare)
-        return least if least >= FEWEST_UNITS - 1 else np.nan
-
-    def warn_of_few(self, groups: dict[str, list[Contrast]]) -> None:
-        rarest = {
-            name: min(own, key=lambda c: c.support)
-            for name, own in groups.items()
-            if np.isnan(self.freedom(own))
-        }
-        causes = [
-            f"{name} ({own.rarest} has {own.support})"
-            if own.support < FEWEST_UNITS
-            else f"{name} (the other terms use up the {self.n})"
-            for name, own in rarest.items()
-        ]
+    def testable(self, terms: dict[str, list[int]]) -> dict[str, Term]:
+        """Those of the terms that rest on enough units. The others are named in a warning."""
+        ample, causes = {}, []
+        for name, columns in terms.items():
+            rarest = min((self.contrasts[column] for column in columns), key=lambda c: c.support)
+            if not np.isnan((term := self.term(columns)).freedom):
+                ample[name] = term
+            elif rarest.support < FEWEST_UNITS:
+                causes.append(f"{name} ({rarest.rarest} has {rarest.support})")
+            else:
+                causes.append(f"{name} (the other terms use up the {self._n})")
         if causes:
             warn_dropped(
                 "These terms are controlled for, but their rows are left blank, as a term "
                 f"needs {FEWEST_UNITS} {self.uses.grouping.described} "
                 f"on each side: {'; '.join(causes[:8])}{', …' * (len(causes) > 8)}."
             )
+        return ample
+
+    def tests(self, seed: int, towards: np.ndarray | None = None) -> Tests:
+        """Of the uses' vectors, or of their cosines with each of `towards`."""
+        uses, rows, backgrounds = self.uses, self.design.rows, None
+        values = uses.vectors if towards is None else uses.cosines(towards)
+        if self._placebo and towards is None:
+            backgrounds = self._placebo.backgrounds(rows)
+        elif self._placebo and towards is not None:
+            backgrounds = Outcomes(self._placebo.scores(uses, towards), rows)
+        return Tests(
+            self.design.matrix,
+            self._units,
+            Outcomes(values, rows),
+            backgrounds,
+            self._clocks[0] if self._clocks else None,
+            self._level,
+            np.random.default_rng(seed),
+        )
+
+    def peer_fits(self, towards: np.ndarray | None = None) -> Iterator[tuple[Regression, Any]]:
+        """The same regression for each word of like frequency, less its backgrounds. With it comes
+        the fit's row for each of our columns, or -1 where the word's uses cannot carry the term."""
+        if not self._placebo:
+            return
+        documents, positions = np.unique(self._placebo.peer_documents, return_inverse=True)
+        matrices = self.design.matrix_of(self._covariates.iloc[documents])
+        for own, net in self._placebo.peers(towards):
+            matrix = matrices[positions[own]]
+            known = np.flatnonzero(~np.isnan(matrix).any(axis=1))
+            units = self.uses.grouping.units[documents[positions[own[known]]]]
+            if len(np.unique(units)) >= FEWEST_UNITS:
+                kept = independent(matrix[known])
+                rows = kept.cumsum() - 1
+                for columns in self.columns.values():
+                    rows[columns] = rows[columns] if kept[columns].all() else -1
+                yield Regression(matrix[known][:, kept], net, units, known), rows
+
+    def table(self, figures: pd.DataFrame, peers: list[np.ndarray] | None = None) -> pd.DataFrame:
+        if peers and "net" in figures:
+            figures = figures.assign(percentile=percentiles(figures["net"], peers))
+        return term_table(figures, self._n, self.uses.unit, self._level)
 
     def recorded(
         self, table: pd.DataFrame, analysis: str, axes: Any = (), **settings: Any
     ) -> pd.DataFrame:
         own = {
-            "formula": self.formula,
-            "uses with all covariates": len(self.units),
-            "units": self.n,
+            "formula": self._formula,
+            "uses with all covariates": len(self._units),
+            "units": self._n,
             "checksum of the covariates": checksum(pd.util.hash_pandas_object(self.design.table)),
+            "level": self._level,
         }
-        return self.uses.recorded(table, analysis, axes, **own, **settings)
+        return self.uses.recorded(table, analysis, axes, **own, **settings_of(table), **settings)
 
 
 def sizes(uses: UseRows, formula: str, level: float, seed: int) -> pd.DataFrame:
-    model, generator = _Model(uses, formula), np.random.default_rng(seed)
-    contrasts, fit = model.design.contrasts, model.fit(uses.vectors)
-    terms: dict[str, list[int]] = {}
-    for column, contrast in enumerate(contrasts, start=1):
-        terms.setdefault(contrast.term, []).append(column)
-    groups = {term: [contrasts[n - 1] for n in columns] for term, columns in terms.items()}
-    model.warn_of_few(groups)
-    freedom, values = list(map(model.freedom, groups.values())), np.full((len(terms), 4), np.nan)
-    for row, columns in enumerate(progress("Testing", "terms", terms.values())):
-        if not np.isnan(freedom[row]):
-            values[row] = *fit.size(columns), fit.test(columns, generator)
-    estimate, se, raw, p_value = values.T
-    index = pd.Index(terms, name="term")
-    table = interval_table(
-        estimate, se, model.n, uses.unit, index=index, level=level, freedom=freedom, p_value=p_value
-    )
-    table.insert(0, "raw", raw)
-    return model.recorded(table, "regression of uses", level=level, seed=seed)
+    model = Model(uses, formula, level, even=True)
+    terms, tests = model.testable(model.columns), model.tests(seed)
+    tested = {name: tests.size(term) for name, term in progress("Testing", "terms", terms.items())}
+    index = pd.Index(model.columns, name="term")
+    figures = pd.DataFrame([tested.get(name, {"raw": np.nan}) for name in index], index)
+    peers = []
+    for fit, rows in model.peer_fits():
+        each = np.append(fit.products().diagonal(), np.nan)[rows]
+        peers.append(np.array([each[columns].sum() for columns in model.columns.values()]))
+    table = model.table(figures, peers)
+    table.insert(0, "raw", figures["raw"])
+    firsts = (model.contrasts[columns[0]] for columns in model.columns.values())
+    claims = [size_claim(subject(uses), contrast, model.design) for contrast in firsts]
+    table = with_readings(table, claims, "size", level)
+    return model.recorded(table, "regression of uses", seed=seed)
 
 
 def effects(uses: UseRows, formula: str, on: Axes, level: float, seed: int) -> pd.DataFrame:
-    model, generator = _Model(uses, formula), np.random.default_rng(seed)
-    (axes, towards), contrasts = uses.axes(on), model.design.contrasts
-    model.warn_of_few({own.name: [own] for own in contrasts})
-    fits = [model.fit(scores[:, None]) for scores in uses.cosines(towards).T.astype(float)]
-    freedom, values = (
-        [model.freedom([own]) for own in contrasts],
-        np.full((len(contrasts), len(axes), 3), np.nan),
+    (axes, towards), model = uses.axes(on), Model(uses, formula, level)
+    columns = {contrast.name: [column] for column, contrast in model.contrasts.items()}
+    terms, tests = model.testable(columns), model.tests(seed, towards)
+    blank = pd.DataFrame({"estimate": np.nan}, range(len(axes)))
+    parts = [tests.effects(terms[name], flips=True) if name in terms else blank for name in columns]
+    index = pd.MultiIndex.from_product(
+        [list(columns), [axis.name for axis in axes]], names=["contrast", "axis"]
     )
-    for row in np.flatnonzero(~np.isnan(freedom)).tolist():
-        values[row] = [
-            (fit.coefficients[row + 1, 0], fit.errors(row + 1)[0], fit.test([row + 1], generator))
-            for fit in fits
-        ]
-    estimate, se, p_value = values.reshape(-1, 3).T
-    names = [[own.name for own in contrasts], [axis.name for axis in axes]]
-    table = interval_table(
-        estimate,
-        se,
-        model.n,
-        uses.unit,
-        index=pd.MultiIndex.from_product(names, names=["contrast", "axis"]),
-        level=level,
-        freedom=np.repeat(freedom, len(axes)),
-        p_value=p_value,
-    )
-    pairs = [(own, axis) for own in contrasts for axis in axes]
-    table["reading"] = [
-        _reading(*pair, row, level) for pair, (_, row) in zip(pairs, table.iterrows(), strict=True)
+    peers = [
+        np.abs(np.vstack([fit.coefficients, blank.T])[rows[1:]]).ravel()
+        for fit, rows in model.peer_fits(towards)
     ]
-    return model.recorded(table, "effects on uses", axes, level=level, seed=seed)
-
-
-def _reading(contrast: Contrast, axis: Vector, row: pd.Series, level: float) -> str:
-    if np.isnan(row["estimate"]):
-        return ""
-    high, low = axis.describe().get("labels", (axis.name, f"the opposite of {axis.name}"))
-    lean = f"{abs(row['estimate']):.2g} more toward {high if row['estimate'] > 0 else low}"
-    first, second = contrast.sides
-    text = f"{first} uses it {lean} than {second}" if first else f"together, {lean}"
-    if contrast.name == contrast.term and first:
-        text = f"each step of 1 in {contrast.term} takes it {lean}"
-    clear = (row["low"] > 0 or row["high"] < 0) and row["p_adjusted"] <= 1 - level
-    return text if clear else f"unclear: {text}"
-
-
-def distinctive(
-    uses: UseRows, term: str, controls: str | None, n: int, level: float
-) -> pd.DataFrame:
-    origin = uses.made_by("words to lie near")
-    written = f"`{term}`" if term in uses.meta and not term.isidentifier() else term
-    model = _Model(uses, f"{written} + {controls}" if controls else written)
-    own = {
-        column: c
-        for column, c in enumerate(model.design.contrasts, start=1)
-        if c.term == term and c.sides[0]
-    }
-    if len(own) != 1:
-        sides = dict.fromkeys(side for c in own.values() for side in c.sides[::-1])
-        raise ValueError(
-            f"Distinctive words set two sides apart, so {term!r} must be one column of two "
-            "values, or of numbers."
-            + (f" It has {quoted(sides)}. Filter the corpus first." if own else "")
-        )
-    ((column, contrast),) = own.items()
-    if np.isnan(freedom := model.freedom([contrast])):
-        raise ValueError(
-            f"Each side needs {FEWEST_UNITS} {uses.grouping.described}, and {contrast.rarest} "
-            f"has {contrast.support}."
-        )
-
-    space = origin.reader.word_space(origin.places)
-    rows = np.setdiff1d(
-        space.vocabulary.split(content_words(origin.reader.corpus).index)[0],
-        space.vocabulary.split(origin.words)[0],
-    ).astype(int)
-    # Chosen without a look at the sides, so that the choice favours neither.
-    rows = rows[top(space.units(rows) @ uses.vectors.mean(axis=0), CANDIDATES)]
-    fit = model.fit(uses.cosines(space.units(rows)))
-    estimate, se = fit.coefficients[column], fit.errors(column)
-    table = interval_table(
-        estimate,
-        se,
-        model.n,
-        uses.unit,
-        index=space.index(rows),
-        level=level,
-        freedom=freedom,
-        p_value=t_test(estimate, se, freedom),
-    )
-    table.insert(0, "side", np.where(estimate > 0, *contrast.sides))
-    table = table.sort_values("estimate", ascending=False)
-    ends = [
-        table[table["estimate"] > 0].head(whole_number(n, "n")),
-        table[table["estimate"] < 0].tail(n),
-    ]
-    settings = {"term": term, "sides": contrast.sides, "words tested": len(rows), "level": level}
-    return model.recorded(pd.concat(ends), "distinctive words", **settings)
+    table, claims = model.table(pd.concat(parts).set_axis(index), peers), []
+    for contrast, part in zip(model.contrasts.values(), parts, strict=True):
+        for axis, estimate in zip(axes, part["estimate"], strict=True):
+            high, low = axis.describe().get("labels", (axis.name, f"the opposite of {axis.name}"))
+            pole = low if estimate < 0 else high
+            claims.append(effect_claim(subject(uses), contrast, model.design, f"“{pole}”"))
+    table = with_readings(table, claims, "change in cosine", level)
+    return model.recorded(table, "effects on uses", axes, seed=seed)

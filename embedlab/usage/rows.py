@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -12,6 +13,7 @@ from embedlab.core.record import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, directions
 from embedlab.dimensions.axes import Axes, axis_list, resolve
+from embedlab.text.copies import COPIES, counted_once
 from embedlab.text.corpus import Corpus
 from embedlab.text.places import Places, passages
 from embedlab.usage.grouping import Grouping
@@ -26,6 +28,9 @@ class Reader(Protocol):
 
     corpus: Corpus
     frame: str
+    peer_count: int
+    peer_uses: int
+    ranked_among: int
 
     def record(self) -> tuple[str, Any, dict[str, Any]]:
         """The method's name, its model and its settings."""
@@ -35,9 +40,20 @@ class Reader(Protocol):
     def word_space(self, places: Places) -> Space:
         """Words that these uses might lie near."""
 
-    def peers(self, words: list[str], members: np.ndarray, count: int) -> Any:
-        """For other words that these documents use about `count` times: the documents of their
-        uses, and the vectors."""
+    def embedded(self, places: Places) -> np.ndarray: ...
+
+    def peers(
+        self, words: list[str], members: np.ndarray, count: int, most: int, most_uses: int
+    ) -> tuple[Places, np.ndarray]:
+        """Uses of other words that these documents use about `count` times, and each one's word."""
+
+    def backgrounds(
+        self, uses: Places, texts: np.ndarray, documents: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """What these uses would be at random positions: vectors, and the row of each of `documents`.
+
+        `texts` has a code for each document of the corpus. Those that share one are one text.
+        """
 
 
 class Origin(NamedTuple):
@@ -51,6 +67,9 @@ class Origin(NamedTuple):
 
 class UseRows:
     """`documents` has each row's position among the documents of `grouping`."""
+
+    # How many near copies of texts were left out.
+    _copies = 0
 
     def __init__(
         self, vectors: np.ndarray, meta: pd.DataFrame, grouping: Grouping, origin: Origin | None
@@ -73,6 +92,7 @@ class UseRows:
             "documents": distinct(self.documents),
         }
         self.counts = pd.DataFrame(counts | {self.unit: self.sizes}, grouping.index)
+        self.placebos: dict[str, Any] = {}
 
     def __len__(self) -> int:
         return len(self.vectors)
@@ -82,6 +102,38 @@ class UseRows:
         if not self.meta.index.equals(pd.RangeIndex(len(self))):
             raise ValueError("The rows of uses.meta must stay as they are, one for each vector.")
         return self.meta
+
+    @cached_property
+    def originals(self) -> np.ndarray:
+        """Internal. Which rows count in a test, where each story counts once."""
+        if self.origin is None:
+            return np.ones(len(self), dtype=bool)
+        documents, rows = np.unique(self.documents, return_inverse=True)
+        units = self.grouping.units[documents]
+        return counted_once(self.origin.reader.corpus, documents, units)[rows]
+
+    def without_copies(self) -> UseRows:
+        """Internal."""
+        if self.origin is None or (kept := self.originals).all():
+            return self
+        origin = self.origin._replace(places=self.origin.places.only(kept))
+        meta = self.covariates()[kept].reset_index(drop=True)
+        part = UseRows(self.vectors[kept], meta, self.grouping, origin)
+        part._copies, part.placebos = len(np.unique(self.documents[~kept])), self.placebos
+        return part
+
+    def clocks(self) -> list[np.ndarray]:
+        """Internal. Each row's time in years, by the date and then by the year, or NaN. A clock
+        that most rows lack, or that stands still, is none."""
+        meta, clocks = self.covariates(), []
+        years = pd.Series(np.nan, meta.index)
+        if "year" in meta and meta["year"].dtype.kind in "fiu":
+            clocks.append(years := meta["year"].astype(float))
+        if "date" in meta and meta["date"].dtype.kind == "M" and meta["date"].notna().any():
+            start = meta["date"].min()
+            since = (meta["date"] - start) / pd.Timedelta(days=365.2425)
+            clocks.insert(0, (start.year + start.day_of_year / 366 + since).fillna(years + 0.5))
+        return [own.to_numpy() for own in clocks if own.notna().mean() >= 0.5 and own.nunique() > 1]
 
     def made_by(self, needed_for: str) -> Origin:
         """Internal."""
@@ -133,6 +185,8 @@ class UseRows:
     def recorded(self, table: Any, analysis: str, axes: Any = (), **settings: Any) -> Any:
         """Internal."""
         own: dict[str, Any] = {"uses": len(self), **self.grouping.describe(), **settings}
+        if self._copies:
+            table, own[COPIES] = table.assign(copies=self._copies), self._copies
         if self.origin is None:
             return remember(table, analysis, [], axes, **own)
         method, model, reading = self.origin.reader.record()

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import whole_number
 from embedlab.core.linalg import one_thread, row_lengths, top, unit
+from embedlab.core.progress import progress
 from embedlab.infer.classical import unit_shares
+from embedlab.infer.clouds import gaussian_clouds
 from embedlab.infer.units import unit_means
-from embedlab.usage.rows import UseRows
+from embedlab.infer.verdicts import verdict
+from embedlab.usage.rows import FEWEST_UNITS, UseRows
 
 MOST_SENSES = 50
 # The centres are fitted on a sample of this many uses, and then sort all of them.
 MOST_FITTED = 10_000
 HALVES = 10
+# Stability is tried on this many uses, against this many clouds in the uses' main directions.
+MOST_HALVED, CLOUDS, CLOUD_DIMENSIONS = 2000, 20, 50
 PASSAGES, WINDOW = 3, 12
 
 
@@ -42,34 +48,34 @@ class Senses:
         if not 2 <= whole_number(k, "k") <= min(MOST_SENSES, len(uses)):
             raise ValueError(f"k must lie between 2 and {min(MOST_SENSES, len(uses))}, not {k}.")
         self._uses, self.k, self._seed, self._level = uses, k, seed, level
-        self._sample = np.random.default_rng(seed).permutation(len(uses))[:MOST_FITTED]
+        originals = np.flatnonzero(uses.originals)
+        self._sample = np.random.default_rng(seed).permutation(originals)[:MOST_FITTED]
         if len({row.tobytes() for row in uses.vectors[self._sample]}) < k:
             raise ValueError(f"These uses have under {k} distinct vectors.")
-        centres = self._centres(self._sample)
-        nearness = self._nearness(centres)
+        centres = self._k_means(unit(uses.vectors[self._sample])).cluster_centers_
+        # Higher where a use at length one is nearer to a centre.
+        nearness = uses.cosines(centres) - row_lengths(centres) ** 2 / 2
         order = top(np.bincount(nearness.argmax(axis=1), minlength=k), k)
         self._near, self._codes = nearness[:, order], nearness[:, order].argmax(axis=1)
-        self.labels = self._recorded(pd.Series(self._codes + 1, uses.meta.index, name="sense"))
+        self.labels = self._recorded(
+            pd.Series(self._codes + 1, uses.meta.index, name="sense"), uses
+        )
 
-    def _centres(self, rows: np.ndarray) -> np.ndarray:
+    def _k_means(self, vectors: np.ndarray) -> Any:
         from sklearn.cluster import KMeans
 
-        vectors = unit(self._uses.vectors[rows]).astype(np.float32)
         with one_thread():
-            return KMeans(self.k, n_init=5, random_state=self._seed).fit(vectors).cluster_centers_
+            return KMeans(self.k, n_init=5, random_state=self._seed).fit(vectors.astype(np.float32))
 
-    def _nearness(self, centres: np.ndarray) -> np.ndarray:
-        """Higher where a use at length one is nearer to a centre."""
-        return self._uses.cosines(centres) - row_lengths(centres) ** 2 / 2
-
-    def _recorded(self, table: pd.DataFrame | pd.Series) -> pd.DataFrame:
-        return self._uses.recorded(table, "senses", k=self.k, seed=self._seed, level=self._level)
+    def _recorded(self, table: pd.DataFrame | pd.Series, uses: UseRows) -> pd.DataFrame:
+        return uses.recorded(table, "senses", k=self.k, seed=self._seed, level=self._level)
 
     @cached_property
     def shares(self) -> pd.DataFrame:
         """Each sense's share of each group's uses, with an interval. Each unit counts once."""
-        uses, ample, tables = self._uses, self._uses.ample(), []
-        marks = np.eye(self.k, dtype=np.float32)[self._codes]
+        uses, tables = self._uses.without_copies(), []
+        marks = np.eye(self.k, dtype=np.float32)[self._codes[self._uses.originals]]
+        ample = uses.ample()
         for (group, rows), size in zip(uses.members.items(), uses.sizes, strict=True):
             table = pd.DataFrame({"n": size, "over": uses.unit}, range(self.k))
             if group in ample:
@@ -78,7 +84,7 @@ class Senses:
                 )
             tables.append(table.reindex(columns=["estimate", "se", "low", "high", "n", "over"]))
         index = uses.grouping.crossed(sense=range(1, self.k + 1))
-        return self._recorded(pd.concat(tables).set_axis(index))
+        return self._recorded(pd.concat(tables).set_axis(index), uses)
 
     @cached_property
     def passages(self) -> pd.DataFrame:
@@ -89,30 +95,54 @@ class Senses:
             rows = rows[np.argsort(-self._near[rows, code], kind="stable")]
             rows = rows[~pd.Index(self._uses.documents[rows]).duplicated()][:PASSAGES]
             tables[code + 1] = self._uses.quoted(rows, WINDOW)
-        return self._recorded(pd.concat(tables, names=["sense"]))
+        return self._recorded(pd.concat(tables, names=["sense"]), self._uses)
 
     @cached_property
-    def stability(self) -> pd.Series:
-        """How well each sense is found again from a random half of the units: its mean overlap
-        (Jaccard) with its best match. Under about 0.75, do not rely on it (Hennig 2007)."""
-        units, generator, overlaps = (
-            self._uses.units[self._sample],
-            np.random.default_rng(self._seed),
-            [],
+    def stability(self) -> pd.DataFrame:
+        """How well each sense is found again from a random half of the units. The `estimate` is its
+        mean overlap (Jaccard) with its best match (Hennig 2007).
+
+        Even one cloud of uses without any senses is cut alike each time, if it is long. `chance` is
+        what the best part of such a cloud gets, and the `verdict` sets the sense against it.
+        """
+        rows, generator = self._sample[:MOST_HALVED], np.random.default_rng(self._seed)
+        vectors, units = self._uses.vectors[rows], self._uses.units[rows]
+        distinct = np.unique(units)
+        drawn = (generator.permutation(distinct)[: len(distinct) // 2] for _ in range(HALVES))
+        halves = [half for own in drawn if (half := np.isin(units, own)).sum() >= self.k]
+        own, chance, beyond = np.full(self.k, np.nan), np.nan, False
+        if halves:
+            own, apart = self._tried(vectors, halves, self._codes[rows])
+            clouds = gaussian_clouds(vectors, CLOUDS, CLOUD_DIMENSIONS, generator)
+            tried = [
+                self._tried(own, halves) for own in progress("Trying", "clouds", clouds, CLOUDS)
+            ]
+            best = [(overlaps.max(), distance) for overlaps, distance in tried]
+            chance, apart_by_chance = np.quantile(best, self._level, axis=0, method="weibull")
+            # Senses far apart make the cloud so long that its parts are found without fail too.
+            beyond = (own > chance) | ((own == 1) & (apart > apart_by_chance))
+        found = ~np.isnan(own) & (len(distinct) >= FEWEST_UNITS)
+        table = pd.DataFrame(
+            {"estimate": own, "chance": chance, "verdict": verdict(found, beyond)},
+            pd.RangeIndex(1, self.k + 1, name="sense"),
         )
-        ours = np.eye(self.k)[self._codes]
-        for _ in range(HALVES):
-            distinct = generator.permutation(np.unique(units))
-            half = self._sample[np.isin(units, distinct[: len(distinct) // 2])]
-            if len(half) >= self.k:
-                theirs = np.eye(self.k)[self._nearness(self._centres(half)).argmax(axis=1)]
-                both = ours.T @ theirs
-                either = ours.sum(axis=0)[:, None] + theirs.sum(axis=0) - both
-                overlaps.append((both / np.maximum(either, 1)).max(axis=1))
-        index = pd.RangeIndex(1, self.k + 1, name="sense")
-        return self._recorded(
-            pd.DataFrame(overlaps, columns=index, dtype=float).mean().rename("stability")
-        )
+        return self._recorded(table, self._uses.without_copies())
+
+    def _tried(
+        self, vectors: np.ndarray, halves: list[np.ndarray], codes: np.ndarray | None = None
+    ) -> tuple[np.ndarray, float]:
+        """Each cluster's mean overlap, and the variance between the clusters."""
+        vectors, centred = unit(vectors).astype(np.float32), vectors - vectors.mean(axis=0)
+        ours = np.eye(self.k)[self._k_means(vectors).labels_ if codes is None else codes]
+        overlaps = []
+        for half in halves:
+            theirs = np.eye(self.k)[self._k_means(vectors[half]).predict(vectors)]
+            both = ours.T @ theirs
+            either = ours.sum(axis=0)[:, None] + theirs.sum(axis=0) - both
+            overlaps.append((both / np.maximum(either, 1)).max(axis=1))
+        sums = ours.T @ centred
+        between = (np.vecdot(sums, sums) / np.maximum(ours.sum(axis=0), 1)).sum()
+        return np.mean(overlaps, axis=0), between
 
     def __repr__(self) -> str:
         sizes = ", ".join(f"{n:,}" for n in np.bincount(self._codes, minlength=self.k))

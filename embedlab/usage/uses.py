@@ -16,6 +16,8 @@ from embedlab.core.vector import Vector
 from embedlab.dimensions.axes import Axes
 from embedlab.infer.units import unit_means
 from embedlab.usage import groups, regression
+from embedlab.usage.distances import distances
+from embedlab.usage.distinctive import distinctive
 from embedlab.usage.grouping import By, Grouping, by_list
 from embedlab.usage.rows import Origin, UseRows
 from embedlab.usage.senses import Senses
@@ -235,7 +237,7 @@ class Uses(UseRows):
         >>> len(uses.distances())
         1
         """
-        return groups.distances(self, seed, level)
+        return distances(self, seed, level)
 
     def regress(
         self, formula: str, on: Axes | None = None, level: float = 0.95, seed: int = 0
@@ -305,7 +307,7 @@ class Uses(UseRows):
         >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
         >>> table = uses.distinctive("party", controls="scale(year)", n=5)
         """
-        return regression.distinctive(self, term, controls, n, level)
+        return distinctive(self, term, controls, n, level)
 
     def senses(self, k: int = 3, level: float = 0.95, seed: int = 0) -> Senses:
         """Sort the uses into clusters (k-means), which may be the word's senses.

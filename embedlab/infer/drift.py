@@ -1,0 +1,68 @@
+"""Telling a covariate from the passage of time.
+
+Language drifts, so any covariate that drifts too seems to move it. The remedy is to compare only
+texts of one short stretch of time, and to count each stretch once. A smooth curve of time as a
+control is not enough, since neighbouring years stay alike around the curve.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+MOST_STRETCHES = 16
+# Fewer dates in a stretch leave too little to compare, and fewer units too few ways to flip.
+DATES_IN_A_STRETCH, AMPLE_UNITS = 3, 10
+
+
+def is_time(values: pd.Series, times: np.ndarray) -> bool:
+    """Whether numbers only rise or only fall with the date, or each label is one stretch of dates."""
+    dated = np.flatnonzero(~np.isnan(times))
+    order = dated[np.argsort(times[dated], kind="stable")]
+    # Numbered as they first appear, labels rise unless one comes back.
+    labels = isinstance(values.dtype, pd.CategoricalDtype)
+    ordered = values.iloc[order]
+    steps = np.diff(pd.factorize(ordered)[0] if labels else ordered.to_numpy(float))
+    if not steps.any() or steps[np.diff(times[order]) == 0].any():
+        return False
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+class WithinTime(NamedTuple):
+    """A design for the dated `rows`, with a constant for each stretch. `term` is its last columns,
+    and empty if nothing is left of it within the stretches."""
+
+    design: np.ndarray
+    units: np.ndarray
+    rows: np.ndarray
+    term: list[int]
+
+
+def within_time(
+    design: np.ndarray, term: list[int], units: np.ndarray, times: np.ndarray
+) -> WithinTime:
+    rows = np.flatnonzero(~np.isnan(times))
+    distinct, dates = np.unique(times[rows], return_inverse=True)
+    count = len(distinct)
+    if count >= AMPLE_UNITS:
+        count = min(MOST_STRETCHES, count // DATES_IN_A_STRETCH)
+    stretches = dates * count // len(distinct)
+    if count >= AMPLE_UNITS:
+        units = stretches
+    elif len(distinct) >= AMPLE_UNITS:
+        units = dates
+    else:
+        units = units[rows]
+    design = design[rows]
+    columns = np.hstack([np.eye(count)[stretches], np.delete(design, term, 1), design[:, term]])
+    kept = independent(columns)
+    tested = list(range(kept[: -len(term)].sum(), kept.sum()))
+    return WithinTime(columns[:, kept], units, rows, tested)
+
+
+def independent(matrix: np.ndarray) -> np.ndarray:
+    """Which columns do not follow from those before them."""
+    lengths = np.linalg.norm(matrix, axis=0)
+    triangle: Any = np.linalg.qr(matrix / np.where(lengths > 0, lengths, 1), mode="r")
+    kept = np.abs(triangle.diagonal()) > 1e-7
+    return np.pad(kept, (0, matrix.shape[1] - len(kept)))

@@ -1,0 +1,149 @@
+"""A regression's terms, each tested against zero, against its placebo, and within time."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.linalg import NEGLIGIBLE
+from embedlab.infer.classical import t_test
+from embedlab.infer.drift import within_time
+from embedlab.infer.table import interval_table, t_quantile
+from embedlab.infer.units import Regression, Size
+
+
+class Outcomes(NamedTuple):
+    """`rows` has the row of `values` for each row of a design."""
+
+    values: np.ndarray
+    rows: np.ndarray
+
+
+class Term(NamedTuple):
+    """Columns of a design. Its `freedom` is NaN if it rests on too few units to be tested."""
+
+    columns: list[int]
+    freedom: float
+    is_time: bool
+
+
+class Tests:
+    """The placebo of each outcome is its `backgrounds`. `times` has each row's date, or NaN.
+
+    Each method gives figures for `term_table`, where `net` is the effect beyond the placebo's.
+    """
+
+    def __init__(
+        self,
+        design: np.ndarray,
+        units: np.ndarray,
+        outcomes: Outcomes,
+        backgrounds: Outcomes | None,
+        times: np.ndarray | None,
+        level: float,
+        generator: np.random.Generator,
+    ) -> None:
+        self._design, self._units, self._outcomes, self._times = design, units, outcomes, times
+        self._level, self._generator = level, generator
+        self._plain = Regression(design, outcomes.values, units, outcomes.rows)
+        self._placebo = None if backgrounds is None else self._plain.beside(*backgrounds)
+
+    def size(self, term: Term) -> dict[str, float]:
+        """How far the term moves all outcomes together."""
+        size = self._plain.size(term.columns)
+        test = self._plain.test(term.columns, self._generator, self._level)
+        low, high = _size_bounds(size, test.critical, t_quantile(term.freedom, self._level))
+        figures = {"raw": size.raw, "estimate": size.estimate, "se": size.se}
+        figures |= {"low": low, "high": high, "p_value": test.p_value}
+        if self._placebo:
+            baseline, net = self._placebo
+            figures |= {
+                "baseline": baseline.estimate(term.columns),
+                "net": net.estimate(term.columns),
+            }
+
+        def p_value(fit: Regression, columns: list[int]) -> float:
+            # A text no longer than the window is its own background, but for rounding.
+            if (fit.coefficients[columns] ** 2).sum() < NEGLIGIBLE**2 * size.raw:
+                return 1.0
+            return fit.test(columns, self._generator).p_value
+
+        return figures | self._further(term, p_value)
+
+    def effects(self, term: Term, flips: bool) -> pd.DataFrame:
+        """One column's signed effect on each outcome. Without `flips`, the tests are t-tests."""
+        (column,) = term.columns
+        estimate, se = self._plain.coefficients[column], self._plain.errors(column)
+
+        def tests(fit: Regression, column: int) -> np.ndarray:
+            """The p-values, and by how many errors an effect must lie from zero to pass."""
+            if flips:
+                each = (slice(n, n + 1) for n in range(len(estimate)))
+                done = np.array([fit.test([column], self._generator, self._level, n) for n in each])
+                return np.array([done[:, 0], np.sqrt(done[:, 1])])
+            freedom = min(term.freedom, fit.units - 1)
+            p_values = t_test(fit.coefficients[column], fit.errors(column), freedom)
+            return np.array([p_values, np.full(len(se), t_quantile(freedom, self._level))])
+
+        def p_value(fit: Regression, columns: list[int]) -> np.ndarray:
+            same_sign = fit.coefficients[columns[0]] * estimate > NEGLIGIBLE * estimate**2
+            return np.where(same_sign, tests(fit, columns[0])[0], 1)
+
+        p_values, reach = tests(self._plain, column)
+        figures = {"estimate": estimate, "se": se, "p_value": p_values}
+        figures |= {"low": estimate - reach * se, "high": estimate + reach * se}
+        if self._placebo:
+            baseline, net = (fit.coefficients[column] for fit in self._placebo)
+            figures |= {"baseline": baseline, "net": np.abs(net)}
+        return pd.DataFrame(figures | self._further(term, p_value))
+
+    def _further(self, term: Term, p_value: Callable[[Regression, list[int]], Any]) -> dict:
+        figures = {}
+        if self._placebo:
+            figures["p_placebo"] = p_value(self._placebo[1], term.columns)
+        if self._times is not None and not term.is_time:
+            within = within_time(self._design, term.columns, self._units, self._times)
+            values, rows = self._outcomes
+            fit = Regression(within.design, values, within.units, rows[within.rows])
+            figures["p_within_time"] = p_value(fit, within.term) if within.term else 1.0
+        return figures
+
+
+def _size_bounds(size: Size, critical: float, quantile: float) -> tuple[float, float]:
+    """The true sizes from which the estimate is not too far (a score interval).
+
+    At a true size of zero, too far is what the test calls so, which makes the two agree. A larger
+    size s adds the variance 4 · s · `along`.
+    """
+    to_pass = max(critical - 1, 0) * (size.raw - size.estimate)
+    # A large effect is flipped along with the noise, and so raises its own bar.
+    usual = min(to_pass, quantile * size.se_of_none)
+    shift = 2 * quantile**2 * size.along
+    spread = np.sqrt(shift**2 + 2 * shift * max(size.estimate, 0))
+    low = size.estimate + shift - np.hypot(spread, usual if size.estimate > to_pass else to_pass)
+    return low, size.estimate + shift + np.hypot(spread, usual)
+
+
+def term_table(
+    figures: pd.DataFrame, n: Any, over: str, level: float, value: str = "estimate"
+) -> pd.DataFrame:
+    """The table of what `Tests` gave, with a row of NaN for each term that was not tested."""
+    known = figures.reindex(columns=["estimate", "se", "low", "high", "p_value"])
+    table = interval_table(
+        known["estimate"],
+        known["se"],
+        n,
+        over,
+        index=figures.index,
+        level=level,
+        bounds=(known["low"], known["high"]),
+        value=value,
+        baseline=figures.get("baseline"),
+        p_value=known["p_value"],
+        p_placebo=figures.get("p_placebo"),
+        p_within_time=figures.get("p_within_time"),
+    )
+    if "percentile" in figures:
+        table.insert(table.columns.get_loc("p_value"), "percentile", figures["percentile"])
+    return table

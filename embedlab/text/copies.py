@@ -1,0 +1,77 @@
+"""Near copies: one story under several bylines is one piece of evidence.
+
+Two texts are near copies if they share at least half of their runs of four words. That share is
+estimated from a short signature of each text (MinHash; Broder 1997, Li, Owen & Zhang 2012).
+"""
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.linalg import blocks
+from embedlab.text.sequence import TokenSequence
+
+# In a methods record.
+COPIES = "near copies left out"
+RUN, LEAST_SHARED = 4, 0.5
+# Different people may well give the same short answer.
+FEWEST_WORDS = 20
+BINS, EMPTY = 64, np.iinfo(np.uint32).max
+# Odd, and with well-mixed bits.
+MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def stories(corpus: TokenSequence, documents: np.ndarray) -> np.ndarray:
+    """A code for each of these documents, which it shares with its near copies."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+
+    corpus = corpus.unjoined()
+    long = np.flatnonzero(corpus.lengths.to_numpy()[documents] >= FEWEST_WORDS)
+    first, second = long[_alike(_signatures(corpus.part(documents[long])))]
+    links = coo_array((np.ones(len(first)), (first, second)), (len(documents), len(documents)))
+    return connected_components(links, directed=False)[1]
+
+
+def counted_once(corpus: TokenSequence, documents: np.ndarray, units: np.ndarray) -> np.ndarray:
+    """Which of these documents count, if each story stays with one of the `units` that have it.
+
+    That unit is drawn at random, since the first in the corpus may always be of one side.
+    """
+    story, order = stories(corpus, documents), np.random.default_rng(0).permutation(len(documents))
+    keeper = pd.Series(units[order]).groupby(story[order]).first().to_numpy()
+    return units == keeper[story]
+
+
+def _signatures(corpus: TokenSequence) -> np.ndarray:
+    """Each run's hash falls into a bin. A document's row has the least hash of each bin."""
+    least = np.full(len(corpus) * BINS, EMPTY, np.uint32)
+    for ids, owners in corpus.batches():
+        tokens, hashes = ids.astype(np.uint64), np.zeros(len(ids) - RUN + 1, np.uint64)
+        for step in range(RUN):
+            hashes += tokens[step : len(hashes) + step]
+            hashes *= MULTIPLIER
+            hashes ^= hashes >> np.uint64(32)
+        inside = owners[: len(hashes)] == owners[RUN - 1 :]
+        hashes, owners = hashes[inside], owners[RUN - 1 :][inside].astype(np.int64)
+        bins = (hashes >> np.uint64(32)).astype(np.int64) % BINS
+        np.minimum.at(least, owners * BINS + bins, hashes.astype(np.uint32))
+    return least.reshape(-1, BINS)
+
+
+def _alike(signatures: np.ndarray) -> np.ndarray:
+    """Two rows of positions. Each text is tried against the first that agrees with it in a bin."""
+    keys = np.empty(0, np.int64)
+    for column in signatures.T:
+        filled = np.flatnonzero(column != EMPTY)
+        _, first, codes = np.unique(column[filled], return_index=True, return_inverse=True)
+        others = filled[first[codes]]
+        keys = np.append(keys, (others * len(signatures) + filled)[others != filled])
+    # Texts that share half of their runs agree in several bins.
+    keys, agreements = np.unique(keys, return_counts=True)
+    pairs = np.array(np.divmod(keys[agreements > 1], max(len(signatures), 1)))
+    alike = np.zeros(pairs.shape[1], dtype=bool)
+    for block in blocks(len(alike)):
+        a, b = signatures[pairs[:, block]]
+        filled = np.minimum(a, b) != EMPTY
+        alike[block] = ((a == b) & filled).sum(axis=1) >= LEAST_SHARED * filled.sum(axis=1)
+    return pairs[:, alike]

@@ -1,0 +1,77 @@
+"""How far apart each two groups' uses are: a regression on the pair."""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import probability
+from embedlab.core.linalg import one_thread
+from embedlab.core.progress import progress
+from embedlab.infer.drift import is_time
+from embedlab.infer.terms import Outcomes, Term, Tests, term_table
+from embedlab.infer.units import Regression
+from embedlab.usage.placebo import Placebo, percentiles, placebo_of, settings_of
+from embedlab.usage.reading import subject, with_readings
+from embedlab.usage.rows import FEWEST_UNITS, UseRows
+
+MOST_GROUPS = 300
+
+
+def distances(uses: UseRows, seed: int, level: float) -> pd.DataFrame:
+    if not 2 <= len(uses.members) <= MOST_GROUPS:
+        raise ValueError(
+            f"Distances take 2 to {MOST_GROUPS} groups, and there are {len(uses.members):,}. "
+            "Choose them with by=."
+        )
+    uses, generator, level = uses.without_copies(), np.random.default_rng(seed), probability(level)
+    ample, clocks = uses.ample(), uses.clocks()
+    sizes = dict(zip(uses.members, uses.sizes, strict=True))
+    placebo = placebo_of(uses, pd.DataFrame({"group": uses.grouping.codes}))
+    pairs, rows = list(itertools.combinations(uses.members, 2)), list[dict[str, float]]()
+    with one_thread():
+        for a, b in progress("Comparing", "pairs", pairs, len(pairs)):
+            both = np.concatenate([uses.members[a], uses.members[b]])
+            rows.append({"n": len(np.unique(uses.units[both]))})
+            if a in ample and b in ample:
+                side = pd.Series(np.arange(len(both)) < len(uses.members[a]))
+                tests = Tests(
+                    np.column_stack([np.ones(len(both)), side]),
+                    uses.units[both],
+                    Outcomes(uses.vectors, both),
+                    placebo.backgrounds(both) if placebo else None,
+                    clocks[0][both] if clocks else None,
+                    level,
+                    generator,
+                )
+                timely = any(is_time(side, clock[both]) for clock in clocks)
+                rows[-1] |= tests.size(Term([1], min(sizes[a], sizes[b]) - 1, timely))
+        peers = list(_peer_distances(uses, placebo)) if placebo else []
+
+    if len(uses.grouping.names) > 1:
+        pairs = [(" · ".join(map(str, a)), " · ".join(map(str, b))) for a, b in pairs]
+    name = " · ".join(uses.grouping.names)
+    figures = pd.DataFrame(rows, pd.MultiIndex.from_tuples(pairs, names=[name, "other"]))
+    if peers and "net" in figures:
+        figures["percentile"] = percentiles(figures["net"], peers)
+    table = term_table(figures, figures["n"], uses.unit, level, value="distance")
+    claims = [f"{subject(uses)} differs where {name} is {a} rather than {b}" for a, b in pairs]
+    table = with_readings(table, claims, "squared distance", level)
+    return uses.recorded(table, "distances of uses", seed=seed, level=level, **settings_of(table))
+
+
+def _peer_distances(uses: UseRows, placebo: Placebo) -> Iterator[np.ndarray]:
+    """For each word of like frequency, each pair's distance. One fit of all groups gives them."""
+    count = len(uses.members)
+    for own, net in placebo.peers():
+        documents = placebo.peer_documents[own]
+        groups, units = uses.grouping.codes[documents], uses.grouping.units[documents]
+        sizes = pd.Series(units).groupby(groups).nunique()
+        ample = sizes.index[sizes >= FEWEST_UNITS].to_numpy()
+        if len(ample) > 1:
+            rows, products = np.flatnonzero(np.isin(groups, ample)), np.full((count, count), np.nan)
+            fit = Regression((groups[rows, None] == ample) * 1.0, net, units[rows], rows)
+            products[np.ix_(ample, ample)] = fit.products()
+            lengths = products.diagonal()
+            yield (lengths[:, None] + lengths - 2 * products)[np.triu_indices(count, 1)]

@@ -1,0 +1,54 @@
+"""The words that each side's uses lie nearer to."""
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.guards import quoted, whole_number
+from embedlab.usage.matching import company
+from embedlab.usage.regression import Model
+from embedlab.usage.rows import FEWEST_UNITS, UseRows
+
+# The commonest content words within this reach of the uses. The choice favours neither side.
+CANDIDATES, REACH = 500, 6
+
+
+def distinctive(
+    uses: UseRows, term: str, controls: str | None, n: int, level: float
+) -> pd.DataFrame:
+    reader, words, places, _ = uses.made_by("words to lie near")
+    written = f"`{term}`" if term in uses.meta and not term.isidentifier() else term
+    model = Model(uses, f"{written} + {controls}" if controls else written, level)
+    columns = [own for own in model.columns.get(term, []) if len(model.contrasts[own].parts) == 1]
+    sides = [model.contrasts[column].parts[0].sides() for column in columns]
+    if len(columns) != 1:
+        levels = dict.fromkeys(side for pair in sides for side in pair[::-1])
+        raise ValueError(
+            f"Distinctive words set two sides apart, so {term!r} must be one column of two "
+            "values, or of numbers."
+            + (f" It has {quoted(levels)}. Filter the corpus first." if columns else "")
+        )
+    if np.isnan((tested := model.term(columns)).freedom):
+        contrast = model.contrasts[columns[0]]
+        raise ValueError(
+            f"Each side needs {FEWEST_UNITS} {uses.grouping.described}, and {contrast.rarest} "
+            f"has {contrast.support}."
+        )
+
+    space = reader.word_space(places)
+    own = set(space.vocabulary.split(words)[0])
+    near = space.vocabulary.split(company(reader.corpus, places, REACH))[0]
+    rows = [row for row in near if row not in own][:CANDIDATES]
+    if len(rows) < 2:
+        raise ValueError("These uses have too few content words around them to tell sides apart.")
+    # The side whose uses are more alike lies nearer to nearly all words, so their mean is taken off.
+    towards = space.units(rows) - space.units(rows).mean(axis=0)
+    figures = model.tests(0, towards).effects(tested, flips=False)
+    table = model.table(figures.set_axis(space.index(rows)))
+    table.insert(0, "side", np.where(table["estimate"] > 0, *sides[0]))
+    table = table.sort_values("estimate", ascending=False)
+    ends = [
+        table[table["estimate"] > 0].head(whole_number(n, "n")),
+        table[table["estimate"] < 0].tail(n),
+    ]
+    settings = {"term": term, "sides": sides[0], "words tested": len(rows)}
+    return model.recorded(pd.concat(ends), "distinctive words", **settings)

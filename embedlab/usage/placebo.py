@@ -1,0 +1,116 @@
+"""A word against its corpus.
+
+Authors and eras differ in all that they write, so any word's contexts differ with them. A use's
+background is the vector that it would get at a random position in its unit's text.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.linalg import row_lengths
+from embedlab.core.record import checksum
+from embedlab.infer.baseline import percentile
+from embedlab.infer.terms import Outcomes
+from embedlab.usage.rows import Origin, UseRows
+
+FEWEST_PEERS = 20
+# Ten times as many moved the percentiles of common words by under ten points.
+USES_OF_A_PEER = 1000
+
+
+class Placebo:
+    """Documents that share a code in `texts` are one text. Words of like frequency, the peers, are
+    sought in the documents `known`."""
+
+    def __init__(self, origin: Origin, texts: np.ndarray, known: np.ndarray) -> None:
+        reader, words, places, _ = origin
+        self._reader, self._peers, self._words = reader, places.only(slice(0)), np.empty(0, int)
+        if reader.ranked_among and len(known):
+            count = int(np.isin(places.documents, known).sum())
+            self._peers, self._words = reader.peers(
+                words, known, count, reader.ranked_among, USES_OF_A_PEER
+            )
+        self.peer_documents = self._peers.documents
+        documents = np.append(places.documents, self.peer_documents)
+        self._vectors, rows = reader.backgrounds(places, texts, documents)
+        self._rows, self._peer_rows = np.split(rows, [len(places.documents)])
+
+    def backgrounds(self, rows: np.ndarray) -> Outcomes:
+        """Of these uses."""
+        return Outcomes(self._vectors, self._rows[rows])
+
+    def scores(self, uses: UseRows, towards: np.ndarray) -> np.ndarray:
+        """What each use's background adds to its cosines. A mean of many is shorter than a use, so
+        its own cosines would be too large."""
+        along = self._vectors @ towards.T.astype(self._vectors.dtype)
+        return along[self._rows] / row_lengths(uses.vectors)[:, None]
+
+    def peers(self, towards: np.ndarray | None = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """For each peer, its uses as positions in `peer_documents`, and their vectors or their
+        cosines with `towards`, less their backgrounds."""
+        if not len(self._words):
+            return
+        vectors = self._reader.embedded(self._peers)
+        known = vectors.any(axis=1)
+        for word in np.unique(self._words):
+            rows = np.flatnonzero(known & (self._words == word))
+            net = vectors[rows] - self._vectors[self._peer_rows[rows]]
+            if towards is not None:
+                net = net @ towards.T / row_lengths(vectors[rows])[:, None]
+            yield rows, net
+
+
+def placebo_of(uses: UseRows, covariates: pd.DataFrame, pooled: bool = True) -> Placebo | None:
+    """None for whole documents and for the user's own vectors, which have no text around them.
+
+    `covariates` has a row for each document. One text is all that a unit wrote in one year with the
+    same covariates, if it may be `pooled`, and otherwise one document.
+    """
+    if uses.origin is None or not uses.origin.words:
+        return None
+    meta, grouped = uses.origin.reader.corpus.meta, uses.grouping.codes >= 0
+    texts = np.arange(len(meta))
+    if pooled:
+        columns = (own for table in (covariates, meta.filter(["year"])) for _, own in table.items())
+        keys = [uses.grouping.units, grouped, *(pd.factorize(own)[0] for own in columns)]
+        texts = pd.Series(texts).groupby(keys, sort=False).ngroup().to_numpy()
+    known = np.flatnonzero(covariates.notna().all(axis=1).to_numpy() & grouped)
+    # The last one is kept, since it takes a pass through the corpus or through an encoder.
+    if (key := checksum(np.append(texts, known))) not in uses.placebos:
+        uses.placebos.clear()
+        uses.placebos[key] = Placebo(uses.origin, texts, known)
+    return uses.placebos[key]
+
+
+def covariates_of_documents(uses: UseRows, columns: list[str]) -> tuple[pd.DataFrame, bool]:
+    """These columns for each document, and whether the corpus has them all. A column that the user
+    added to the uses is known only for the documents that hold them."""
+    meta = uses.origin.reader.corpus.meta.reset_index(drop=True) if uses.origin else uses.meta
+    table, complete = pd.DataFrame(index=meta.index), True
+    for name in columns:
+        own = uses.meta[name]
+        if name in meta and meta[name].iloc[uses.documents].set_axis(own.index).equals(own):
+            table[name] = meta[name]
+        else:
+            by_document, complete = own.groupby(uses.documents), False
+            table[name] = by_document.first().where(by_document.nunique() == 1)
+    return table, complete
+
+
+def percentiles(own: pd.Series, peers: list[np.ndarray]) -> np.ndarray:
+    """Where each row's effect stands among the peers', of which each has a value for every row."""
+    columns = np.reshape(peers, (len(peers), len(own))).T
+    ranks = np.array(list(map(percentile, own, columns)))
+    return np.where((~np.isnan(columns)).sum(axis=1) >= FEWEST_PEERS, ranks, np.nan)
+
+
+def settings_of(table: pd.DataFrame) -> dict[str, str]:
+    """What a methods record says of a table's further tests."""
+    described = {
+        "baseline": "a word at random positions",
+        "percentile": "among words of like frequency",
+        "p_within_time": "within stretches of time",
+    }
+    return {name: text for name, text in described.items() if name in table}

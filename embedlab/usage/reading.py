@@ -1,0 +1,110 @@
+"""A tested row as sentences that could go into a paper."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from embedlab.infer.null import risk
+from embedlab.infer.table import value_column
+from embedlab.infer.verdicts import CLEAR, ORDINARY, excludes_zero
+from embedlab.usage.formulas import Contrast, Design, Part
+from embedlab.usage.rows import UseRows
+
+
+def subject(uses: UseRows) -> str:
+    if uses.origin is None:
+        return "the mean vector"
+    return f"the use of “{uses.word}”" if uses.origin.words else "the wording of the texts"
+
+
+def size_claim(what: str, contrast: Contrast, design: Design) -> str:
+    first, *others = (part.factor for part in contrast.parts)
+    if others:
+        rest = " and ".join(factor.column for factor in others)
+        return f"the effect of {first.column} on {what} depends on {rest}"
+    name = first.written if first.transform == "square" else first.column
+    verb = "differs by" if first.is_category else "changes with"
+    return f"{what} {verb} {name}{_others(contrast, design)}"
+
+
+def effect_claim(what: str, contrast: Contrast, design: Design, pole: str) -> str:
+    steps = [_step(part) for part in contrast.parts if not part.factor.is_category]
+    steps += [_step(part) for part in contrast.parts if part.against]
+    among = [_step(part) for part in contrast.parts if part.factor.is_category and not part.against]
+    claim = f"{what} lies further toward {pole} {steps[0]}"
+    if len(steps) > 1:
+        further = ", and more so ".join(steps[1:])
+        claim = f"the shift in {what} toward {pole} {steps[0]} is greater {further}"
+    return ", ".join([claim, *among]) + _others(contrast, design)
+
+
+def _step(part: Part) -> str:
+    factor, (level, first) = part.factor, part.sides()
+    if factor.is_category:
+        return f"where {factor.column} is {level}" + f" rather than {first}" * part.against
+    if factor.transform == "scale":
+        return f"with each rise of one standard deviation in {factor.column}"
+    return f"with each rise of 1 in {factor.written}"
+
+
+def _others(contrast: Contrast, design: Design) -> str:
+    """What the other terms do to this one's meaning."""
+    own = {part.factor for part in contrast.parts}
+    wider = ({part.factor for part in other.parts} for other in design.contrasts)
+    crossed = {factor.column for factors in wider if factors > own for factor in factors - own}
+    held = {factor.column for factor in design.factors} - crossed - {f.column for f in own}
+    clauses = [f", on average over {' and '.join(sorted(crossed))}"] if crossed else []
+    clauses += [f", with {' and '.join(sorted(held))} held fixed"] if held else []
+    return "".join(clauses)
+
+
+def with_readings(
+    table: pd.DataFrame, claims: Sequence[str], measure: str, level: float
+) -> pd.DataFrame:
+    """`claims` has, for each row, what it would show if it were clear."""
+    rows = table.assign(estimate=table[value_column(table)], found=excludes_zero(table))
+    each = zip(rows.to_dict("records"), claims, strict=True)
+    return table.assign(reading=[_reading(*pair, measure, level) for pair in each])
+
+
+def _reading(row: dict, claim: str, measure: str, level: float) -> str:
+    if np.isnan(row["estimate"]):
+        return f"There is too little text to tell whether {claim}."
+    estimate, low, high = (_number(row[name]) for name in ("estimate", "low", "high"))
+    figures = f"{measure} {estimate}, {100 * level:g}% interval {low} to {high}"
+    test = f"adjusted {_p(row['p_adjusted'])}"
+    placebo = ""
+    if "baseline" in row:
+        placebo = f"the baseline of {_number(row['baseline'])} that a word at random positions gets"
+    if row["verdict"] == CLEAR:
+        text = f"It is clear that {claim} ({figures}; {test})."
+        text += f" This goes beyond {placebo}." * bool(placebo)
+    elif row["verdict"] == ORDINARY:
+        text = f"{claim[0].upper()}{claim[1:]} ({figures})."
+        text += f" But this is ordinary: it is not clearly beyond {placebo}."
+    else:
+        text = f"It is unclear whether {claim} ({figures}; {test})."
+        if row["found"] and row.get("p_within_time", 0) > risk(level):
+            within = _p(row["p_within_time"])
+            text += f" It may only follow the times: within stretches of time, {within}."
+        return text
+    if not np.isnan(row.get("percentile", np.nan)):
+        rank = _ordinal(int(np.clip(round(row["percentile"]), 1, 99)))
+        text += f" Net of the baseline, it is at the {rank} percentile of words of like frequency."
+    return text
+
+
+def _number(value: float) -> str:
+    digits = 3 if abs(value) >= 1 else 2
+    written = np.format_float_positional(value, digits, fractional=False, trim="-")
+    return written.replace("-", "−")
+
+
+def _p(value: float) -> str:
+    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+
+
+def _ordinal(number: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(0 if 10 < number < 14 else number % 10, "th")
+    return f"{number}{ending}"
