@@ -34,11 +34,13 @@ def run():
     yield from rates(
         "A word that 2 to 6 of 12 runs have", trials.word_that_few_runs_have(TRIES, runs)
     )
+    runs = el.resample(sotu, el.SkipGram(dimensions=64, min_count=10), n=10)
+    yield from rates("`runs.estimate`, random axes", trials.random_axes_over_runs(TRIES, runs))
     equal, apart = (
-        trials.words_ranked(1000, gap).groupby(level=0).mean() * 100 for gap in (0, 0.15)
+        trials.words_ranked(1000, gap).groupby(level=0).mean() * 100 for gap in (0, 0.1)
     )
     yield at_most("Two words of one true score: ranked, of 1,000", equal["by the gap"], 8, "%")
-    yield noted("Two words 0.15 apart: ranked by the gap, of 1,000", apart["by the gap"], "%")
+    yield noted("Two words 0.1 apart: ranked by the gap, of 1,000", apart["by the gap"], "%")
     yield at_least("… against by overlap", apart["by the gap"] / apart["by overlap"], 1)
 
 

@@ -204,15 +204,27 @@ def senses_of_one_cloud(n, generator, k, size=200, width=30):
 
 @Trial
 def word_that_few_runs_have(n, generator, runs):
-    """It is as far out on the axis as "target" is, in the 2 to 6 of 12 runs that have it."""
+    """Verdicts other than "unclear" on "target", if only 2 to 6 of the 12 runs have it."""
     checksums = [space.checksum for space in runs]
     for _ in range(n):
         lacking = set(generator.choice(checksums, 12 - generator.integers(2, 7), replace=False))
 
         def analysis(space, lacking=lacking):
-            return np.nan if space.checksum in lacking else planted.leans(space)["target"]
+            word = "missing" if space.checksum in lacking else "target"
+            return el.project(space, [word], [planted.ANCHORS])
 
-        yield runs.estimate(analysis)["verdict"] == "clear"
+        yield runs.estimate(analysis)["verdict"] != "unclear"
+
+
+@Trial
+def random_axes_over_runs(n, generator, runs):
+    """Ten words' scores on each axis, whose words all runs have."""
+    common = el.load(runs.space, limit=1000)
+    for _ in range(n):
+        words = common.index(generator.choice(len(common), 20, replace=False))
+        axis = el.Anchors(words[:5], words[5:10], paired=True)
+        table = runs.estimate(lambda space, own=(words[10:], [axis]): el.project(space, *own))
+        yield (table["verdict"] == "clear").mask(table["low"].isna()).to_numpy(float)
 
 
 @Trial

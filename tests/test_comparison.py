@@ -161,6 +161,8 @@ def test_the_noise_floor_holds_the_null_and_not_the_planted_difference():
     real = measure(*el.train_timeline(corpus, planted.RECIPE, by="group").values())
     floor = controls.between(measure)
     assert list(real["difference"].between(floor["low"], floor["high"])) == [False, True]
-    assert "Grey: what shuffled labels give." in drawn_text(el.plot.contrast(real, floor=floor))
+    assert "Grey band: what shuffled labels give." in drawn_text(
+        el.plot.contrast(real, floor=floor)
+    )
     halves = el.shuffled(corpus, planted.RECIPE, n=3).timelines[0]
     assert [space.info["corpus"]["documents"] for space in halves.values()] == [400, 400]

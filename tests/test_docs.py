@@ -43,6 +43,9 @@ def test_a_pages_examples_run_as_a_script(page, users_files):
         [sys.executable, "example.py"], cwd=users_files, capture_output=True, text=True
     )
     assert run.returncode == 0 and "DroppedWordsWarning" not in run.stderr, run.stderr
+    if page.name == "README.md":
+        quoted = re.findall(r"^> (.+)", PAGES[page], re.MULTILINE)
+        assert quoted == run.stdout.splitlines()[:2]
 
 
 def test_the_reference_has_every_public_name():

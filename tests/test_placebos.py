@@ -129,10 +129,15 @@ def test_one_cloud_has_no_senses():
     assert trials.senses_of_one_cloud.is_rare(2)
 
 
-def test_a_word_that_few_runs_have_is_never_clear():
+def test_a_word_that_few_runs_have_is_always_unclear():
     runs = el.resample(planted.corpus(), planted.RECIPE, n=12)
-    assert runs.estimate(planted.leans).loc["target", "verdict"] == "clear"
+    assert runs.estimate(planted.leans).loc["target", "verdict"] != "unclear"
     assert not trials.word_that_few_runs_have(20, runs).any()
+
+
+def test_scores_on_random_axes_are_stable_over_runs_but_seldom_clear(sotu):
+    runs = el.resample(sotu.filter("year > 1960"), el.PPMI(dimensions=50, min_count=10), n=8)
+    assert trials.random_axes_over_runs(100, runs).mean() <= 0.08
 
 
 def test_a_gap_ranks_what_overlap_misses_and_little_else():

@@ -212,7 +212,7 @@ def test_a_signed_effect_reads_in_words_and_has_a_chart_and_a_paragraph(sides):
         "Each author counted once",
         "the baseline is the same figure for a word at random positions",
         "The percentile ranks",
-        "Intervals are at 95% and over authors.",
+        "We report 95% intervals over authors.",
     ):
         assert fact in text
 

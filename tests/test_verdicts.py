@@ -8,7 +8,7 @@ from scipy import stats
 import embedlab as el
 from embedlab.infer.null import Null
 from embedlab.infer.units import Regression
-from embedlab.plot.style import VERDICT_COLOURS
+from embedlab.plot.style import VERDICT_LOOKS
 from tests import planted
 from tests.helpers import drawn_colours, drawn_text
 
@@ -18,6 +18,13 @@ FINDINGS = {"clear": "holds", "ordinary": "holds, within chance", "unclear": "un
 @pytest.fixture(scope="module")
 def space():
     return el.train(planted.corpus(1000), planted.RECIPE)
+
+
+@pytest.fixture(scope="module")
+def runs():
+    texts = planted.texts(300)
+    texts[:3] = [f"a{n} a2 rare a3 a0" for n in range(3)]
+    return el.resample(el.read_corpus(texts), planted.RECIPE, n=12, seed=1)
 
 
 def test_beyond_its_values_a_null_keeps_its_level():
@@ -147,7 +154,7 @@ def test_the_table_its_chart_its_sentence_and_the_findings_agree(starter, sotu):
     signed = reader.uses("security").regress("party + scale(year)", on=["affluence", "morality"])
     scores = el.project_intervals(starter, ["golf", "jazz", "rap"], ["affluence"])
     assert scores["verdict"].tolist() == ["clear", "ordinary", "unclear"]
-    colours = dict(zip(FINDINGS, VERDICT_COLOURS, strict=True))
+    colours = dict(zip(FINDINGS, VERDICT_LOOKS["color"], strict=False))
     for table in (*sizes, signed, scores):
         for number, (_, row) in enumerate(table.iterrows()):
             relation = ">" if row["estimate"] > 0 else "<"
@@ -178,28 +185,28 @@ def test_a_weat_without_other_words_to_draw_is_unclear(starter):
     assert result.p_value < 0.05 and np.isnan(result.chance) and result.verdict == "unclear"
 
 
-def test_a_word_that_few_runs_have_is_unclear_and_its_runs_are_counted():
-    texts = planted.texts(300)
-    texts[:3] = [f"a{n} a2 rare a3 a0" for n in range(3)]
-    recipe = el.PPMI(dimensions=6, window=3, min_count=3)
-    runs = el.resample(el.read_corpus(texts), recipe, n=12, seed=1)
+def test_a_word_that_few_runs_have_is_unclear_and_its_runs_are_counted(runs):
     having = sum("rare" in space for space in runs)
-    table = runs.estimate(lambda space: el.project(space, ["rare", "target"], [planted.ANCHORS]))
+    table = runs.estimate(lambda space: el.project(space, ["rare", "a9"], [planted.ANCHORS]))
     assert 2 <= having <= 6 and table["runs"].tolist() == [having, 12]
-    assert table["verdict"].tolist() == ["unclear", "clear"] and not table["same_sign"].iloc[0]
+    assert (
+        table["verdict"].eq("unclear").tolist() == [True, False] and not table["same_sign"].iloc[0]
+    )
     said = f"rare · ab ({having} of 12)"
     assert said in el.methods(table) and said in el.methods(table, prose=True)
     assert any(said in line for line in drawn_text(el.plot.projection(table)))
-    assert "Only some" not in el.methods(table.loc[["target"]])
+    assert "Only some" not in el.methods(table.loc[["a9"]])
 
 
-def test_runs_judge_an_analysis_against_its_own_placebo():
-    runs = el.resample(planted.corpus(), planted.RECIPE, n=6)
-    scores = runs.estimate(lambda space: el.project_intervals(space, ["target"], [planted.ANCHORS]))
-    plain = runs.estimate(lambda space: el.project(space, ["target"], [planted.ANCHORS]))
-    np.testing.assert_allclose(scores[["estimate", "se"]], plain[["estimate", "se"]])
-    chance = el.project_intervals(runs.space, ["target"], [planted.ANCHORS])["chance"].iloc[0]
-    assert scores["chance"].tolist() == [chance]
-    beyond = abs(scores["estimate"].iloc[0]) > chance
-    assert scores["verdict"].tolist() == ["clear" if beyond else "ordinary"]
-    assert any("no placebo" in line for line in drawn_text(el.plot.projection(plain)))
+def test_runs_set_scores_and_angles_against_random_axes_and_judge_nothing_else(runs):
+    axes = [planted.ANCHORS, el.Anchors(["c0", "c1", "c2"], ["d0", "d1", "d2"], name="cd")]
+    scores = runs.estimate(lambda space: el.project(space, ["target", "a9"], axes))
+    over_anchors = el.project_intervals(runs.space, ["target", "a9"], axes)
+    np.testing.assert_allclose(scores["chance"], over_anchors["chance"], atol=0.08)
+    angles = runs.estimate(lambda space: el.angles(space, axes))
+    chance = el.angle_intervals(runs.space, axes)["chance"].iloc[0]
+    assert angles.loc[("ab", "cd"), "chance"] == pytest.approx(chance, abs=0.08)
+    plain = runs.estimate(lambda space: el.cosine(space["a0"], space["a1"]))
+    assert plain["low"].iloc[0] > 0 and "verdict" not in plain
+    floor = pd.DataFrame({"low": 0.5, "high": 1.0}, plain.index)
+    assert drawn_colours(el.plot.intervals(plain, floor=floor)) == [VERDICT_LOOKS["color"][1]]

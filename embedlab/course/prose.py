@@ -29,6 +29,7 @@ REGRESSED = (
 # By the setting that calls for each.
 CHECKS = {
     COPIES: "We left out {near copies left out} near copies of other texts, so that each counted once.",
+    "chance": "As a placebo, we computed the same figure for {chance}.",
     "baseline": (
         "As a placebo, the baseline is the same figure for a word at random positions in the same "
         "texts. We tested both the uses and their differences from that background, and report the "
@@ -38,11 +39,13 @@ CHECKS = {
         "The percentile ranks an effect, net of its baseline, among those of up to 100 words of "
         "like frequency."
     ),
+    "standing": (
+        "Their median is the baseline, and the percentile and the p-value rank our word among them."
+    ),
     "p_within_time": (
         "Since language drifts, each effect other than that of time was also tested within short "
         "stretches of time."
     ),
-    "chance": "As a placebo, we computed the same figure for {chance}.",
 }
 VERDICT = (
     "We call a result clear if it passes its tests and lies beyond its placebo, ordinary if the "
@@ -118,13 +121,13 @@ def paragraph(record: dict[str, Any], caveat: str) -> str:
     if "level" in settings and "over" in settings:
         level = f"{settings['level']:.0%} " if isinstance(settings["level"], float) else ""
         kind = (
-            "Intervals"
+            "intervals"
             if settings.get("interval", "t") == "t"
-            else f"Ranges ({written['interval']})"
+            else f"ranges ({written['interval']})"
         )
         # Without the column's name, which "authors (president)" has in brackets.
         over = written["over"].removesuffix(f" ({written.get('unit')})")
-        sentences.append(f"{kind} are {level and f'at {level}and '}over {over}.")
+        sentences.append(f"We report {level}{kind} over {over}.")
     sentences += [caveat] if caveat else []
     if settings.get("dropped"):
         sentences.append(f"These words were missing: {quoted(settings['dropped'], 20)}.")

@@ -63,7 +63,7 @@ class Validation:
             f"; {len(self.dropped):,} rated words were unknown or anchors" if self.dropped else ""
         )
         return (
-            f"r = {self.r:.3f} (95% interval {self.low:.3f} to {self.high:.3f}), n = {self.n:,}{lost}. "
+            f"r = {self.r:.3f} (95% interval {self.low:.3f} to {self.high:.3f}), n = {self.n:,}{lost}\n"
             f"Random axes reach ±{self.chance:.3f}. Verdict: {self.verdict}."
         )
 

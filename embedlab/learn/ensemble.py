@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 from embedlab.core.guards import probability, quoted
 from embedlab.core.record import attach, checksum, recall, remember
 from embedlab.core.space import Space, open_space
+from embedlab.dimensions.placebo import RANDOM_AXES, chance_of
 from embedlab.infer.repeats import as_numbers, repeated
 from embedlab.infer.spread import fairly_sampled, middle, runs_error, subsampling_bounds
 from embedlab.infer.table import interval_table, judged, value_column
@@ -81,8 +82,7 @@ class Ensemble:
         Parameters
         ----------
         analysis : function
-            It gets a space, and returns a number, a Series or a DataFrame. If it returns a table
-            with `chance`, as `el.project_intervals` does, its estimates are judged against that.
+            It gets a space, and returns a number, a Series or a DataFrame.
         level : float
             The confidence level of the intervals. 0.95 is the usual one.
         interval : str
@@ -96,8 +96,8 @@ class Ensemble:
             `low` to `high`, and the number `n` of what `over` names. The estimate is that of the
             whole corpus, and `bias` is the runs' mean minus it. `same_sign` says whether all runs
             share its sign, which is no test. `runs` counts those that gave a value, and with under
-            three quarters of them there is no interval. Without `chance`, a "clear" `verdict` says
-            only that the value is not zero, which axes of random words often achieve too.
+            three quarters of them there is no interval. The results of `el.project` and
+            `el.angles` also get `chance`, from axes of random words, and a `verdict`.
 
         Examples
         --------
@@ -113,8 +113,8 @@ class Ensemble:
             raise ValueError("Kozlowski et al.'s interval needs scheme='partition'.")
         probability(level)
         result = analysis(self.space)
-        full, chance = _values(result), result["chance"] if _has_placebo(result) else None
-        values = repeated(lambda space: _values(analysis(space)), self, full.index)
+        full = as_numbers(result)
+        values = repeated(analysis, self, full.index)
         runs, bounds = values.count(axis=1), None
         if interval == "percentile":
             bounds = middle(fairly_sampled(values), level)
@@ -122,10 +122,9 @@ class Ensemble:
             bounds = subsampling_bounds(fairly_sampled(values), self._shares, level)
         se = np.nan if bounds else self.error(values)
         table = interval_table(full, se, runs, "runs", index=full.index, level=level, bounds=bounds)
+        chance = chance_of(self.space, result, level) if interval == "t" else None
         if chance is not None:
-            table["chance"] = as_numbers(chance)
-        if interval == "t":
-            table = judged(table)
+            table = judged(table.assign(chance=chance))
         table["bias"] = values.mean(axis=1) - full
         agreeing = fairly_sampled(values).mul(full, axis=0).gt(0).sum(axis=1)
         table["same_sign"] = (agreeing == runs) & (runs > 1)
@@ -135,6 +134,8 @@ class Ensemble:
         if not record["models"]:
             record = recall(remember(table, "your own", [self.space]))
         record["settings"] |= self.describe() | {"level": level, "interval": interval}
+        if chance is not None:
+            record["settings"]["chance"] = RANDOM_AXES
         return attach(table, record)
 
     def error(self, values: pd.DataFrame) -> pd.Series:
@@ -159,14 +160,6 @@ class Ensemble:
             "resampling seed": self._seed,
             "checksum of the runs": checksum([space.checksum for space in self]),
         }
-
-
-def _has_placebo(result: Any) -> bool:
-    return isinstance(result, pd.DataFrame) and {"estimate", "chance"} <= set(result)
-
-
-def _values(result: Any) -> pd.Series:
-    return as_numbers(result["estimate"] if _has_placebo(result) else result)
 
 
 def short_of_runs(result: Any, most: int = 20) -> str:

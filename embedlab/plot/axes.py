@@ -91,7 +91,7 @@ def validation(result: Validation) -> alt.LayerChart:
     ends = points["x"].agg(["min", "max"]).to_frame().assign(y=lambda t: slope * t["x"] + intercept)
     line = alt.Chart(ends).mark_line(color=GREY).encode(x="x:Q", y="y:Q")
     shown = [f"{len(points):,} of the words are drawn."] if len(points) < result.n else []
-    heading = title(f"Scores on {name} against the ratings", repr(result), *shown)
+    heading = title(f"Scores on {name} against the ratings", *repr(result).split("\n"), *shown)
     return layered(line, word_map(tables), title=heading)
 
 
@@ -115,14 +115,14 @@ def check(report: Check) -> alt.VConcatChart:
     high, low = report.axis.poles.labels
     figures = dots(report.summary["value"], report.summary, Ruler("Share, cosine or correlation"))
     heading = f"Checks of {report.axis.name}, from {low} to {high}"
-    panels = [figures.properties(title=title(heading, "Grey: what random anchors give."))]
+    panels = [figures.properties(title=title(heading, "Grey band: what random anchors give."))]
     if len(worst := report.influence.head(12)):
         group = np.where(worst["fit"] < 0, "points the wrong way", "points along the axis")
         turns = dots(
             worst["turn"], None, Ruler("Degrees that the axis turns without the anchor"), group
         )
         panels.append(turns.properties(title=title("The most influential anchors")))
-    return stacked(*panels).resolve_scale(color="independent")
+    return stacked(*panels).resolve_scale(color="independent", shape="independent")
 
 
 def plane(cosines: pd.DataFrame) -> alt.LayerChart:

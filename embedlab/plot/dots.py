@@ -6,7 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from embedlab.infer.verdicts import BAND, VERDICTS
+from embedlab.infer.verdicts import BAND
 from embedlab.plot.figures import layered
 from embedlab.plot.style import (
     BLUE,
@@ -14,12 +14,11 @@ from embedlab.plot.style import (
     GREY,
     INK,
     PALETTE,
-    VERDICT_COLOURS,
-    VERDICT_OPACITIES,
-    VERDICT_SHAPES,
+    UNJUDGED,
     Ruler,
     number_tip,
     shorten,
+    verdict_looks,
 )
 
 MOST_ROWS = 300
@@ -37,8 +36,8 @@ def dots(
     for column in ("low", "high", *BAND, "baseline"):
         if table is not None and column in table:
             data[column] = table[column].to_numpy(float)
-    if table is not None and "verdict" in table and "low" in table:
-        data["verdict"] = table["verdict"].to_numpy()
+    if table is not None and "verdict" in table:
+        data["verdict"] = table["verdict"].fillna(UNJUDGED).to_numpy()
         # Groups that only repeat the rows' names leave the colours to the verdict.
         groups = None if np.array_equal(np.asarray(groups), data["name"]) else groups
     if groups is not None:
@@ -74,9 +73,8 @@ def dots(
     # Among words of like frequency, zero is not the neutral score.
     if not {"baseline", BAND[1]} <= set(data):
         layers.append(alt.Chart(pd.DataFrame({"zero": [0]})).mark_rule(color=INK).encode(x("zero")))
-    looks = _looks(data, order)
+    line, dot = _looks(data, order)
     if "low" in data:
-        line = {name: look for name, look in looks.items() if name != "shape"}
         layers.append(base.mark_rule(strokeWidth=2).encode(x("low"), x2="high:Q", **line))
     if "baseline" in data:
         layers.append(base.mark_tick(color=GREY, size=step, thickness=3).encode(x("baseline")))
@@ -86,7 +84,7 @@ def dots(
         *(["verdict:N"] if "verdict" in data else []),
     ]
     points = base.mark_point(filled=True, size=70, opacity=1)
-    layers.append(points.encode(x("value"), tooltip=tooltip, **looks))
+    layers.append(points.encode(x("value"), tooltip=tooltip, **dot))
     top, bottom = (data.loc[row] for row in (data["value"].idxmax(), data["value"].idxmin()))
     description = (
         f"A dot for each of {len(data)} values. The highest is {top['name']}, at {top['value']:z.2f}, "
@@ -96,25 +94,17 @@ def dots(
     return layered(*layers, _captions(ruler), description=description, **size)
 
 
-def _looks(data: pd.DataFrame, groups: list) -> dict[str, Any]:
-    """The verdict has the shape, and also the colour. Where groups need that, it has the opacity."""
-    legend = alt.Legend(title=None, orient="top", labelLimit=260, columns=3)
-    looks: dict[str, Any] = {"color": alt.ColorValue(BLUE)}
+def _looks(data: pd.DataFrame, groups: list) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Of the intervals, and of the dots."""
+    colour: Any = alt.ColorValue(BLUE)
     if groups:
+        columns = 3 if max(len(str(group)) for group in groups) < 30 else 1
+        legend = alt.Legend(title=None, orient="top", labelLimit=400, columns=columns)
         named = (data["name"] == data["group"]).all()
         scale = alt.Scale(domain=groups, range=PALETTE)
-        looks["color"] = alt.Color("group:N", scale=scale, legend=None if named else legend)
-    if "verdict" in data:
-        second = ("opacity", VERDICT_OPACITIES) if groups else ("color", VERDICT_COLOURS)
-        for channel, values in (("shape", VERDICT_SHAPES), second):
-            scale = alt.Scale(domain=list(VERDICTS), range=values)
-            looks[channel] = {
-                "field": "verdict",
-                "type": "nominal",
-                "scale": scale,
-                "legend": legend,
-            }
-    return looks
+        colour = alt.Color("group:N", scale=scale, legend=None if named else legend)
+    line, dot = verdict_looks(data["verdict"], not groups) if "verdict" in data else ({}, {})
+    return {"color": colour} | line, {"color": colour} | dot
 
 
 def _captions(ruler: Ruler) -> alt.Chart:

@@ -15,6 +15,7 @@ from embedlab.plot.style import PALETTE, Ruler, poles_of, ruler_of, shorten, tit
 from embedlab.plot.uncertainty import notes_of, with_band
 
 MEASURES = {"estimate": "Estimate", "difference": "Difference", "distance": "Squared distance"}
+SIZE = "Squared length of the effect, less noise"
 
 
 def projection(
@@ -107,7 +108,8 @@ def intervals(
     rows = rows.set_axis(row_names)
 
     def panel(axis: str | None, chosen: Any) -> alt.LayerChart:
-        ruler = Ruler(MEASURES[value]) if axis is None else ruler_of(table, axis)
+        measure = SIZE if "raw" in table else MEASURES[value]
+        ruler = Ruler(measure) if axis is None else ruler_of(table, axis)
         own = None if colours is None else colours.to_numpy()[chosen]
         return dots(rows[value].iloc[chosen], rows.iloc[chosen], ruler, own)
 

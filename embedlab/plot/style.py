@@ -3,17 +3,22 @@
 from typing import Any, NamedTuple
 
 import altair as alt
+import pandas as pd
 
 from embedlab.core.record import recall
+from embedlab.infer.verdicts import VERDICTS
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#555555"]
 BLUE, ORANGE = PALETTE[:2]
 INK, GREY = "#222222", "#999999"
-# For each of the verdicts: clear, ordinary and unclear.
-VERDICT_COLOURS = [BLUE, ORANGE, "#8c8c8c"]
-VERDICT_SHAPES = ["circle", "diamond", "cross"]
-VERDICT_OPACITIES = [1, 0.6, 0.3]
+# For each of the verdicts, and last for a row that has none.
+VERDICT_LOOKS: dict[str, list] = {
+    "color": [BLUE, ORANGE, "#8c8c8c", INK],
+    "shape": ["circle", "diamond", "cross", "square"],
+    "opacity": [1, 0.6, 0.3, 1],
+}
+UNJUDGED = "not judged"
 # Fonts of equal letter widths, which the placing of labels counts on.
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
 # The analyses that place things on axes. An angle or a coefficient has no poles.
@@ -50,6 +55,19 @@ def ruler_of(result: Any, axis: str) -> Ruler:
             "Difference in standard deviations", low and f"more {low}", high and f"more {high}"
         )
     return Ruler(f"Cosine with {axis}" if high else str(axis), low, high)
+
+
+def verdict_looks(verdicts: pd.Series, in_colour: bool) -> tuple[dict[str, Any], dict[str, Any]]:
+    """How an interval and its dot show their verdict. Where colours are taken, they fade instead."""
+    shown = [*VERDICTS, UNJUDGED] if verdicts.eq(UNJUDGED).any() else list(VERDICTS)
+
+    def look(channel: str) -> dict[str, Any]:
+        scale = alt.Scale(domain=shown, range=VERDICT_LOOKS[channel][: len(shown)])
+        legend = alt.Legend(title=None, orient="top")
+        return {channel: {"field": "verdict", "type": "nominal", "scale": scale, "legend": legend}}
+
+    line = look("color" if in_colour else "opacity")
+    return line, line | look("shape")
 
 
 def title(text: str, *notes: str) -> alt.TitleParams:

@@ -11,19 +11,21 @@ from embedlab.change.timeline import DATES, SHUFFLED
 from embedlab.core.record import own_name, recall
 from embedlab.infer.repeats import as_numbers
 from embedlab.infer.table import value_column
-from embedlab.infer.verdicts import BAND, VERDICTS
+from embedlab.infer.verdicts import BAND, UNCLEAR
 from embedlab.plot.figures import Panels, layered
 from embedlab.plot.style import (
     FONT,
     GREY,
+    INK,
     PALETTE,
-    VERDICT_OPACITIES,
+    UNJUDGED,
     Ruler,
     number_tip,
     poles_of,
     ruler_of,
     shorten,
     title,
+    verdict_looks,
 )
 from embedlab.plot.uncertainty import notes_of, with_band
 
@@ -68,6 +70,8 @@ def trace(
     rows = with_band(table if value else as_numbers(table).to_frame("estimate"), floor)
     data = rows.filter(["low", "high", *BAND, "anchors", "verdict"]).reset_index(drop=True)
     data["estimate"] = rows[value or "estimate"].to_numpy()
+    if "verdict" in data:
+        data["verdict"] = data["verdict"].fillna(UNJUDGED).mask(data["estimate"].isna(), UNCLEAR)
     if data["estimate"].isna().all():
         raise ValueError("There is nothing to draw: every period is blank.")
     data = data.join(
@@ -172,17 +176,18 @@ def _layers(data: pd.DataFrame, across: alt.X, ruler: Ruler, zero_line: bool) ->
         layers.append(base.mark_area(color="#dddddd").encode(up("chance low"), y2="chance high:Q"))
     if zero_line and data.filter(["estimate", "low", "chance low"]).min(axis=None) < 0:
         layers.append(alt.Chart().mark_rule(color=GREY, strokeWidth=0.5).encode(y=alt.datum(0)))
-    if "low" in data:
-        layers.append(base.mark_rule().encode(up("low"), y2="high:Q", color=colour))
-    tooltip = ["line:N", number_tip("estimate"), *(["anchors:Q"] if "anchors" in data else [])]
-    points = base.mark_point(filled=True, opacity=1, size=40)
+    line: dict[str, Any] = {"color": colour}
+    rule, dot = line, line | {"shape": shape}
     if "verdict" in data:
-        scale = alt.Scale(domain=list(VERDICTS), range=VERDICT_OPACITIES)
-        key = alt.Legend(title=None, orient="top", symbolFillColor=PALETTE[0])
-        points = points.mark_point(filled=True, size=70)
-        points = points.encode(alt.Opacity("verdict:N", scale=scale, legend=key))
-    layers.append(base.mark_line().encode(up("estimate"), colour))
-    layers.append(points.encode(up("estimate"), colour, shape, tooltip=tooltip))
+        alone = len(order) == 1
+        rule, dot = (line | looks for looks in verdict_looks(data["verdict"], alone))
+        line = {"color": alt.value(INK)} if alone else line
+    tooltip = ["line:N", number_tip("estimate"), *(["anchors:Q"] if "anchors" in data else [])]
+    layers.append(base.mark_line().encode(up("estimate"), **line))
+    if "low" in data:
+        layers.append(base.mark_rule().encode(up("low"), y2="high:Q", **rule))
+    points = base.mark_point(filled=True, opacity=1, size=70 if "verdict" in data else 40)
+    layers.append(points.encode(up("estimate"), tooltip=tooltip, **dot))
     # Else Vega-Lite describes each mark by an expression, into which it pastes the axes' titles.
     return [layer.encode(description=alt.value("")) for layer in layers]
 

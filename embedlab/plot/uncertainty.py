@@ -1,5 +1,6 @@
 """What the lines and grey bands of a chart are, from any table with uncertainty."""
 
+import numpy as np
 import pandas as pd
 
 from embedlab.core.record import recall
@@ -12,7 +13,7 @@ from embedlab.plot.style import shorten
 def with_band(table: pd.DataFrame, floor: pd.DataFrame | None = None) -> pd.DataFrame:
     """With the range that chance gives in the columns BAND: the floor's, or else the table's own.
 
-    A floor is one more placebo, so a verdict has to pass it too.
+    A floor is a placebo, so it gives intervals a verdict, or one more thing to pass.
     """
     if floor is None:
         band = chance_band(table)
@@ -24,8 +25,8 @@ def with_band(table: pd.DataFrame, floor: pd.DataFrame | None = None) -> pd.Data
         )
     table = table.drop(columns="baseline", errors="ignore")
     table = table.assign(**{BAND[0]: floor["low"], BAND[1]: floor["high"]})
-    if {"verdict", "low", "high"} <= set(table):
-        verdicts = table["verdict"].to_numpy()
+    if {"low", "high"} <= set(table):
+        verdicts = np.asarray(table.get("verdict", CLEAR))
         return judged(table, verdicts != UNCLEAR, verdicts == CLEAR)
     return table
 
@@ -34,15 +35,17 @@ def notes_of(table: pd.DataFrame | pd.Series, floor: pd.DataFrame | None = None)
     columns = table.columns if isinstance(table, pd.DataFrame) else []
     notes = [_lines(table)] if "low" in columns else []
     if floor is not None:
-        notes.append(f"Grey: what {recall(floor)['settings'].get('chance', 'random words')} give.")
+        notes.append(
+            f"Grey band: what {recall(floor)['settings'].get('chance', 'random words')} give."
+        )
     elif "baseline" in columns and BAND[1] in columns:
-        notes.append("Grey: what words of like frequency give.")
+        notes.append("Grey band: what words of like frequency give.")
     elif "baseline" in columns:
-        notes.append("Grey bars: what a word at random positions gets.")
+        notes.append("Upright marks: what a word at random positions gets.")
     elif "chance" in columns:
-        notes.append("Grey: what random anchors give.")
-    elif "verdict" in columns and "p_value" not in columns:
-        notes.append("With no placebo, “clear” means only: not zero.")
+        notes.append("Grey band: what random anchors give.")
+    if {"p_value", "p_adjusted"} <= set(columns) and (table["p_adjusted"] > table["p_value"]).any():
+        notes.append("The verdicts allow for the number of tests, and the lines do not.")
     if "copies" in columns:
         notes.append(f"Near copies left out: {table['copies'].max():,.0f}.")
     notes.append(shorten(short_of_runs(table, 2), 100))

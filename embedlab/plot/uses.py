@@ -37,13 +37,9 @@ def regression(table: pd.DataFrame) -> alt.LayerChart | alt.VConcatChart:
     >>> uses = el.alacarte(el.load("starter"), corpus).uses("freedom", by="party")
     >>> chart = el.plot.regression(uses.regress("party + scale(year)"))
     """
-    heading = f"What moves {_subject(table)}, the rest held fixed"
-    if "contrast" in table.index.names or "axis" in table.index.names:
-        return intervals(table, heading)
-    if "estimate" not in table or "term" not in table.index.names:
+    if "estimate" not in table or "verdict" not in table:
         raise ValueError("Expected the table of uses.regress(formula).")
-    chart = dots(table["estimate"], table, Ruler("Squared length of the effect, less noise"))
-    return titled(chart, heading, notes_of(table), table["estimate"])
+    return intervals(table, f"What moves {_subject(table)}, the rest held fixed")
 
 
 def distinctive(table: pd.DataFrame) -> alt.LayerChart:
@@ -71,7 +67,7 @@ def distinctive(table: pd.DataFrame) -> alt.LayerChart:
     high, low = settings.get("sides", ("", ""))
     ruler = Ruler("Difference in cosine with the word", str(low), str(high))
     chart = dots(table["estimate"], table, ruler)
-    heading = f"The words that tell {_subject(table)} apart by {settings.get('term', 'side')}"
+    heading = f"What sets {_subject(table)} apart, by {settings.get('term', 'side')}"
     return titled(chart, heading, notes_of(table), table["estimate"])
 
 

@@ -50,10 +50,9 @@ def scores(uses: UseRows, axes: Axes, level: float) -> pd.DataFrame:
     counts = {
         name: uses.counts[name].repeat(len(vectors)).to_numpy() for name in ("uses", "documents")
     }
-    chance = "words of like frequency" if among else None
-    return uses.recorded(
-        table.assign(**among, **counts), "scores of uses", vectors, level=level, chance=chance
-    )
+    placebo = {"chance": "words of like frequency", "standing": "among them"} if among else {}
+    table = table.assign(**among, **counts)
+    return uses.recorded(table, "scores of uses", vectors, level=level, **placebo)
 
 
 def _peer_scores(uses: UseRows, group: Any, towards: np.ndarray) -> np.ndarray:

@@ -203,7 +203,8 @@ class Uses(UseRows):
             A row for each group and axis, with the `estimate`, its standard error `se`, the
             interval from `low` to `high`, and the number `n` of what `over` names. `baseline` is
             the median of those words, and 95% of them lie between `chance low` and `chance high`.
-            `percentile`, `p_value` and `p_adjusted` place your word among them.
+            `percentile`, `p_value` and `p_adjusted` place your word among them, and the `verdict` is
+            "clear" if it stands out.
 
         Examples
         --------
@@ -227,8 +228,8 @@ class Uses(UseRows):
         -------
         DataFrame
             A row for each two groups. `distance` is their squared distance less what noise adds, so
-            it is near zero, or even below, if they do not differ. It has `se`, `low` and `high`.
-            `p_value` tests it, and `p_adjusted` allows for testing every pair.
+            it is near zero, or even below, if they do not differ. The other columns are those of
+            `regress`, and `p_adjusted` allows for testing every pair. Go by the `verdict`.
 
         Examples
         --------
@@ -262,10 +263,14 @@ class Uses(UseRows):
         -------
         DataFrame
             A row for each term, with the `estimate`, its standard error `se`, the interval from
-            `low` to `high`, and the number `n` of what `over` names, `p_value` and `p_adjusted`.
-            The estimate is the squared length of the effect (`raw`) less what noise adds. With
-            `on`, there is a row for each contrast and axis. Its estimate is the change in a use's
-            cosine with the axis, which `reading` puts into words.
+            `low` to `high`, and the number `n` of what `over` names. The estimate is the squared
+            length of the effect (`raw`) less what noise adds. With `on`, there is a row for each
+            contrast and axis, and its estimate is the change in a use's cosine with the axis.
+            `baseline` is what a word at random positions gets, and `percentile` ranks the rest among
+            words of like frequency. The `verdict` is "clear", "ordinary" if the baseline may account
+            for it, or "unclear". It sums up `p_value`, `p_adjusted` and, for dated texts,
+            `p_within_time`. `reading` puts the row into words. `copies` counts any near copies of
+            texts that were left out.
 
         Examples
         --------
@@ -299,7 +304,7 @@ class Uses(UseRows):
         DataFrame
             Each word's `side`, with the `estimate`, its standard error `se`, the interval from
             `low` to `high`, and the number `n` of what `over` names. The words are the extremes of
-            300, so go by `p_adjusted`, which allows for that.
+            up to 500, so go by the `verdict`, which allows for that.
 
         Examples
         --------
