@@ -210,3 +210,16 @@ def test_runs_set_scores_and_angles_against_random_axes_and_judge_nothing_else(r
     assert plain["low"].iloc[0] > 0 and "verdict" not in plain
     floor = pd.DataFrame({"low": 0.5, "high": 1.0}, plain.index)
     assert drawn_colours(el.plot.intervals(plain, floor=floor)) == [VERDICT_LOOKS["color"][1]]
+
+
+def test_groups_without_dates_are_compared_as_in_an_undated_corpus(panel):
+    group = np.where(panel.meta["country"] < 10, np.where(panel.meta["country"] < 5, "a", "b"), "c")
+    meta = panel.meta.assign(group=group, year=panel.meta["year"].where(group == "c"))
+    table = el.Uses(panel.vectors, meta, "country", by="group").distances()
+    assert "p_within_time" not in table and table.loc[("a", "c"), "verdict"] == "clear"
+
+
+def test_vectors_that_are_all_alike_show_nothing():
+    uses = el.Uses(np.full((40, 3), 0.1), {"side": np.arange(40) % 3 == 0})
+    for table in (uses.regress("side"), uses.regress("side", on=[np.eye(3)[0]])):
+        assert table[["p_value", "verdict"]].iloc[0].tolist() == [1, "unclear"]

@@ -28,6 +28,14 @@ def is_time(values: pd.Series, times: np.ndarray) -> bool:
     return bool((steps >= 0).all() or (steps <= 0).all())
 
 
+def is_dated(columns: np.ndarray, times: np.ndarray) -> bool:
+    """Whether most rows have a date, and among those both the dates and these columns vary."""
+    dated = ~np.isnan(times)
+    return bool(
+        dated.mean() >= 0.5 and np.ptp(times[dated]) and np.ptp(columns[dated], axis=0).any()
+    )
+
+
 class WithinTime(NamedTuple):
     """A design for the dated `rows`, with a constant for each stretch. `term` is its last columns,
     and empty if nothing is left of it within the stretches."""

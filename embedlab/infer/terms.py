@@ -8,7 +8,7 @@ import pandas as pd
 
 from embedlab.core.linalg import NEGLIGIBLE
 from embedlab.infer.classical import t_test
-from embedlab.infer.drift import within_time
+from embedlab.infer.drift import is_dated, within_time
 from embedlab.infer.table import interval_table, t_quantile
 from embedlab.infer.units import Regression, Size
 
@@ -92,7 +92,8 @@ class Tests:
 
         p_values, reach = tests(self._plain, column)
         figures = {"estimate": estimate, "se": se, "p_value": p_values}
-        figures |= {"low": estimate - reach * se, "high": estimate + reach * se}
+        reach = np.where(se > 0, reach, 0) * se
+        figures |= {"low": estimate - reach, "high": estimate + reach}
         if self._placebo:
             baseline, net = (fit.coefficients[column] for fit in self._placebo)
             figures |= {"baseline": baseline, "net": np.abs(net)}
@@ -102,8 +103,9 @@ class Tests:
         figures = {}
         if self._placebo:
             figures["p_placebo"] = p_value(self._placebo[1], term.columns)
-        if self._times is not None and not term.is_time:
-            within = within_time(self._design, term.columns, self._units, self._times)
+        times = None if term.is_time else self._times
+        if times is not None and is_dated(self._design[:, term.columns], times):
+            within = within_time(self._design, term.columns, self._units, times)
             values, rows = self._outcomes
             fit = Regression(within.design, values, within.units, rows[within.rows])
             figures["p_within_time"] = p_value(fit, within.term) if within.term else 1.0
@@ -116,7 +118,8 @@ def _size_bounds(size: Size, critical: float, quantile: float) -> tuple[float, f
     At a true size of zero, too far is what the test calls so, which makes the two agree. A larger
     size s adds the variance 4 · s · `along`.
     """
-    to_pass = max(critical - 1, 0) * (size.raw - size.estimate)
+    noise = size.raw - size.estimate
+    to_pass = max(critical - 1, 0) * noise if noise else 0
     # A large effect is flipped along with the noise, and so raises its own bar.
     usual = min(to_pass, quantile * size.se_of_none)
     shift = 2 * quantile**2 * size.along

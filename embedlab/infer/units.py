@@ -18,6 +18,7 @@ FLIPS = 999
 BLOCK_NUMBERS = 3_000_000
 # Up to this many units, their products with one another are fewer than those with the flips.
 FEW_UNITS = 400
+ROUNDING = 1e-7
 
 
 def averaging(codes: np.ndarray, outcomes: np.ndarray, rows: np.ndarray | None = None) -> Any:
@@ -193,7 +194,13 @@ class Regression:
         outcomes: slice = slice(None),
     ) -> Test:
         """The test of no effect on these outcomes, from flipping the signs of units' residuals."""
-        statistics = np.log(self._flipped(list(term), generator, outcomes))
+        fitted = self._fitted[:, outcomes]
+        others = np.linalg.qr(np.delete(self._basis.T @ self._x, list(term), axis=1))[0]
+        restricted = others @ (others.T @ fitted)
+        # Outcomes that are all alike leave only rounding, which a test would take for an effect.
+        if np.linalg.norm(fitted - restricted) <= ROUNDING * np.linalg.norm(fitted):
+            return Test(1.0, np.inf)
+        statistics = np.log(self._flipped(list(term), restricted, generator, outcomes))
         own = statistics[0]
         # Few units have few ways to flip. Each way counts once, and the data's own is no other.
         others = np.unique(statistics.round(9))
@@ -201,14 +208,17 @@ class Regression:
         return Test(null.p_value(own), np.exp(null.critical(level)))
 
     def _flipped(
-        self, term: list[int], generator: np.random.Generator, outcomes: slice
+        self,
+        term: list[int],
+        restricted: np.ndarray,
+        generator: np.random.Generator,
+        outcomes: slice,
     ) -> np.ndarray:
         """The raw squared length over the noise: of the data, and then of each flip.
 
-        A refit is linear in the signs, so all flips together are a few matrix products.
+        `restricted` is the fit without the term. A refit is linear in the signs, so all flips
+        together are a few matrix products.
         """
-        others = np.linalg.qr(np.delete(self._basis.T @ self._x, term, axis=1))[0]
-        restricted = others @ (others.T @ self._fitted[:, outcomes])
         leverage = _unit_sums(self._corrected_hat[:, term], self._basis, self._starts)
         overlap = np.einsum("gcp,gcq->pq", leverage, leverage)
         few = self.units <= FEW_UNITS

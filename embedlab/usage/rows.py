@@ -123,8 +123,7 @@ class UseRows:
         return part
 
     def clocks(self) -> list[np.ndarray]:
-        """Internal. Each row's time in years, by the date and then by the year, or NaN. A clock
-        that most rows lack, or that stands still, is none."""
+        """Internal. Each row's time in years, or NaN: by the date, and then by the year."""
         meta, clocks = self.covariates(), []
         years = pd.Series(np.nan, meta.index)
         if "year" in meta and meta["year"].dtype.kind in "fiu":
@@ -133,7 +132,7 @@ class UseRows:
             start = meta["date"].min()
             since = (meta["date"] - start) / pd.Timedelta(days=365.2425)
             clocks.insert(0, (start.year + start.day_of_year / 366 + since).fillna(years + 0.5))
-        return [own.to_numpy() for own in clocks if own.notna().mean() >= 0.5 and own.nunique() > 1]
+        return [own.to_numpy() for own in clocks]
 
     def made_by(self, needed_for: str) -> Origin:
         """Internal."""
