@@ -28,6 +28,9 @@ def run():
     copied = trials.stories_in_copies(TRIES, starter, passages, "freedom", "morality")
     yield from rates("40 stories in up to five copies", copied, 10)
     yield from random_words(starter)
+    health = unranked(el.alacarte(starter, sotu)).uses("health")
+    outcomes = trials.word_that_moves_on_random_axes(TRIES, health, starter)
+    yield from rates('`regress(on=)`, "health" over the years on a random axis', outcomes)
     for k in (2, 3):
         yield from rates(f"Any of {k} senses of one cloud", trials.senses_of_one_cloud(TRIES, k))
     runs = el.resample(planted.corpus(), planted.RECIPE, n=12)

@@ -69,6 +69,13 @@ def word_at_random_positions(
             }
 
 
+@Trial
+def word_that_moves_on_random_axes(n, generator, uses, space):
+    for seed in range(n):
+        axes = el.random_axes(space, "gender", 1, int(generator.integers(2**32)))
+        yield clear(uses.regress("scale(year)", on=axes, seed=seed))
+
+
 def addresses(sotu, words=None):
     table = table_of(sotu, words)
     return table.assign(side=table["year"] > 1910)

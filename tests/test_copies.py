@@ -77,3 +77,13 @@ def test_short_answers_that_agree_are_no_copies(starter):
     table = el.alacarte(starter, corpus).documents().regress("side")
     assert "copies" not in table and table["n"].tolist() == [40]
     assert corpus.audit().documents["near copy"] == 0
+
+
+def test_a_group_that_only_copies_others_is_named(starter, passages):
+    table = pd.DataFrame({"text": passages[:20], "side": ["a", "b"] * 10})
+    table = pd.concat([table, table.head(1).assign(side="wire"), *[table.head(1)] * 20])
+    uses = el.alacarte(starter, el.read_corpus(table.reset_index())).uses("freedom", by="side")
+    with pytest.warns(el.DroppedWordsWarning, match="near copies of others: side 'wire'"):
+        uses.regress("side")
+    with pytest.warns(el.DroppedWordsWarning, match="'wire' has 0, after 21 near copies"):
+        uses.distances()

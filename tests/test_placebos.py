@@ -72,6 +72,13 @@ def test_health_has_changed_far_more_than_most_words(reader):
     )
 
 
+def test_health_moves_toward_medicine_but_not_along_random_axes(reader):
+    uses = unranked(el.alacarte(reader.space, reader.corpus, matrix=reader.matrix)).uses("health")
+    medicine = "medical/rural, hospital/farm, insurance/harvest, doctor/farmer, patients/crops"
+    assert uses.regress("scale(year)", on=[medicine])["verdict"].tolist() == ["clear"]
+    assert trials.word_that_moves_on_random_axes.is_rare(uses, reader.space)
+
+
 @pytest.mark.parametrize("word", ["health", "war"])
 def test_a_series_over_presidents_moves_nothing(reader, morality, word):
     uses = unranked(el.alacarte(reader.space, reader.corpus, matrix=reader.matrix)).uses(word)

@@ -197,9 +197,10 @@ def test_a_signed_effect_reads_in_words_and_has_a_chart_and_a_paragraph(sides):
     table = sides.regress("side", on=[planted.ANCHORS])
     assert re.fullmatch(
         r"It is clear that the use of “target” lies further toward “b0” where side is y rather than x "
-        rf"\(change in cosine −{-table['estimate'].iloc[0]:.2g}, 95% interval \S+ to \S+; "
+        rf"\(change in cosine −{-table['estimate'].iloc[0]:.3f}, 95% interval \S+ to \S+; "
         r"adjusted p < 0.001\). This goes beyond the baseline of \S+ that a word at random positions "
-        r"gets. Net of the baseline, it is at the 99th percentile of words of like frequency.",
+        r"gets, and the ±\S+ that axes of random words reach. "
+        r"Net of the baseline, it is at the 99th percentile of words of like frequency.",
         table["reading"].iloc[0],
     )
     assert "← more b0" in drawn_text(el.plot.regression(table))
@@ -207,10 +208,10 @@ def test_a_signed_effect_reads_in_words_and_has_a_chart_and_a_paragraph(sides):
     for fact in (
         f"{len(sides):,} uses of “target”",
         "6 words to each side",
-        "on side (Rodriguez",
+        "on “side” (Rodriguez",
         "Cameron",
         "Each author counted once",
-        "the baseline is the same figure for a word at random positions",
+        "The baseline is the same figure for a word at random positions",
         "The percentile ranks",
         "We report 95% intervals over authors.",
     ):

@@ -223,3 +223,24 @@ def test_vectors_that_are_all_alike_show_nothing():
     uses = el.Uses(np.full((40, 3), 0.1), {"side": np.arange(40) % 3 == 0})
     for table in (uses.regress("side"), uses.regress("side", on=[np.eye(3)[0]])):
         assert table[["p_value", "verdict"]].iloc[0].tolist() == [1, "unclear"]
+
+
+def test_an_axis_has_one_chance_whatever_else_is_asked_for(starter):
+    alone = el.project_intervals(starter, ["mother"], ["gender"])
+    pd.testing.assert_frame_equal(
+        el.project_intervals(starter, ["mother"], ["race", "gender"]).tail(1), alone
+    )
+    twins = el.angle_intervals(
+        starter, ["rich/poor, high/low, big/small", "he/she, him/her, man/woman"]
+    )
+    assert twins["chance"].iloc[0] < 0.25
+
+
+def test_a_reading_says_why_a_perfect_difference_is_unclear():
+    side = np.arange(40) % 2
+    table = el.Uses(np.eye(2)[side], {"female": side}).regress("female")
+    assert table["reading"].tolist() == [
+        "It is unclear whether the mean vector differs by female, since there is no variation to judge it by."
+    ]
+    with pytest.raises(ValueError, match="the lower first"):
+        el.findings(("", "", table, "within", (0.2, -0.2)))

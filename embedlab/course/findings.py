@@ -78,6 +78,8 @@ def _judged(result: Any, relation: str, bound: Any) -> tuple[str, str]:
         rows, bound = gaps(rows, sides[1], tested="p_adjusted" in tables[0]), 0
         shown = f"{' against '.join(_span(side['estimate']) for side in sides)}, a gap of {_shown(rows)}"
     between = {">": (bound, np.inf), "<": (-np.inf, bound)}.get(relation, bound)
+    if np.ndim(between) != 1 or len(between) != 2 or between[0] >= between[1]:
+        raise ValueError(f'The bound of "within" is two numbers, the lower first, not {bound!r}.')
     return shown, claim(rows, *between)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from typing import Any
 
-from embedlab.core.guards import quoted
+from embedlab.core.guards import counted, quoted
 from embedlab.text.copies import COPIES
 from embedlab.text.corpus import TEXTS_CHECKSUM
 
@@ -23,17 +23,21 @@ BOOTSTRAP = (
     "with an extrapolated tail beyond them, adjusted by Holm's (1979) method."
 )
 REGRESSED = (
-    "on {formula} (Rodriguez, Spirling & Stewart 2023), with {uses with all covariates} "
+    "on “{formula}” (Rodriguez, Spirling & Stewart 2023), with {uses with all covariates} "
     "observations in {units} clusters."
 )
 # By the setting that calls for each.
 CHECKS = {
     COPIES: "We left out {near copies left out} near copies of other texts, so that each counted once.",
+    "halves": (
+        "A sense's stability is its mean Jaccard overlap with the clusters of {halves} random halves "
+        "of the data, in which each {unit} stayed whole (Hennig 2007)."
+    ),
     "chance": "As a placebo, we computed the same figure for {chance}.",
     "baseline": (
-        "As a placebo, the baseline is the same figure for a word at random positions in the same "
-        "texts. We tested both the uses and their differences from that background, and report the "
-        "larger p-value."
+        "The baseline is the same figure for a word at random positions in the same texts. We tested "
+        "both the uses and their differences from that placebo, and report the larger p-value. To "
+        "lie beyond the baseline, a result's whole interval had to."
     ),
     "percentile": (
         "The percentile ranks an effect, net of its baseline, among those of up to 100 words of "
@@ -65,7 +69,9 @@ ANALYSES = {
         "We compared the {shared_words} shared words by query rank, drift and shift (Hamilton, "
         "Leskovec & Jurafsky 2016)."
     ],
-    "validate": ["We correlated the rated words' scores with their ratings."],
+    "validate": [
+        "We correlated the rated words' scores with their ratings, leaving out the anchors."
+    ],
     "suffix_test": ["We compared words in -{suffix} with their stems by a paired t-test."],
     "weat": ["We ran the Word Embedding Association Test (Caliskan, Bryson & Narayanan 2017)."],
     "score_documents": [
@@ -100,9 +106,6 @@ ANALYSES = {
     ],
     "senses": [
         "We clustered the uses into {k} senses by k-means, at length one.",
-        "Stability is the mean Jaccard overlap with the clusters of ten random halves of the data "
-        "(Hennig 2007), in which each {unit} stayed whole.",
-        "As a placebo, we clustered 20 Gaussian clouds with the uses' own mean and covariance.",
     ],
 }
 
@@ -203,11 +206,10 @@ def _axes(axes: dict[str, Any]) -> Iterator[str]:
     for name, axis in axes.items():
         if "labels" in axis and isinstance(axis["method"], str):
             high, low = axis["labels"]
-            size = (
-                f", from {len(axis['positive'])} and {len(axis['negative'])} words"
-                if "positive" in axis
-                else ""
-            )
+            size = ""
+            if "positive" in axis:
+                first, second = counted(len(axis["positive"]), "word"), len(axis["negative"])
+                size = f", with {first} at one pole and {second} at the other"
             credit = (
                 f" Its anchors: {axis['credit'].rstrip('.')}."
                 if axis["credit"] and isinstance(axis["credit"], str)

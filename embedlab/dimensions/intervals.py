@@ -20,7 +20,7 @@ from embedlab.core.space import Space
 from embedlab.core.vector import Vector, direction
 from embedlab.dimensions.anchoring import Anchoring
 from embedlab.dimensions.axes import Axes, Axis, anchored, resolve
-from embedlab.dimensions.placebo import RANDOM_AXES, random_directions
+from embedlab.dimensions.placebo import RANDOM_AXES, random_cosines, random_directions
 from embedlab.dimensions.projection import (
     Words,
     plain_words,
@@ -56,11 +56,11 @@ def _left_out(anchoring: Anchoring) -> list[list[Anchoring]]:
 class _Draws:
     """An axis fitted again without each of its anchors, and to random words."""
 
-    def __init__(self, vector: Vector, generator: np.random.Generator) -> None:
+    def __init__(self, vector: Vector, seed: int) -> None:
         self.anchoring = anchoring = _ample(vector)
         self.name, self.whole, self.n = vector.name, direction(vector), anchoring.fewest()
         self.fewer = [np.array([one.fit()[0] for one in kind]) for kind in _left_out(anchoring)]
-        self.random = random_directions(anchoring.space, vector, generator)
+        self.random = random_directions(anchoring.space, vector, seed)
 
 
 def _table(
@@ -108,12 +108,12 @@ def project_intervals(
     >>> bool(table["low"].iloc[0] > 0)
     True
     """
-    words, generator = list(dict.fromkeys(query_list(space, words))), np.random.default_rng(seed)
+    words = list(dict.fromkeys(query_list(space, words)))
     vectors, tables = resolve(space, axes, plain_words(words)), []
     rows = [space.vocabulary.find(word) if isinstance(word, str) else None for word in words]
     peers = Peers(space.log_frequency, len(space))
     for vector in vectors:
-        draws, everyone = _Draws(vector, generator), space.cosines(vector)
+        draws, everyone = _Draws(vector, seed), space.cosines(vector)
         estimate, random, *strata = (
             scores_of(space, words, towards).T
             for towards in (draws.whole[None], draws.random, *draws.fewer)
@@ -161,12 +161,12 @@ def angle_intervals(space: Space, axes: Axes, level: float = 0.95, seed: int = 0
     >>> bool(table["low"].iloc[0] > 0)
     True
     """
-    vectors, generator, tables = resolve(space, axes), np.random.default_rng(seed), {}
+    vectors, tables = resolve(space, axes), {}
     if len(vectors) < 2:
         raise ValueError("An angle needs two axes.")
-    for a, b in itertools.combinations([_Draws(vector, generator) for vector in vectors], 2):
+    for a, b in itertools.combinations([_Draws(vector, seed) for vector in vectors], 2):
         strata = [rows @ b.whole for rows in a.fewer] + [rows @ a.whole for rows in b.fewer]
-        random = (a.random * b.random).sum(axis=1)
+        random = random_cosines(a.random, b.random)
         table = _table(a.whole @ b.whole, strata, random, min(a.n, b.n), level)
         corrected = _corrected(a.anchoring, b.anchoring, level)
         table[["corrected", "corrected se", "corrected low", "corrected high"]] = corrected.iloc[

@@ -21,10 +21,12 @@ RANDOM_AXES = "axes of random words"
 WORDS_A_POLE = 10
 
 
-def random_directions(
-    space: Space, like: Vector | None, generator: np.random.Generator
-) -> np.ndarray:
-    """A unit row for each random axis. It has as many anchors as `like`, and the same method."""
+def random_directions(space: Space, like: Vector | None, seed: int) -> np.ndarray:
+    """A unit row for each random axis. It has as many anchors as `like`, and the same method.
+
+    Each axis draws from the seed afresh, so that its verdict does not hang on the others asked for.
+    """
+    generator = np.random.default_rng(seed)
     if isinstance(like, Axis) and like.anchoring.imitable():
         model = like.anchoring
         fits = [model.fit(model.random(generator))[0] for _ in range(DRAWS)]
@@ -34,25 +36,30 @@ def random_directions(
     return unit(np.array([(words[:size] - words[size:]).sum(axis=0) for words in drawn]))
 
 
+def random_cosines(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Between two axes' random directions. The same draw of both might hold the same words."""
+    return np.vecdot(first, np.roll(second, 1, axis=0))
+
+
 def chance_of(space: Space, result: Any, level: float) -> np.ndarray | None:
     """What random axes get in place of each number, if these are scores or angles."""
-    record, generator = recall(result), np.random.default_rng(0)
+    record = recall(result)
     if record["analysis"] not in ("project", "angles"):
         return None
     random = {
-        name: random_directions(space, _rebuilt(space, described), generator)
+        name: random_directions(space, _rebuilt(space, described), 0)
         for name, described in record["axes"].items()
     }
     labels = as_numbers(result).index.to_frame(index=False).astype(str)
     # Chance differs little from axis to axis and from word to word, so a renamed one takes another's.
     axes = labels.iloc[:, -1].where(labels.iloc[:, -1].isin(random), next(iter(random))).to_numpy()
     words = [space.vocabulary.find(label) for label in labels.iloc[:, 0]]
-    rows = np.array([generator.integers(len(space)) if row is None else row for row in words])
+    rows = np.array([len(space) // 2 if row is None else row for row in words])
     chance = np.empty(len(labels))
     for name, towards in random.items():
         own = np.flatnonzero(axes == name)
         if record["analysis"] == "angles":
-            chance[own] = reach_of_chance(np.vecdot(towards[1:], towards[:-1]), level)
+            chance[own] = reach_of_chance(random_cosines(towards, towards), level)
             continue
         for block in blocks(len(own)):
             chance[own[block]] = reach_of_chance(towards @ space.units(rows[own[block]]).T, level)

@@ -122,7 +122,7 @@ def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness", seed: int = 
         steps["at like frequency"] = steps["as they are"] - from_frequency
         table["from frequency"] = from_frequency @ direction(vector, from_frequency.shape[1])
         samples["at like frequency"] = table["difference"] - table["from frequency"]
-    random = random_directions(space, vector, np.random.default_rng(seed))
+    random = random_directions(space, vector, seed)
     chance = reach_of_chance(random @ np.transpose([own.mean(axis=0) for own in steps.values()]))
     result = SuffixTest(table, mean_test(samples, "pairs", chance).assign(pairs=len(table)))
     settings = {"suffix": suffix, "over": "pairs", "level": 0.95, "chance": RANDOM_AXES}

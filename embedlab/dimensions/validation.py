@@ -127,7 +127,7 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series, seed: int = 0) ->
         index=space.index(rated.index),
     )
     summary = correlation_intervals({vector.name: table["score"].corr(table["rating"])}, len(table))
-    random = random_directions(space, vector, np.random.default_rng(seed))
+    random = random_directions(space, vector, seed)
     summary = judged(summary.assign(chance=reach_of_chance(_correlations(space, rated, random))))
     r, low, high, chance, verdict = summary[["estimate", "low", "high", "chance", "verdict"]].iloc[
         0
@@ -137,8 +137,9 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series, seed: int = 0) ->
         float(r), float(low), float(high), len(table), float(chance), verdict, table, summary, lost
     )
     settings = describe_ratings(ratings) | {"over": "words", "level": 0.95}
+    settings["rated anchors left out"] = list(space.index(own))
     settings |= {"chance": RANDOM_AXES, "seed": seed}
-    remember(result, "validate", [space], [vector], **settings, dropped=result.dropped)
+    remember(result, "validate", [space], [vector], **settings, dropped=dropped)
     for part in (table, summary):
         attach(part, recall(result))
     return result

@@ -92,7 +92,7 @@ class TimelineExplorer(Explorer):
         )
         if result["estimate"].isna().all():
             heading += " With so few anchors, or none of these words, the period is blank."
-        shown = result.droplevel(["period", "axis"]).filter(["estimate", "low", "high"])
+        shown = result.droplevel(["period", "axis"]).filter(["estimate", "low", "high", "verdict"])
         panel = table_html(heading, shown.reset_index()) + self._nearest(word)
         called = variable(self._timeline, "timeline")
         axes = f"{{{name!r}: {self._source(name, called)}}}"

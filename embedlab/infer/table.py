@@ -51,7 +51,7 @@ def interval_table(
         index,
     ).assign(over=over)
     if chance is not None:
-        table["chance"] = chance
+        table["chance"] = np.asarray(chance, float)
     if baseline is not None:
         table["baseline"] = np.asarray(baseline, float)
     if p_value is not None or p_placebo is not None:

@@ -142,6 +142,7 @@ def term_table(
         level=level,
         bounds=(known["low"], known["high"]),
         value=value,
+        chance=figures.get("chance"),
         baseline=figures.get("baseline"),
         p_value=known["p_value"],
         p_placebo=figures.get("p_placebo"),

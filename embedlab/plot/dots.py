@@ -71,7 +71,7 @@ def dots(
             base.mark_bar(color="#e3e3e3", height=step).encode(x(BAND[0]), x2=f"{BAND[1]}:Q")
         )
     # Among words of like frequency, zero is not the neutral score.
-    if not {"baseline", BAND[1]} <= set(data):
+    if table is None or "chance" in table or not {"baseline", BAND[1]} <= set(data):
         layers.append(alt.Chart(pd.DataFrame({"zero": [0]})).mark_rule(color=INK).encode(x("zero")))
     line, dot = _looks(data, order)
     if "low" in data:
@@ -83,7 +83,7 @@ def dots(
         *(number_tip(field) for field in ("value", "low", "high", "baseline") if field in data),
         *(["verdict:N"] if "verdict" in data else []),
     ]
-    points = base.mark_point(filled=True, size=70, opacity=1)
+    points = base.mark_point(filled=True, size=90 if "verdict" in data else 70, opacity=1)
     layers.append(points.encode(x("value"), tooltip=tooltip, **dot))
     top, bottom = (data.loc[row] for row in (data["value"].idxmax(), data["value"].idxmin()))
     description = (

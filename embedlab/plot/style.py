@@ -12,9 +12,9 @@ from embedlab.infer.verdicts import VERDICTS
 PALETTE = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#999933", "#555555"]
 BLUE, ORANGE = PALETTE[:2]
 INK, GREY = "#222222", "#999999"
-# For each of the verdicts, and last for a row that has none.
+# For each of the verdicts, and last for a row that has none. No group has these colours.
 VERDICT_LOOKS: dict[str, list] = {
-    "color": [BLUE, ORANGE, "#8c8c8c", INK],
+    "color": ["#3f007d", "#a56cd9", "#8c8c8c", INK],
     "shape": ["circle", "diamond", "cross", "square"],
     "opacity": [1, 0.6, 0.3, 1],
 }

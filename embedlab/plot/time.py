@@ -186,7 +186,7 @@ def _layers(data: pd.DataFrame, across: alt.X, ruler: Ruler, zero_line: bool) ->
     layers.append(base.mark_line().encode(up("estimate"), **line))
     if "low" in data:
         layers.append(base.mark_rule().encode(up("low"), y2="high:Q", **rule))
-    points = base.mark_point(filled=True, opacity=1, size=70 if "verdict" in data else 40)
+    points = base.mark_point(filled=True, opacity=1, size=90 if "verdict" in data else 40)
     layers.append(points.encode(up("estimate"), tooltip=tooltip, **dot))
     # Else Vega-Lite describes each mark by an expression, into which it pastes the axes' titles.
     return [layer.encode(description=alt.value("")) for layer in layers]

@@ -34,16 +34,13 @@ def with_band(table: pd.DataFrame, floor: pd.DataFrame | None = None) -> pd.Data
 def notes_of(table: pd.DataFrame | pd.Series, floor: pd.DataFrame | None = None) -> list[str]:
     columns = table.columns if isinstance(table, pd.DataFrame) else []
     notes = [_lines(table)] if "low" in columns else []
-    if floor is not None:
-        notes.append(
-            f"Grey band: what {recall(floor)['settings'].get('chance', 'random words')} give."
+    if floor is not None or "chance" in columns or BAND[1] in columns:
+        placebo = recall(table if floor is None else floor)["settings"].get(
+            "chance", "random words"
         )
-    elif "baseline" in columns and BAND[1] in columns:
-        notes.append("Grey band: what words of like frequency give.")
-    elif "baseline" in columns:
+        notes.append(f"Grey band: what {placebo} give.")
+    if floor is None and "baseline" in columns and BAND[1] not in columns:
         notes.append("Upright marks: what a word at random positions gets.")
-    elif "chance" in columns:
-        notes.append("Grey band: what random anchors give.")
     if {"p_value", "p_adjusted"} <= set(columns) and (table["p_adjusted"] > table["p_value"]).any():
         notes.append("The verdicts allow for the number of tests, and the lines do not.")
     if "copies" in columns:

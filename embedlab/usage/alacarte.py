@@ -126,6 +126,10 @@ class AlaCarte(ContextReader):
         """Internal."""
         return self.space
 
+    def space_of_all_words(self) -> Space:
+        """Internal."""
+        return self.space
+
     def word_space(self, places: Places) -> Space:
         """Internal."""
         rows, counts = self._matched.rows[:-1], self._matched.counts

@@ -125,6 +125,7 @@ def group_means(
     grouping.warn_of_few(
         pd.Series(n.reshape(len(grouping.members), -1).min(axis=1), grouping.index),
         2,
+        len(copies),
         "Left without an interval",
     )
     record = recall(scores)

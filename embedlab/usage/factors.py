@@ -30,6 +30,7 @@ class Factor:
             )
         numbers = values.dtype.kind in "fiu"
         self.is_category = self.transform == "C" or (self.transform is None and not numbers)
+        self.is_yes_or_no = numbers and not call and values.dropna().isin([0, 1]).all()
         if self.is_category:
             return
         if not numbers:

@@ -61,11 +61,14 @@ class Grouping:
             "checksum of the groups and units": checksum(np.concatenate([self.codes, self.units])),
         }
 
-    def warn_of_few(self, units: pd.Series, fewest: int, outcome: str = "Left blank") -> None:
+    def warn_of_few(
+        self, units: pd.Series, fewest: int, copies: int, outcome: str = "Left blank"
+    ) -> None:
         if (few := units[units < fewest]).empty:
             return
         named = ", ".join(f"{name!r} has {n}" for name, n in few.head(30).to_dict().items())
         named += f", and {len(few) - 30:,} more have too few" if len(few) > 30 else ""
+        named += f", after {copies:,} near copies of texts were left out" if copies else ""
         advice = "Use wider groups"
         if self.over not in ("documents", "rows"):
             advice += ", or unit='document' for a claim about these very authors alone"

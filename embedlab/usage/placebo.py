@@ -11,6 +11,7 @@ import pandas as pd
 
 from embedlab.core.linalg import row_lengths
 from embedlab.core.record import checksum
+from embedlab.dimensions.placebo import RANDOM_AXES
 from embedlab.infer.baseline import percentile
 from embedlab.infer.terms import Outcomes
 from embedlab.usage.rows import Origin, UseRows
@@ -109,6 +110,7 @@ def percentiles(own: pd.Series, peers: list[np.ndarray]) -> np.ndarray:
 def settings_of(table: pd.DataFrame) -> dict[str, str]:
     """What a methods record says of a table's further tests."""
     described = {
+        "chance": RANDOM_AXES,
         "baseline": "a word at random positions",
         "percentile": "among words of like frequency",
         "p_within_time": "within stretches of time",

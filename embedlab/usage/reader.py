@@ -49,6 +49,10 @@ class ContextReader(ABC):
     @abstractmethod
     def word_space(self, places: Places) -> Space: ...
 
+    def space_of_all_words(self) -> Space | None:
+        """Internal."""
+        return None
+
     def uses(self, words: Target, by: By = None, unit: str | None = None) -> Uses:
         """Give a vector to each use of a word.
 

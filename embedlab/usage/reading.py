@@ -1,13 +1,13 @@
 """A tested row as sentences that could go into a paper."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from embedlab.infer.null import risk
 from embedlab.infer.table import value_column
-from embedlab.infer.verdicts import CLEAR, ORDINARY, excludes_zero
+from embedlab.infer.verdicts import CLEAR, ORDINARY, excludes_zero, has_width
 from embedlab.usage.formulas import Contrast, Design, Part
 from embedlab.usage.rows import UseRows
 
@@ -21,10 +21,10 @@ def subject(uses: UseRows) -> str:
 def size_claim(what: str, contrast: Contrast, design: Design) -> str:
     first, *others = (part.factor for part in contrast.parts)
     if others:
-        rest = " and ".join(factor.column for factor in others)
+        rest = _listed(factor.column for factor in others)
         return f"the effect of {first.column} on {what} depends on {rest}"
     name = first.written if first.transform == "square" else first.column
-    verb = "differs by" if first.is_category else "changes with"
+    verb = "differs by" if first.is_category or first.is_yes_or_no else "changes with"
     return f"{what} {verb} {name}{_others(contrast, design)}"
 
 
@@ -43,6 +43,8 @@ def _step(part: Part) -> str:
     factor, (level, first) = part.factor, part.sides()
     if factor.is_category:
         return f"where {factor.column} is {level}" + f" rather than {first}" * part.against
+    if factor.is_yes_or_no:
+        return f"where {factor.column} is 1 rather than 0"
     if factor.transform == "scale":
         return f"with each rise of one standard deviation in {factor.column}"
     return f"with each rise of 1 in {factor.written}"
@@ -54,8 +56,8 @@ def _others(contrast: Contrast, design: Design) -> str:
     wider = ({part.factor for part in other.parts} for other in design.contrasts)
     crossed = {factor.column for factors in wider if factors > own for factor in factors - own}
     held = {factor.column for factor in design.factors} - crossed - {f.column for f in own}
-    clauses = [f", on average over {' and '.join(sorted(crossed))}"] if crossed else []
-    clauses += [f", with {' and '.join(sorted(held))} held fixed"] if held else []
+    clauses = [f", on average over {_listed(sorted(crossed))}"] if crossed else []
+    clauses += [f", with {_listed(sorted(held))} held fixed"] if held else []
     return "".join(clauses)
 
 
@@ -64,25 +66,29 @@ def with_readings(
 ) -> pd.DataFrame:
     """`claims` has, for each row, what it would show if it were clear."""
     rows = table.assign(estimate=table[value_column(table)], found=excludes_zero(table))
-    each = zip(rows.to_dict("records"), claims, strict=True)
+    each = zip(rows.assign(varies=has_width(table)).to_dict("records"), claims, strict=True)
     return table.assign(reading=[_reading(*pair, measure, level) for pair in each])
 
 
 def _reading(row: dict, claim: str, measure: str, level: float) -> str:
     if np.isnan(row["estimate"]):
-        return f"There is too little text to tell whether {claim}."
-    estimate, low, high = (_number(row[name]) for name in ("estimate", "low", "high"))
+        return f"There are too few independent cases to tell whether {claim}."
+    if not row["varies"]:
+        return f"It is unclear whether {claim}, since there is no variation to judge it by."
+    estimate, low, high = (_number(row, name) for name in ("estimate", "low", "high"))
     figures = f"{measure} {estimate}, {100 * level:g}% interval {low} to {high}"
-    test = f"adjusted {_p(row['p_adjusted'])}"
-    placebo = ""
-    if "baseline" in row:
-        placebo = f"the baseline of {_number(row['baseline'])} that a word at random positions gets"
+    test, placebos = f"adjusted {_p(row['p_adjusted'])}", _placebos(row)
     if row["verdict"] == CLEAR:
         text = f"It is clear that {claim} ({figures}; {test})."
-        text += f" This goes beyond {placebo}." * bool(placebo)
+        text += f" This goes beyond {', and '.join(placebos.values())}." * bool(placebos)
     elif row["verdict"] == ORDINARY:
+        within_chance = abs(row["estimate"]) <= row.get("chance", 0)
+        placebo = placebos["chance" if within_chance else "baseline"]
+        failed = not within_chance and row["p_adjusted"] > risk(level)
         text = f"{claim[0].upper()}{claim[1:]} ({figures})."
-        text += f" But this is ordinary: it is not clearly beyond {placebo}."
+        text += f" But this is ordinary: it is not clearly beyond {placebo}{f' ({test})' * failed}."
+        if within_chance:
+            return text
     else:
         text = f"It is unclear whether {claim} ({figures}; {test})."
         if row["found"] and row.get("p_within_time", 0) > risk(level):
@@ -95,14 +101,28 @@ def _reading(row: dict, claim: str, measure: str, level: float) -> str:
     return text
 
 
-def _number(value: float) -> str:
-    digits = 3 if abs(value) >= 1 else 2
-    written = np.format_float_positional(value, digits, fractional=False, trim="-")
-    return written.replace("-", "−")
+def _placebos(row: dict) -> dict[str, str]:
+    forms = {
+        "baseline": "the baseline of {} that a word at random positions gets",
+        "chance": "the ±{} that axes of random words reach",
+    }
+    return {name: form.format(_number(row, name)) for name, form in forms.items() if name in row}
+
+
+def _number(row: dict, name: str) -> str:
+    """With as many decimals as show the row's interval to two or three digits."""
+    width = row["high"] - row["low"]
+    decimals = max(0, 1 - int(np.floor(np.log10(width / 3)))) if np.isfinite(width) else 2
+    return f"{row[name]:z.{decimals}f}".replace("-", "−")
 
 
 def _p(value: float) -> str:
-    return "p < 0.001" if value < 0.001 else f"p = {value:.3f}"
+    return "p < 0.001" if value < 0.001 else f"p = {value:.{3 if value < 0.1 else 2}f}"
+
+
+def _listed(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _ordinal(number: int) -> str:

@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from embedlab.core.guards import probability, warn_dropped
+from embedlab.core.guards import probability, quoted, warn_dropped
+from embedlab.core.linalg import row_lengths
 from embedlab.core.progress import progress
 from embedlab.core.record import checksum
+from embedlab.core.vector import Vector
 from embedlab.dimensions.axes import Axes
+from embedlab.dimensions.placebo import random_directions
 from embedlab.infer.drift import independent, is_time
+from embedlab.infer.spread import reach_of_chance
 from embedlab.infer.terms import Outcomes, Term, Tests, term_table
 from embedlab.infer.units import Regression
 from embedlab.usage.formulas import Design
@@ -23,9 +27,17 @@ class Model:
     """A formula on some uses. `columns` has each term's columns of the design."""
 
     def __init__(self, uses: UseRows, formula: str, level: float, even: bool = False) -> None:
+        everything = uses.covariates()
         self.uses = uses = uses.without_copies()
         self._formula, self._level = formula, probability(level)
         self.design = design = Design(formula, uses.covariates(), uses.units, even)
+        for factor in (own for own in design.factors if own.is_category):
+            values = everything[factor.column].dropna()
+            if len(lost := values[~values.isin(uses.meta[factor.column])].unique()):
+                warn_dropped(
+                    f"Left out, as all their texts are near copies of others: {factor.column} "
+                    f"{quoted(lost.tolist())}."
+                )
         self.contrasts = dict(enumerate(design.contrasts, start=1))
         self.columns: dict[str, list[int]] = {}
         for column, contrast in self.contrasts.items():
@@ -101,6 +113,19 @@ class Model:
                     rows[columns] = rows[columns] if kept[columns].all() else -1
                 yield Regression(matrix[known][:, kept], net, units, known), rows
 
+    def chance(self, axes: list[Vector], seed: int) -> np.ndarray | None:
+        """For each column and axis, how large an effect axes of random words get. A word that moves
+        at all moves along most axes. Only a reader with a model of words has such axes."""
+        space = self.uses.origin.reader.space_of_all_words() if self.uses.origin else None
+        if space is None:
+            return None
+        directions = self.uses.vectors / row_lengths(self.uses.vectors)[:, None]
+        moves = Regression(
+            self.design.matrix, directions, self._units, self.design.rows
+        ).coefficients
+        random = (random_directions(space, axis, seed) @ moves[1:].T for axis in axes)
+        return np.transpose([reach_of_chance(own, self._level) for own in random])
+
     def table(self, figures: pd.DataFrame, peers: list[np.ndarray] | None = None) -> pd.DataFrame:
         if peers and "net" in figures:
             figures = figures.assign(percentile=percentiles(figures["net"], peers))
@@ -150,7 +175,10 @@ def effects(uses: UseRows, formula: str, on: Axes, level: float, seed: int) -> p
         np.abs(np.vstack([fit.coefficients, blank.T])[rows[1:]]).ravel()
         for fit, rows in model.peer_fits(towards)
     ]
-    table, claims = model.table(pd.concat(parts).set_axis(index), peers), []
+    figures, chance = pd.concat(parts).set_axis(index), model.chance(axes, seed)
+    if chance is not None:
+        figures["chance"] = np.where(figures["estimate"].isna(), np.nan, chance.ravel())
+    table, claims = model.table(figures, peers), []
     for contrast, part in zip(model.contrasts.values(), parts, strict=True):
         for axis, estimate in zip(axes, part["estimate"], strict=True):
             high, low = axis.describe().get("labels", (axis.name, f"the opposite of {axis.name}"))

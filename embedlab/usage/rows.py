@@ -37,6 +37,9 @@ class Reader(Protocol):
 
     def anchor_space(self, axes: Axes) -> Space: ...
 
+    def space_of_all_words(self) -> Space | None:
+        """To draw random anchors from. An encoder would have to read thousands of words for it."""
+
     def word_space(self, places: Places) -> Space:
         """Words that these uses might lie near."""
 
@@ -144,7 +147,7 @@ class UseRows:
 
     def ample(self) -> list[Any]:
         """Internal. The groups with enough units. The others are named in a warning."""
-        self.grouping.warn_of_few(self.sizes, FEWEST_UNITS)
+        self.grouping.warn_of_few(self.sizes, FEWEST_UNITS, self._copies)
         return self.sizes.index[self.sizes >= FEWEST_UNITS].tolist()
 
     def axes(self, axes: Axes) -> tuple[list[Vector], np.ndarray]:

@@ -21,6 +21,8 @@ MOST_SENSES = 50
 # The centres are fitted on a sample of this many uses, and then sort all of them.
 MOST_FITTED = 10_000
 HALVES = 10
+# Hennig's (2007) bar, which is the test.
+LEAST_STABILITY = 0.75
 # Stability is tried on this many uses, against this many clouds in the uses' main directions.
 MOST_HALVED, CLOUDS, CLOUD_DIMENSIONS = 2000, 20, 50
 PASSAGES, WINDOW = 3, 12
@@ -67,8 +69,8 @@ class Senses:
         with one_thread():
             return KMeans(self.k, n_init=5, random_state=self._seed).fit(vectors.astype(np.float32))
 
-    def _recorded(self, table: pd.DataFrame | pd.Series, uses: UseRows) -> pd.DataFrame:
-        return uses.recorded(table, "senses", k=self.k, seed=self._seed, level=self._level)
+    def _recorded(self, table: Any, uses: UseRows, **settings: Any) -> pd.DataFrame:
+        return uses.recorded(table, "senses", k=self.k, seed=self._seed, **settings)
 
     @cached_property
     def shares(self) -> pd.DataFrame:
@@ -84,7 +86,7 @@ class Senses:
                 )
             tables.append(table.reindex(columns=["estimate", "se", "low", "high", "n", "over"]))
         index = uses.grouping.crossed(sense=range(1, self.k + 1))
-        return self._recorded(pd.concat(tables).set_axis(index), uses)
+        return self._recorded(pd.concat(tables).set_axis(index), uses, level=self._level)
 
     @cached_property
     def passages(self) -> pd.DataFrame:
@@ -103,7 +105,8 @@ class Senses:
         mean overlap (Jaccard) with its best match (Hennig 2007).
 
         Even one cloud of uses without any senses is cut alike each time, if it is long. `chance` is
-        what the best part of such a cloud gets, and the `verdict` sets the sense against it.
+        what the best part of such a cloud gets, and the `verdict` is "clear" beyond that.
+        Under 0.75, it is "unclear".
         """
         rows, generator = self._sample[:MOST_HALVED], np.random.default_rng(self._seed)
         vectors, units = self._uses.vectors[rows], self._uses.units[rows]
@@ -121,12 +124,15 @@ class Senses:
             chance, apart_by_chance = np.quantile(best, self._level, axis=0, method="weibull")
             # Senses far apart make the cloud so long that its parts are found without fail too.
             beyond = (own > chance) | ((own == 1) & (apart > apart_by_chance))
-        found = ~np.isnan(own) & (len(distinct) >= FEWEST_UNITS)
+        found = (own >= LEAST_STABILITY) & (len(distinct) >= FEWEST_UNITS)
         table = pd.DataFrame(
             {"estimate": own, "chance": chance, "verdict": verdict(found, beyond)},
             pd.RangeIndex(1, self.k + 1, name="sense"),
         )
-        return self._recorded(table, self._uses.without_copies())
+        placebo = f"{CLOUDS} Gaussian clouds with the uses' own mean and covariance"
+        return self._recorded(
+            table, self._uses.without_copies(), halves=len(halves), chance=placebo
+        )
 
     def _tried(
         self, vectors: np.ndarray, halves: list[np.ndarray], codes: np.ndarray | None = None
