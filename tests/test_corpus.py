@@ -289,7 +289,10 @@ def test_the_real_usenet_posts(real_data):
 @pytest.mark.slow
 def test_the_real_health_news(real_data):
     corpus = el.read_corpus(real_data / "corpora/fakehealth-content.tar.gz")
-    assert len(corpus) == 2237 and (corpus.audit().documents > 0).all()
+    flaws = corpus.audit().documents
+    assert len(corpus) == 2237 and (flaws.drop("near copy") > 0).all()
+    # Counted in full, no two distinct texts share over 41% of their runs of four words.
+    assert flaws["near copy"] == 0
     linked = sum(
         len(re.findall(r"https?://\S*obesity", corpus.text(name))) for name in corpus.meta.index
     )

@@ -84,7 +84,7 @@ def test_the_whole_paper_on_a_model_of_its_own_recipe(sotu, mrc):
     # Two million words give a weak model, but one far above chance, which is about ±0.06.
     assert scale.train_r > scale.test_r > 0.3
     assert result.pairs.loc["happiness", "stem"] == "happy" and np.isfinite(
-        result.summary.drop(columns="over")
+        result.summary.drop(columns=["over", "verdict"])
     ).all(axis=None)
 
 
