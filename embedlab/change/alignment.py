@@ -84,7 +84,8 @@ def align(space: Space, to: Space, on: Iterable[str] | None = None) -> Space:
         positions, missing = shared.positions(shared.expand(on))
         shared.warn_missing(missing)
         a, b = (matrix[np.unique(positions[positions >= 0])] for matrix in (a, b))
-    honest, turn = agreement(a, b).mean(), rotation(products(a, b))
+    honest = agreement(a, b).mean()
+    turn = rotation(products(a, b))
     if (fitted := _agreement(a, b, turn).mean()) > honest + MOST_FLATTERY:
         raise MissingWordsError(
             f"{len(a):,} words are too few to align these spaces: fitted words would agree at "

@@ -32,13 +32,16 @@ class Comparison(Shared):
     def query_rank(self) -> np.ndarray:
         # A word's sums over all other words follow from d × d products, less its cosine of 1 with
         # itself, so no word × word matrix is needed.
-        (a, b), others = self.units, len(self) - 1
+        a, b = self.units
+        others = len(self) - 1
         moments = products(a, a), products(b, b), products(a, b)
         totals = a.sum(axis=0, dtype=float), b.sum(axis=0, dtype=float)
         result = np.empty(len(self))
         for block in blocks(len(self)):
-            x, y = a[block].astype(float), b[block].astype(float)
-            sum_x, sum_y = x @ totals[0] - 1, y @ totals[1] - 1
+            x = a[block].astype(float)
+            y = b[block].astype(float)
+            sum_x = x @ totals[0] - 1
+            sum_y = y @ totals[1] - 1
             xx, yy, xy = (
                 ((u @ moment) * v).sum(axis=1) - 1
                 for u, moment, v in zip((x, y, x), moments, (x, y, y), strict=True)

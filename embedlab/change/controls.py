@@ -63,7 +63,8 @@ def shuffled(
     >>> el.shuffled(corpus, el.PPMI(dimensions=20), n=3)
     <Controls: 3 × random halves>
     """
-    corpus, generator = as_corpus(corpus), np.random.default_rng(seed)
+    corpus = as_corpus(corpus)
+    generator = np.random.default_rng(seed)
     if by is None:
         sizes = pd.Series({"one half": 1, "the other": 1})
     else:
@@ -85,7 +86,8 @@ def shuffled(
     borders = np.cumsum(sizes.to_numpy(dtype=float))[:-1] / sizes.sum() * lengths.sum()
     splits = []
     for _ in range(whole_number(n, "n", least=3)):
-        order, group = generator.permutation(len(lengths)), np.empty(len(lengths), dtype=int)
+        order = generator.permutation(len(lengths))
+        group = np.empty(len(lengths), dtype=int)
         group[order] = np.searchsorted(borders, np.cumsum(lengths[order]) - lengths[order] / 2)
         if len(set(group)) < len(sizes):
             raise ValueError(
@@ -131,7 +133,8 @@ class Controls:
     """
 
     def __init__(self, timelines: list[Timeline], settings: dict[str, Any]) -> None:
-        self.timelines, self._settings = timelines, settings
+        self.timelines = timelines
+        self._settings = settings
 
     def __repr__(self) -> str:
         return f"<Controls: {len(self.timelines)} × {self._settings['chance']}>"

@@ -28,10 +28,8 @@ def change(
     axes: Axes,
     level: float,
 ) -> pd.DataFrame:
-    plan, (first, last) = (
-        PeriodAxes(ends, axes, "shared"),
-        (whole(ends[p]) for p in (min(ends), max(ends))),
-    )
+    plan = PeriodAxes(ends, axes, "shared")
+    first, last = (whole(ends[p]) for p in (min(ends), max(ends)))
     if not plan.everywhere:
         raise MissingWordsError(" ".join(plan.notes))
     if plan.notes:
@@ -50,7 +48,8 @@ def change(
 
 
 def movers(ends: Mapping[Any, Period], axis: Axes | None, n: int) -> pd.DataFrame:
-    first, last = ends[min(ends)], ends[max(ends)]
+    first = ends[min(ends)]
+    last = ends[max(ends)]
     pair = Comparison(whole(first), whole(last))
     common = commonest(pair.log_frequency, len(pair), MOVER_WORDS)
     words = pd.Index(pair.words(0, common), name="word")

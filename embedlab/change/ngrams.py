@@ -52,7 +52,8 @@ def train_on_ngrams(files: list[Source], recipe: PPMI, name: str) -> dict[int, S
     """An n-gram counts as a document that occurs `matches` times."""
     with scratch() as folder:
         words = _spool(files, folder)
-        spaces, thin = {}, {}
+        spaces = {}
+        thin = {}
         for path in progress("Training", "decades", sorted(folder.iterdir())):
             try:
                 spaces[int(path.name)] = _train(path, words, recipe, f"{name}, {path.name}s")
@@ -75,11 +76,13 @@ def _spool(files: list[Source], folder: Path) -> list[str]:
         with (folder / str(decade)).open("ab") as spool:
             waiting.pop(decade).tofile(spool)
 
-    last, ids = None, []
+    last = None
+    ids = []
     for file in progress("Reading", "files", files):
         for ngram, matches in _decades(file):
             if ngram != last:
-                last, ids = ngram, [numbers[token] for token in tokenize(ngram)[:LONGEST]]
+                last = ngram
+                ids = [numbers[token] for token in tokenize(ngram)[:LONGEST]]
                 ids += [-1] * (LONGEST - len(ids))
             for decade, times in matches.items():
                 waiting[decade].extend([*ids, times])

@@ -38,12 +38,14 @@ class PeriodAxes:
     """
 
     def __init__(self, periods: Mapping[Any, Period], axes: Axes, anchors: str) -> None:
-        self._shared, self._defined = shares_anchors(anchors), definitions(axes)
+        self._shared = shares_anchors(anchors)
+        self._defined = definitions(axes)
         self._defined = {
             name: (listed.expanded(partial(_in_any_period, periods)), method)
             for name, (listed, method) in self._defined.items()
         }
-        self.names, self.notes = list(self._defined), list[str]()
+        self.names = list(self._defined)
+        self.notes = list[str]()
         self.counts = pd.DataFrame(0, pd.Index(list(periods), name="period"), self.names)
         self._missing: dict[str, dict[str, None]] = {name: {} for name in self.names}
         self.everywhere: dict[str, Anchors] = {}

@@ -29,7 +29,8 @@ from embedlab.text.corpus import Corpus, as_corpus
 
 NGRAM_RECIPE = PPMI(dimensions=300, window=4, min_count=25)
 MOST_PERIODS = 500
-MODELS, FORMAT = "embedlab-models.json", 1
+MODELS = "embedlab-models.json"
+FORMAT = 1
 
 
 def load_timeline(source: str | PathLike, recipe: PPMI = NGRAM_RECIPE) -> Timeline:
@@ -167,7 +168,8 @@ def train_groups(
     ]
     info = next(iter(splits[0].values())).info
     path = cache.folder_for(list(plans[0].values()), info) if folder is None else _claimed(folder)
-    jobs, timelines = dict[Path, tuple[Corpus, Recipe]](), []
+    jobs = dict[Path, tuple[Corpus, Recipe]]()
+    timelines = []
     for split, plan in zip(splits, plans, strict=True):
         stores = {label: path / cache.key_of(own) for label, own in plan.items()}
         jobs |= {stores[label]: (part, recipe) for label, part in split.items()}

@@ -24,7 +24,9 @@ def commonest(frequency: np.ndarray | None, size: int, n: int) -> np.ndarray:
 
 
 def stability(periods: Mapping[Any, Period], axes: Axes, anchors: str) -> pd.Series:
-    plan, scores, models = PeriodAxes(periods, axes, anchors), {}, []
+    plan = PeriodAxes(periods, axes, anchors)
+    scores = {}
+    models = []
     for period in periods:
         space = whole(periods[period])
         rows = commonest(space.log_frequency, len(space), COMMON_WORDS)

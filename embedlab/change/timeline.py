@@ -24,7 +24,9 @@ from embedlab.dimensions.projection import angles, project
 from embedlab.learn.ensemble import Analysis, Ensemble, whole
 
 # The index level of `beside_twin`, and its values.
-DATES, REAL, SHUFFLED = "dates", "real dates", "shuffled dates"
+DATES = "dates"
+REAL = "real dates"
+SHUFFLED = "shuffled dates"
 
 
 class Timeline(Mapping):
@@ -155,7 +157,8 @@ class Timeline(Mapping):
         trace.warn()
         if table.index.nlevels == 1:
             return table.rename_axis(DATES)
-        record, levels = recall(table), range(table.index.nlevels)
+        record = recall(table)
+        levels = range(table.index.nlevels)
         table = table.rename_axis([DATES, *table.index.names[1:]])
         return attach(table.reorder_levels([*levels[1:], 0]), record)
 
@@ -294,7 +297,8 @@ class Timeline(Mapping):
         >>> el.load_timeline("un-debates").project(["poverty"], ["affluence"]).shape
         (7, 2)
         """
-        words, plan = list(dict.fromkeys(word_list(words))), PeriodAxes(self, axes, anchors)
+        words = list(dict.fromkeys(word_list(words)))
+        plan = PeriodAxes(self, axes, anchors)
 
         def analysis(space: Space) -> pd.Series:
             table = pd.DataFrame(index=pd.Index(words, name="word"))
@@ -347,7 +351,8 @@ class Timeline(Mapping):
     def _with_anchors(
         self, analysis: Analysis, plan: PeriodAxes, name: str, levels: list[str]
     ) -> pd.DataFrame:
-        traced, counts = self._traced(analysis, *plan.notes), plan.counts.stack(future_stack=True)
+        traced = self._traced(analysis, *plan.notes)
+        counts = plan.counts.stack(future_stack=True)
         record = recall(traced) | {"analysis": name, "axes": plan.describe()}
         table = traced.to_frame("estimate") if isinstance(traced, pd.Series) else traced
         keys = (

@@ -59,7 +59,8 @@ class Anchors:
                 f"{len(self.negative)}."
             )
         high, low = word_list(self.labels, "labels")
-        high, low = high or self.positive[0], low or self.negative[0]
+        high = high or self.positive[0]
+        low = low or self.negative[0]
         object.__setattr__(self, "labels", (high, low))
         object.__setattr__(self, "name", self.name or f"{high}/{low}")
 
@@ -101,7 +102,8 @@ class Anchors:
         """Internal. With the wildcards, such as "immigr*", replaced by their words."""
         if not any("*" in word for word in self.positive + self.negative):
             return self
-        positive, negative = expand(self.positive), expand(self.negative)
+        positive = expand(self.positive)
+        negative = expand(self.negative)
         if self.paired and max(len(positive), len(negative)) > len(self.positive):
             raise ValueError(
                 f"A wildcard stands for several words, so it cannot be half of a pair of {self.name!r}. "

@@ -12,7 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_HELD, _LOCK = "held", "lock"
+_HELD = "held"
+_LOCK = "lock"
 
 
 class LaterFormatError(ValueError):

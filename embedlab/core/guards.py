@@ -47,7 +47,9 @@ class UnknownWordError(KeyError, MissingWordsError):
         self, word: str, suggestions: Sequence[str] = (), place: str = "this space"
     ) -> None:
         super().__init__(word, suggestions, place)
-        self.word, self.suggestions, self._place = word, list(suggestions), place
+        self.word = word
+        self.suggestions = list(suggestions)
+        self._place = place
 
     def __str__(self) -> str:
         advice = f"Did you mean {quoted(self.suggestions)}?"
@@ -109,9 +111,11 @@ def warn_dropped(message: str) -> None:
 
 def warn(message: str, category: type[Warning]) -> None:
     """Warn at the user's own line, however deep in the package the call is."""
-    frame, level = inspect.currentframe(), 1
+    frame = inspect.currentframe()
+    level = 1
     while frame and frame.f_globals.get("__name__", "").startswith("embedlab."):
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level = level + 1
     warnings.warn(message, category, stacklevel=level)
 
 

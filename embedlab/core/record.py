@@ -73,7 +73,8 @@ def attach(result: Result, record: dict[str, Any]) -> Result:
     text = json.dumps(record, default=str)
     if isinstance(result, Table):
         stamp = _Stamp(text)
-        stamp.analysis, stamp.own = record["analysis"], secrets.token_hex(8)
+        stamp.analysis = record["analysis"]
+        stamp.own = secrets.token_hex(8)
         stamp.family = {stamp.own: _Entry(text, Snapshot(result))}
         text = stamp
     result.attrs = getattr(result, "attrs", {}) | {KEY: text}  # type: ignore[attr-defined]

@@ -25,7 +25,8 @@ class Snapshot:
 
     def __init__(self, table: Table) -> None:
         columns = list(_numeric_columns(table))
-        self.index, self.columns = table.index, {name: n for n, (name, _) in enumerate(columns)}
+        self.index = table.index
+        self.columns = {name: n for n, (name, _) in enumerate(columns)}
         self.values = np.array([values for _, values in columns]).reshape(len(columns), len(table))
 
     def positions(self, index: pd.Index) -> np.ndarray:
@@ -39,10 +40,12 @@ class Snapshot:
     def holds(self, name: Any, values: np.ndarray, positions: np.ndarray) -> np.ndarray:
         """Which values are ours: at their own label and perhaps rounded, or else anywhere."""
         ours = self.values[[self.columns[name]]] if name in self.columns else self.values
-        found, placed = np.zeros(len(values), dtype=bool), positions >= 0
+        found = np.zeros(len(values), dtype=bool)
+        placed = positions >= 0
         if not placed.all():
             found[~placed] = np.isin(values[~placed], ours)
-        ours, values = ours[:, positions[placed]], values[placed]
+        ours = ours[:, positions[placed]]
+        values = values[placed]
         same = (ours == values).any(axis=0)
         # Not to whole numbers, which a sign or a rank would pass for.
         for decimals in range(1, 7):
@@ -63,9 +66,11 @@ def sources(table: Table, snapshots: Sequence[Snapshot]) -> list[int]:
     columns = [column for column in columns if column[0] in known] or columns
     if not columns:
         return [] if known else [0]
-    open_cells, used = [~np.isnan(values) for _, values in columns], []
+    open_cells = [~np.isnan(values) for _, values in columns]
+    used = []
     for number, snapshot in enumerate(snapshots):
-        positions, before = snapshot.positions(table.index), sum(map(np.sum, open_cells))
+        positions = snapshot.positions(table.index)
+        before = sum(map(np.sum, open_cells))
         for (name, values), cells in zip(columns, open_cells, strict=True):
             if cells.any() and (name in snapshot.columns or name not in known):
                 cells &= ~snapshot.holds(name, values, positions)

@@ -46,7 +46,8 @@ class Space:
     """
 
     def __init__(self, words: Iterable[str], vectors: ArrayLike) -> None:
-        vocabulary, matrix = Vocabulary(words), as_matrix(vectors)
+        vocabulary = Vocabulary(words)
+        matrix = as_matrix(vectors)
         if len(matrix) != len(vocabulary.words):
             raise ValueError(
                 f"There are {len(vocabulary.words)} words but {len(matrix)} rows of numbers."
@@ -82,8 +83,11 @@ class Space:
         counts: np.ndarray | None,
     ) -> None:
         matrix.flags.writeable = False
-        self.vocabulary, self._matrix, self._frame = vocabulary, matrix, frame
-        self._info, self._counts = dict(info), counts
+        self.vocabulary = vocabulary
+        self._matrix = matrix
+        self._frame = frame
+        self._info = dict(info)
+        self._counts = counts
 
     @property
     def words(self) -> list[str]:
@@ -222,7 +226,8 @@ class Space:
         (3, 3)
         """
         rows, missing = self.vocabulary.rows(words)
-        units, index = self.units(rows), self.index(rows)
+        units = self.units(rows)
+        index = self.index(rows)
         table = pd.DataFrame(np.clip(units @ units.T, -1, 1), index=index, columns=list(index))
         return remember(table, "similarities", [self], dropped=missing)
 
@@ -346,7 +351,8 @@ class Space:
 def open_space(folder: Path) -> Space:
     manifest, words, matrix, counts = store.read(folder)
     space = Space.from_checked(words, matrix, manifest["frame"], manifest["info"], counts)
-    space.checksum, space.vocabulary.cased = manifest["checksum"], manifest["cased"]
+    space.checksum = manifest["checksum"]
+    space.vocabulary.cased = manifest["cased"]
     return space
 
 

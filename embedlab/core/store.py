@@ -21,7 +21,8 @@ from embedlab.core.folders import LaterFormatError, read_mark
 from embedlab.core.linalg import fingerprint
 
 FORMAT = 1
-MANIFEST, LOCK = "embedlab-space.json", "embedlab-space.lock"
+MANIFEST = "embedlab-space.json"
+LOCK = "embedlab-space.lock"
 _DATA_FILE = re.compile(r"(vectors|words|manifest)-[0-9a-f]{16}\.(bin|json)")
 
 
@@ -65,7 +66,9 @@ def read(folder: Path) -> Contents:
 
 
 def _read(folder: Path, manifest: dict[str, Any]) -> Contents:
-    version, shape, dtype = manifest["version"], tuple(manifest["shape"]), manifest["dtype"]
+    version = manifest["version"]
+    shape = tuple(manifest["shape"])
+    dtype = manifest["dtype"]
     if not re.fullmatch("[0-9a-f]{16}", version) or dtype not in ("<f4", "<f8"):
         raise ValueError("its manifest names no data files")
     if lacking := {"frame", "info", "checksum", "cased"} - set(manifest):
@@ -82,11 +85,14 @@ class Writer:
     """Takes rows a block at a time. Nothing shows in the store until `commit`."""
 
     def __init__(self, folder: Path, version: str, file: IO[bytes]) -> None:
-        self._folder, self._version, self._file = folder, version, file
+        self._folder = folder
+        self._version = version
+        self._file = file
         self._digest = hashlib.sha256()
 
     def append(self, rows: np.ndarray) -> None:
-        self._dtype, self._width = rows.dtype.newbyteorder("<").str, rows.shape[1]
+        self._dtype = rows.dtype.newbyteorder("<").str
+        self._width = rows.shape[1]
         data = np.ascontiguousarray(rows, self._dtype).tobytes()
         self._file.write(data)
         self._digest.update(data)

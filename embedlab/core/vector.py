@@ -212,7 +212,8 @@ def cosine(a: Vector | ArrayLike, b: Vector | ArrayLike) -> float:
     >>> round(el.cosine([1, 0], [1, 1]), 3)
     0.707
     """
-    a, b = as_vector(a), as_vector(b)
+    a = as_vector(a)
+    b = as_vector(b)
     shared_frame(a, b)
     return float(np.clip(direction(a) @ direction(b, len(a)), -1, 1))
 
@@ -255,10 +256,12 @@ def reject(v: Vector, away: Vector | Iterable[Vector]) -> Vector:
     >>> el.reject(space["community"], space["town"]).name
     'community | town'
     """
-    v, others = as_vector(v), vector_list(away)
+    v = as_vector(v)
+    others = vector_list(away)
     frame = shared_frame(v, *others)
     width = max(map(len, [v, *others]))
-    rows, values = basis(others, width), resized(np.asarray(v), width)
+    rows = basis(others, width)
+    values = resized(np.asarray(v), width)
     rest = values - rows.T @ (rows @ values)
     names = _term(others[0]) if len(others) == 1 else f"[{', '.join(o.name for o in others)}]"
     if np.linalg.norm(rest) <= NEGLIGIBLE * np.linalg.norm(values):

@@ -37,7 +37,8 @@ def _cache() -> str:
     home = catalog.home()
     home.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=home).close()
-    used, runs = cache.size_of(home), cache.size_of(cache.root())
+    used = cache.size_of(home)
+    runs = cache.size_of(cache.root())
     if (free := shutil.disk_usage(home).free) < 2e8:
         raise OSError(f"{home} has only {free / 1e6:.0f} MB free")
     return (

@@ -48,7 +48,8 @@ def check_answer(exercise: str) -> None:
     Right.
     """
     check = CHECKS[one_of(exercise, "exercise", list(CHECKS))]
-    variables, names = inspect.stack(0)[1].frame.f_globals, inspect.signature(check).parameters
+    variables = inspect.stack(0)[1].frame.f_globals
+    names = inspect.signature(check).parameters
     if lacking := [name for name in names if variables.get(name, ...) is ...]:
         print(
             f"Not yet. There is no `{lacking[0]}`. Fill in the exercise, and run the cells above."

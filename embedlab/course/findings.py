@@ -73,9 +73,11 @@ def _judged(result: Any, relation: str, bound: Any) -> tuple[str, str]:
     sides = list(map(evidence, tables))
     if any(side["estimate"].isna().all() for side in sides):
         return "", UNTESTED
-    rows, shown = sides[0], _shown(sides[0])
+    rows = sides[0]
+    shown = _shown(sides[0])
     if ranked:
-        rows, bound = gaps(rows, sides[1], tested="p_adjusted" in tables[0]), 0
+        rows = gaps(rows, sides[1], tested="p_adjusted" in tables[0])
+        bound = 0
         shown = f"{' against '.join(_span(side['estimate']) for side in sides)}, a gap of {_shown(rows)}"
     between = {">": (bound, np.inf), "<": (-np.inf, bound)}.get(relation, bound)
     if np.ndim(between) != 1 or len(between) != 2 or between[0] >= between[1]:

@@ -22,7 +22,8 @@ def for_students(path: Path) -> bytes:
             cell.source = f"{INSTRUCTION}\n{cell.metadata.pop('scaffold')}"
             cell.metadata.tags = ["exercise"]
         if cell.cell_type == "code":
-            cell.outputs, cell.execution_count = [], None
+            cell.outputs = []
+            cell.execution_count = None
     return nbformat.writes(notebook).encode()
 
 
@@ -33,16 +34,15 @@ def has_blanks(notebook: nbformat.NotebookNode) -> bool:
 
 def hand_out(folder: Path, student: bool = False) -> list[str]:
     """Copy the notebooks. Any that differs from what embedlab would write is kept, and named."""
-    originals, kept = shipped("notebooks"), []
+    originals = shipped("notebooks")
+    kept = []
     if student and folder.resolve() == originals.resolve():
         raise ValueError(f"{folder} holds embedlab's own solved notebooks. Name another folder.")
     folder.mkdir(parents=True, exist_ok=True)
     for original in sorted(originals.glob("*.ipynb")):
-        target, solved, blank = (
-            folder / original.name,
-            original.read_bytes(),
-            for_students(original),
-        )
+        target = folder / original.name
+        solved = original.read_bytes()
+        blank = for_students(original)
         found = target.read_bytes() if target.exists() else None
         # A student who comes back without --student must not be handed the solutions.
         if found is None or (student and found == solved):

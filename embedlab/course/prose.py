@@ -155,7 +155,8 @@ def _models(models: list[dict[str, Any]]) -> Iterator[str]:
     origins = {(own.get("recipe"), own.get("corpus", {}).get(TEXTS_CHECKSUM)) for own in models}
     if len(models) > 1 and len(origins) == 1 and "recipe" in models[0]:
         # The periods of a timeline.
-        corpus, sizes = models[0]["corpus"], [own["corpus"]["words"] for own in models]
+        corpus = models[0]["corpus"]
+        sizes = [own["corpus"]["words"] for own in models]
         cited = f" ({corpus['citation']})" if "citation" in corpus else ""
         yield (
             f"We used {len(models)} models, each trained by {models[0]['recipe']} on a part of "
@@ -208,7 +209,8 @@ def _axes(axes: dict[str, Any]) -> Iterator[str]:
             high, low = axis["labels"]
             size = ""
             if "positive" in axis:
-                first, second = counted(len(axis["positive"]), "word"), len(axis["negative"])
+                first = counted(len(axis["positive"]), "word")
+                second = len(axis["negative"])
                 size = f", with {first} at one pole and {second} at the other"
             credit = (
                 f" Its anchors: {axis['credit'].rstrip('.')}."

@@ -130,7 +130,8 @@ def _word_and_pole(
 def _by_pole(
     columns: Columns, word: int, pole: int, labels: Labels
 ) -> tuple[list[list[str]], Labels]:
-    kinds, sides = columns.values(pole), POLES
+    kinds = columns.values(pole)
+    sides = POLES
     if labels and set(map(str.casefold, kinds)) == set(map(str.casefold, labels)):
         sides = {label.casefold(): side for side, label in enumerate(labels)}
     elif len(kinds) == 2 and not {kind.lower() for kind in kinds} <= set(POLES):

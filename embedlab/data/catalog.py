@@ -129,7 +129,8 @@ def on_hand(name: str) -> bool:
 
 def fetch(name: str) -> Path:
     """The entry's file, downloaded first if the cache lacks it or holds a damaged one."""
-    found, target = entry(name), _cached(name)
+    found = entry(name)
+    target = _cached(name)
     if target.exists() and (target.stat().st_size > RECHECK_BYTES or not _fault(name, target)):
         return target
     state = f"{name} is {'damaged in the cache' if target.exists() else 'not on hand'}"
@@ -195,7 +196,8 @@ def _record(path: Path) -> Path:
 def _fault(name: str, path: Path, recorded: bool = True) -> str | None:
     import pooch
 
-    expected, record = entry(name).get("checksum"), _record(_cached(name))
+    expected = entry(name).get("checksum")
+    record = _record(_cached(name))
     if not expected and recorded and record.exists():
         expected = record.read_text(encoding="utf-8")
     if expected:

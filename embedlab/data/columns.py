@@ -92,7 +92,8 @@ class Columns:
     """`cells` has a column for each of the table's that holds anything; `rows` are their rows."""
 
     def __init__(self, table: Table) -> None:
-        self.table, self.rows = table, table.body()
+        self.table = table
+        self.rows = table.body()
         width = max(len(row.cells) for row in self.rows)
         self.filled = [n for n in range(width) if any(self.cells(n))]
         self.names = {n: table.header.get(n) if table.header else "" for n in range(width)}

@@ -19,7 +19,8 @@ FOREIGN = {
 
 def encoding_of(data: bytes, declared: str | None = None) -> str:
     # chardet, since charset-normalizer misreads short Western lists: "soufflé" came out as Chinese.
-    era, size = chardet.EncodingEra.MODERN_WEB, len(data) + 1
+    era = chardet.EncodingEra.MODERN_WEB
+    size = len(data) + 1
     name = (
         declared
         or chardet.detect(data, encoding_era=era, prefer_superset=True, max_bytes=size)["encoding"]
@@ -45,7 +46,8 @@ class TextFile:
             # Only what is not ASCII can tell encodings apart.
             while (sample := sample + file.readline(SAMPLE_BYTES)).isascii() and file.peek(1):
                 sample = file.read(SAMPLE_BYTES)
-        self.path, self.encoding = path, encoding_of(sample, encoding).removesuffix("-sig")
+        self.path = path
+        self.encoding = encoding_of(sample, encoding).removesuffix("-sig")
         self.notes = (
             [] if sample.isascii() or self.encoding == "utf-8" else [f"decoded as {self.encoding}"]
         )

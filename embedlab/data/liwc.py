@@ -16,7 +16,8 @@ def read_categories(
 ) -> tuple[list[str], str]:
     """The words of these categories, and the account of the reading."""
     file = TextFile(existing_file(source), encoding)
-    name, lines = file.path.name, [line.strip() for line in file.lines(LONGEST_LINE)]
+    name = file.path.name
+    lines = [line.strip() for line in file.lines(LONGEST_LINE)]
     marks = [number for number, line in enumerate(lines) if line == "%"]
     if len(marks) < 2:
         raise ValueError(

@@ -65,11 +65,13 @@ def ratings(
     """
     entry, path = ({}, None) if isinstance(source, pd.DataFrame) else locate(source, "ratings")
     if path and path.suffix.lower() == ".dct":
-        name, (values, reading) = path.name, _from_mrc(TextFile(path, encoding))
+        name = path.name
+        values, reading = _from_mrc(TextFile(path, encoding))
     else:
         is_header = any_of([*WORD_NAMES, *([column] if column else [])])
         table = open_list(path or source, is_header, header, encoding)
-        name, (values, reading) = table.name, _from_table(table, column, dimension)
+        name = table.name
+        values, reading = _from_table(table, column, dimension)
     result = Ratings(values.dropna().groupby(level=0, sort=False).mean().rename_axis("word"))
     if result.empty:
         raise ValueError(f"{name}: No word has a rating.")
@@ -114,7 +116,8 @@ def _from_table(table: Table, wanted: str | None, dimension: Choice) -> tuple[pd
         raise table.question(
             "Several columns could hold the rated words.", "Head that one 'word', and no other."
         )
-    word, column = words[0], _choose_column(columns, wanted)
+    word = words[0]
+    column = _choose_column(columns, wanted)
 
     # Units or a second header line have no word.
     columns.rows = [row for row in columns.rows if row.get(word) or is_number(row.get(column))]

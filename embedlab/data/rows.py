@@ -82,7 +82,8 @@ def frame_rows(frame: pd.DataFrame) -> Iterator[Row]:
 
 def delimited_rows(file: TextFile, separator: str) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
-    read, lines = partial(csv.reader, delimiter=separator, skipinitialspace=True), list[str]()
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    lines = list[str]()
 
     def remembering() -> Iterator[str]:
         # The blank last line makes a quotation that is left open span lines.

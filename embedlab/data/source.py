@@ -107,7 +107,9 @@ class Source:
     """A file, which may be compressed, or be a `member` of an archive."""
 
     def __init__(self, path: Path, member: str | None = None, encoding: str | None = None) -> None:
-        self.path, self.member, self.encoding = path, member, encoding
+        self.path = path
+        self.member = member
+        self.encoding = encoding
         self.name = Path(member or path).name
         self.unpacked_name = re.sub(r"(?i)\.(gz|bz2|xz)$", "", self.name)
 
@@ -130,7 +132,8 @@ class Source:
                 opener, self.size = stack.enter_context(members(self.path))[self.member]
             stream = stack.enter_context(opener())
             if decompress := decompressor(stream.peek(10)):
-                stream, self.size = stack.enter_context(decompress(stream)), None
+                stream = stack.enter_context(decompress(stream))
+                self.size = None
             yield stream
 
     @contextmanager

@@ -52,7 +52,9 @@ class Table:
     ) -> None:
         path = source.path if isinstance(source, TextFile) else source
         self.name = path.name if isinstance(path, Path) else "a DataFrame"
-        self.notes, self.separator, self._is_header = list[str](), "", is_header
+        self.notes = list[str]()
+        self.separator = ""
+        self._is_header = is_header
         self._rows = self._open(source, encoding, separators)
         rows = list(islice(self._rows(), 1000))
         head = [row for row in rows if not row.is_remark][: 2 * HEADER_WITHIN]
@@ -118,7 +120,8 @@ class Table:
             self.header = found[0]
             return head[: head.index(found[0])]
         for position, row in enumerate(head[:HEADER_WITHIN] if given is not False else []):
-            above, below = head[:position], head[position + 1 :]
+            above = head[:position]
+            below = head[position + 1 :]
             if not self._is_header(row.cells) or (
                 any(map(is_number, row.cells[1:3])) and len(row.filled) < 3
             ):
@@ -139,7 +142,8 @@ class Table:
         start = 0
         while start < len(head) - 1 and _opens_as_title(head[start], head[start + 1 :], width):
             start += 1
-        first, below = head[start], head[start + 1 :]
+        first = head[start]
+        below = head[start + 1 :]
         numeric = [
             n for n in range(len(first.cells)) if mostly_numbers(row.get(n) for row in below)
         ]
@@ -196,7 +200,8 @@ def _is_title(row: Row, header: Row, below: list[Row], apart: bool) -> bool | No
 
 
 def _opens_as_title(row: Row, below: list[Row], width: int) -> bool:
-    apart, alone = below[0].line > row.line + 1, len(row.filled) == 1
+    apart = below[0].line > row.line + 1
+    alone = len(row.filled) == 1
     return (alone and (width > 1 or (apart and _stands_out(row, below)))) or _is_prose(
         row, below, apart
     )

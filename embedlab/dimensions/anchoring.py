@@ -76,7 +76,8 @@ class Anchoring:
         method: str | None = None,
         without: Collection[str] = (),
     ) -> None:
-        self.space, self.listed = as_space(space), as_anchors(anchors)
+        self.space = as_space(space)
+        self.listed = as_anchors(anchors)
         self.anchors = anchors = self.listed.expanded(space.vocabulary.expand)
         self.method = method or default_method(anchors)
         if self.method not in (*METHODS, "sum"):
@@ -177,7 +178,8 @@ class Anchoring:
 
             sides = np.repeat([1, -1], [len(high), len(low)])
             svm = SVC(kernel="linear", C=1, tol=1e-6).fit(np.vstack([high, low]), sides)
-            towards, intercept = svm.coef_[0], svm.intercept_[0]
+            towards = svm.coef_[0]
+            intercept = svm.intercept_[0]
         return _direction(towards), float(-intercept / np.linalg.norm(towards))
 
     def refittable(self) -> "Anchoring":
@@ -210,7 +212,8 @@ class Anchoring:
 
     def random(self, generator: np.random.Generator, among: int | None = None) -> np.ndarray:
         """Anchors of this number and kind, made of words drawn at random."""
-        present, rows = self.rows != ABSENT, self.rows.copy()
+        present = self.rows != ABSENT
+        rows = self.rows.copy()
         if present.sum() > (among := among or len(self.space)):
             raise ValueError("This space has too few words to draw random anchors from.")
         rows[present] = generator.choice(among, present.sum(), replace=False)
@@ -225,7 +228,8 @@ def _direction(vector: np.ndarray) -> np.ndarray:
 
 def warn_of_losses(space: Space, anchorings: list[Anchoring], words: Iterable[str] = ()) -> None:
     """One warning for all that the user typed and the space lacks."""
-    typed, notes = [word for word in words if word not in space], []
+    typed = [word for word in words if word not in space]
+    notes = []
     for anchoring in anchorings:
         if not anchoring.anchors.credit:
             typed += anchoring.missing

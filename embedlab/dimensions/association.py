@@ -90,7 +90,8 @@ def weat(
     lists = {
         n: word_list(words, n) for n, words in zip("XYAB", [*targets, *attributes], strict=True)
     }
-    rows, dropped = {}, []
+    rows = {}
+    dropped = []
     for name, words in lists.items():
         rows[name], missing = as_space(space).vocabulary.split(words)
         dropped += missing
@@ -100,7 +101,8 @@ def weat(
         raise ValueError(f"These words are in both target lists: {quoted(space.index(both))}.")
     space.vocabulary.warn_missing(dropped)
 
-    vectors, n = space.units(rows["X"] + rows["Y"]), len(rows["X"])
+    vectors = space.units(rows["X"] + rows["Y"])
+    n = len(rows["X"])
 
     def leans_to(a: Any, b: Any) -> np.ndarray:
         return vectors @ (space.units(a).mean(axis=0) - space.units(b).mean(axis=0))
@@ -114,7 +116,9 @@ def weat(
     p_value, exact = repartition_test(leans[:n], leans[n:], seed)
 
     others = np.delete(np.arange(len(space)), [row for own in rows.values() for row in own])
-    generator, size, chance = np.random.default_rng(seed), len(rows["A"] + rows["B"]), np.nan
+    generator = np.random.default_rng(seed)
+    size = len(rows["A"] + rows["B"])
+    chance = np.nan
     if len(others) >= size:
         drawn = (generator.choice(others, size, replace=False) for _ in range(DRAWS))
         random = [_effect_size(leans_to(*np.split(own, [len(rows["A"])])), n) for own in drawn]

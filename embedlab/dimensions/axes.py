@@ -41,7 +41,9 @@ class Axis(Vector):
 
     def __init__(self, anchoring: Anchoring) -> None:
         values, self.threshold = anchoring.fit()
-        self.anchoring, self.poles, self.method = anchoring, anchoring.used(), anchoring.method
+        self.anchoring = anchoring
+        self.poles = anchoring.used()
+        self.method = anchoring.method
         words = self.poles.positive + self.poles.negative
         super().__init__(values, self.poles.name, anchoring.space.frame, words, anchoring.dropped)
 
@@ -133,7 +135,9 @@ def axis_list(axes: Axes) -> list[tuple[str | None, AxisLike]]:
 
 def resolve(space: Space, axes: Axes, words: Iterable[str] = ()) -> list[Vector]:
     """Vectors with distinct names, and one warning for the anchors and `words` that are missing."""
-    space, vectors, built = as_space(space), [], []
+    space = as_space(space)
+    vectors = []
+    built = []
     for name, value in axis_list(axes):
         if isinstance(value, Vector | np.ndarray):
             vector = space.vector(value)
@@ -162,7 +166,8 @@ def _anchors_called(name: str | None, value: AnchorsLike) -> Anchors:
 def _distinct(names: Iterable[str]) -> list[str]:
     seen: dict[str, None] = {}
     for wanted in names:
-        name, number = wanted, 1
+        name = wanted
+        number = 1
         while name in seen:
             name = f"{wanted} ({(number := number + 1)})"
         seen[name] = None
@@ -171,7 +176,8 @@ def _distinct(names: Iterable[str]) -> list[str]:
 
 def definitions(axes: Axes) -> dict[str, tuple[Anchors, str | None]]:
     """Each axis's anchors and method by its name, to build it afresh in another space."""
-    names, found = [], list[tuple[Anchors, str | None]]()
+    names = []
+    found = list[tuple[Anchors, str | None]]()
     for name, value in axis_list(axes):
         if isinstance(value, Vector | np.ndarray):
             vector = as_vector(value)

@@ -58,7 +58,9 @@ class _Draws:
 
     def __init__(self, vector: Vector, seed: int) -> None:
         self.anchoring = anchoring = _ample(vector)
-        self.name, self.whole, self.n = vector.name, direction(vector), anchoring.fewest()
+        self.name = vector.name
+        self.whole = direction(vector)
+        self.n = anchoring.fewest()
         self.fewer = [np.array([one.fit()[0] for one in kind]) for kind in _left_out(anchoring)]
         self.random = random_directions(anchoring.space, vector, seed)
 
@@ -66,7 +68,8 @@ class _Draws:
 def _table(
     estimate: Any, strata: list[np.ndarray], random: np.ndarray, n: int, level: float
 ) -> pd.DataFrame:
-    se, chance = jackknife_error(strata), reach_of_chance(random, probability(level))
+    se = jackknife_error(strata)
+    chance = reach_of_chance(random, probability(level))
     return interval_table(estimate, se, n, "anchors", level=level, within=COSINES, chance=chance)
 
 
@@ -109,11 +112,13 @@ def project_intervals(
     True
     """
     words = list(dict.fromkeys(query_list(space, words)))
-    vectors, tables = resolve(space, axes, plain_words(words)), []
+    vectors = resolve(space, axes, plain_words(words))
+    tables = []
     rows = [space.vocabulary.find(word) if isinstance(word, str) else None for word in words]
     peers = Peers(space.log_frequency, len(space))
     for vector in vectors:
-        draws, everyone = _Draws(vector, seed), space.cosines(vector)
+        draws = _Draws(vector, seed)
+        everyone = space.cosines(vector)
         estimate, random, *strata = (
             scores_of(space, words, towards).T
             for towards in (draws.whole[None], draws.random, *draws.fewer)
@@ -161,7 +166,8 @@ def angle_intervals(space: Space, axes: Axes, level: float = 0.95, seed: int = 0
     >>> bool(table["low"].iloc[0] > 0)
     True
     """
-    vectors, tables = resolve(space, axes), {}
+    vectors = resolve(space, axes)
+    tables = {}
     if len(vectors) < 2:
         raise ValueError("An angle needs two axes.")
     for a, b in itertools.combinations([_Draws(vector, seed) for vector in vectors], 2):
@@ -179,13 +185,14 @@ def angle_intervals(space: Space, axes: Axes, level: float = 0.95, seed: int = 0
 
 def _corrected(a: Anchoring, b: Anchoring, level: float) -> pd.DataFrame:
     """The mean offsets' product over the root of the two PairDirs."""
-    n, estimate, se = min(len(a.pairs), len(b.pairs)), np.nan, np.array(np.nan)
+    n = min(len(a.pairs), len(b.pairs))
+    estimate = np.nan
+    se = np.array(np.nan)
     if n >= 3:
-        first, second = _noise_free(a), _noise_free(b)
-        estimate, se = (
-            first[0] @ second[0],
-            jackknife_error([first[1:] @ second[0], second[1:] @ first[0]]),
-        )
+        first = _noise_free(a)
+        second = _noise_free(b)
+        estimate = first[0] @ second[0]
+        se = jackknife_error([first[1:] @ second[0], second[1:] @ first[0]])
     return interval_table(estimate, se, n, "anchors", level=level, within=COSINES)
 
 
@@ -236,7 +243,8 @@ def anchor_intervals(
         vector.name: Axis(_ample(vector)).named(vector.name) for vector in resolve(space, axes)
     }
     probability(level)
-    whole, strata = as_numbers(analysis(dict(built))), []
+    whole = as_numbers(analysis(dict(built)))
+    strata = []
     for name, axis in built.items():
         for kind in _left_out(axis.anchoring):
             fewer = (built | {name: Axis(one).named(name)} for one in kind)

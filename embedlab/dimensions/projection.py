@@ -114,7 +114,8 @@ def angles(space: Space, axes: Axes) -> pd.DataFrame:
     (3, 3)
     """
     vectors = resolve(space, axes)
-    rows, names = directions(vectors), [vector.name for vector in vectors]
+    rows = directions(vectors)
+    names = [vector.name for vector in vectors]
     table = pd.DataFrame(np.clip(rows @ rows.T, -1, 1), pd.Index(names, name="axis"), names)
     return remember(table, "angles", [space], vectors)
 
@@ -209,7 +210,8 @@ def suggest_anchors(space: Space, anchors: AxisLike, n: int = 10) -> pd.DataFram
     (5, 2)
     """
     vector = resolve_one(space, anchors)
-    poles, along = anchored(vector).used(), space.cosines(vector)
+    poles = anchored(vector).used()
+    along = space.cosines(vector)
     own = space.vocabulary.split(vector.words)[0]
     table = {}
     for pole, sign, words in (("positive", 1, poles.positive), ("negative", -1, poles.negative)):

@@ -79,7 +79,8 @@ def random_axes(space: Space, like: AxisLike, n: int = RANDOM_DRAWS, seed: int =
     >>> len(el.random_axes(el.load("starter"), like="gender", n=3))
     3
     """
-    model, generator = anchored(resolve_one(space, like)), np.random.default_rng(seed)
+    model = anchored(resolve_one(space, like))
+    generator = np.random.default_rng(seed)
     drawn = []
     for number in range(whole_number(n, "n")):
         rows = model.random(generator, len(space))
@@ -109,15 +110,18 @@ class Check:
 
     def __init__(self, built: Axis, seed: int = 0) -> None:
         self.axis = built
-        self._anchoring, self._space = built.anchoring.refittable(), built.anchoring.space
-        self._generator, self._draws = np.random.default_rng(seed), list[tuple]()
+        self._anchoring = built.anchoring.refittable()
+        self._space = built.anchoring.space
+        self._generator = np.random.default_rng(seed)
+        self._draws = list[tuple]()
         self._sample = self._generator.integers(len(self._space), size=RANDOM_DRAWS)
         remember(self, "check", [self._space], [built], seed=seed)
 
     @cached_property
     def lost(self) -> pd.DataFrame:
         """For each pole, how many of its words were used and which were dropped."""
-        table, dropped = {}, set(self.axis.dropped)
+        table = {}
+        dropped = set(self.axis.dropped)
         for pole in ("positive", "negative"):
             words = dict.fromkeys(getattr(self._anchoring.anchors, pole))
             gone = [word for word in words if word in dropped]
@@ -139,7 +143,8 @@ class Check:
     @cached_property
     def accuracy(self) -> pd.DataFrame:
         """The share of words that fall on their own side, and how many words were tried."""
-        rows, fit = self._anchoring.rows, (np.asarray(self.axis), self.axis.threshold)
+        rows = self._anchoring.rows
+        fit = (np.asarray(self.axis), self.axis.threshold)
         tried = {"training": self._sides(rows, *fit), "cross-validated": self._cross_validate(rows)}
         if test := self._anchoring.anchors.test:
             listed = self._anchoring.anchors.positive + self._anchoring.anchors.negative
@@ -174,7 +179,8 @@ class Check:
     def influence(self) -> pd.DataFrame:
         """Each anchor, worst first: by how many degrees the axis `turn`s without it, and its `fit`,
         the cosine with which it points along the axis of the others. Below zero, it points back."""
-        rows, table = self._anchoring.rows, {}
+        rows = self._anchoring.rows
+        table = {}
         for position, name in enumerate(self._anchoring.names()):
             rest = np.delete(rows, position, axis=0)
             if (rest != ABSENT).any(axis=0).all():
@@ -189,7 +195,8 @@ class Check:
     @cached_property
     def agreement(self) -> pd.DataFrame:
         """Cosines between the axes that the methods give."""
-        anchors, fits = self._anchoring.anchors, {}
+        anchors = self._anchoring.anchors
+        fits = {}
         for method in dict.fromkeys([*METHODS, self.axis.method]):
             if anchors.paired or method not in PAIRED_METHODS:
                 with contextlib.suppress(MissingWordsError):

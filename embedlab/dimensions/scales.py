@@ -55,7 +55,8 @@ def learn_scale(space: Space, ratings: pd.Series, n_words: int = 40, seed: int =
             f"A scale needs {FEWEST_RATINGS} rated words that the model has, and there are only {len(rated)}."
         )
     shuffled = rated.iloc[np.random.default_rng(seed).permutation(len(rated))]
-    test, train = shuffled.iloc[: len(rated) // 2], shuffled.iloc[len(rated) // 2 :]
+    test = shuffled.iloc[: len(rated) // 2]
+    train = shuffled.iloc[len(rated) // 2 :]
     if min(train.nunique(), test.nunique()) < 2:
         raise ValueError(
             "The ratings are all the same, or nearly all, so there is nothing to learn."
@@ -93,8 +94,10 @@ def _search(space: Space, train: pd.Series, test: pd.Series, steps: int) -> list
     """
     words = space.units(train.index)
     words -= words.mean(axis=0)
-    covariance, with_ratings = words.T @ words, words.T @ (train - train.mean()).to_numpy()
-    matrix, lengths = space.vectors, space.lengths.astype(float)
+    covariance = words.T @ words
+    with_ratings = words.T @ (train - train.mean()).to_numpy()
+    matrix = space.vectors
+    lengths = space.lengths.astype(float)
 
     def along(vector: np.ndarray) -> np.ndarray:
         return matrix @ vector.astype(matrix.dtype) / lengths
@@ -103,11 +106,15 @@ def _search(space: Space, train: pd.Series, test: pd.Series, steps: int) -> list
     own = np.concatenate(
         [np.einsum("ij,ij->i", matrix[b] @ narrow, matrix[b]) for b in blocks(len(space))]
     )
-    own, gain = own / lengths**2, along(with_ratings)
+    own = own / lengths**2
+    gain = along(with_ratings)
 
-    barred, total, chosen = list(test.index), np.zeros(matrix.shape[1]), list[int]()
+    barred = list(test.index)
+    total = np.zeros(matrix.shape[1])
+    chosen = list[int]()
     for step in range(steps):
-        sign, pull = (1 if step % 2 else -1), covariance @ total
+        sign = 1 if step % 2 else -1
+        pull = covariance @ total
         variance = total @ pull + 2 * sign * along(pull) + own
         # A near copy of the last word would cancel it, and leave only rounding to correlate.
         merit = (total @ with_ratings + sign * gain) / np.sqrt(
@@ -152,9 +159,12 @@ class Scale:
         name: str,
         dropped: list[str],
     ) -> None:
-        self._space, self._halves, self.dropped = space, (train, test), dropped
+        self._space = space
+        self._halves = (train, test)
+        self.dropped = dropped
         self.train, self.test = (half.set_axis(space.index(half.index)) for half in (train, test))
-        signs, words = np.resize([-1, 1], len(rows)), list(space.index(rows))
+        signs = np.resize([-1, 1], len(rows))
+        words = list(space.index(rows))
         running = np.cumsum(space.units(rows) * signs[:, None], axis=0)
         curves = [
             pd.DataFrame(space.units(h.index) @ running.T, h.index).corrwith(h).to_numpy()

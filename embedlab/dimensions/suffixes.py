@@ -54,7 +54,8 @@ def stems(word: str, suffix: str) -> list[str]:
     >>> stems("happiness", "ness"), stems("purity", "ity")
     (['happy', 'happi'], ['pure', 'pur'])
     """
-    stem, found = word.removesuffix(suffix), []
+    stem = word.removesuffix(suffix)
+    found = []
     if stem.endswith("i"):
         found.append(stem[:-1] + "y")
     if suffix[0] in "aeiouy":
@@ -97,7 +98,8 @@ def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness", seed: int = 
         raise ValueError("The suffix is empty.")
     vector = resolve_one(space, axis)
     rows = {word: row for row, word in enumerate(space)}
-    ending, pairs = np.array([word.endswith(suffix) for word in space]), []
+    ending = np.array([word.endswith(suffix) for word in space])
+    pairs = []
     for word in space.index(np.flatnonzero(ending)):
         stem = next((form for form in stems(word, suffix) if form in rows), None)
         if stem and stem not in vector.words and word not in vector.words:

@@ -35,7 +35,9 @@ class Explorer(widgets.VBox):
     def __init__(self, chart: alt.TopLevelMixin) -> None:
         super().__init__()
         self.chart = LiveChart(chart)
-        self.message, self.panel, self._listing = widgets.HTML(), widgets.HTML(), widgets.HTML()
+        self.message = widgets.HTML()
+        self.panel = widgets.HTML()
+        self._listing = widgets.HTML()
         self._view: View | None = None
         self._paused = False
 
@@ -69,7 +71,8 @@ class Explorer(widgets.VBox):
     @contextmanager
     def paused(self) -> Iterator[None]:
         """Internal. Change several controls without a redraw for each."""
-        before, self._paused = self._paused, True
+        before = self._paused
+        self._paused = True
         try:
             yield
         finally:

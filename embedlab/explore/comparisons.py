@@ -57,9 +57,12 @@ class CompareExplorer(Explorer):
 
     def compute(self) -> View:
         """Internal."""
-        pair, name, k = self._pair, self.measure.value, self.k.value
+        pair = self._pair
+        name = self.measure.value
+        k = self.k.value
         word = self.word.typed(InAny(pair.spaces))
-        result, position = pair.neighbours(word, k), pair.position(word)
+        result = pair.neighbours(word, k)
+        position = pair.position(word)
         marks = {"kept": "", "lost": " (lost)", "gained": " (gained)"}
         sides = {}
         for side, called in zip("ab", pair.names, strict=True):
@@ -80,14 +83,17 @@ class CompareExplorer(Explorer):
         return "words" if self._pair.log_frequency is None else "words of like frequency"
 
     def _map_tables(self, position: int, name: str) -> dict[str, pd.DataFrame]:
-        pair, peers = self._pair, self._pair.peers.of(position)
+        pair = self._pair
+        peers = self._pair.peers.of(position)
         others = np.setdiff1d(
             np.arange(0, len(pair), 1 + len(pair) // BACKGROUND), [position, *peers]
         )
         shown = np.concatenate([others, peers, [position]])
-        frequency, across = pair.log_frequency, Ruler("Log frequency", "rare", "common")
+        frequency = pair.log_frequency
+        across = Ruler("Log frequency", "rare", "common")
         if frequency is None:
-            frequency, across = np.arange(len(pair)), Ruler("Place in the vocabulary")
+            frequency = np.arange(len(pair))
+            across = Ruler("Place in the vocabulary")
         kinds = ["a sample of all words", self._yardstick, "your word"]
         groups = np.repeat(kinds, [len(others), len(peers), 1])
         points = pd.DataFrame(

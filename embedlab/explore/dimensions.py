@@ -62,13 +62,15 @@ class AxesExplorer(Explorer):
     """
 
     def __init__(self, space: Space, words: Iterable[str], axes: Axes) -> None:
-        given, self._space = definitions(axes), as_space(space)
+        given = definitions(axes)
+        self._space = as_space(space)
         if len(given) not in (1, 2):
             raise ValueError(f"The explorer takes one or two axes, not {len(given)}.")
         scales = "both" if len(given) == 2 else "across"
         chart = word_map(named_tables(TABLES), " ", scales=scales, size=CHART, legend_columns=2)
         super().__init__(layered(*zero_lines()[: len(given)], chart))
-        self.verdicts, self._idle = widgets.HTML(), Idle()
+        self.verdicts = widgets.HTML()
+        self._idle = Idle()
         self._verdicts = WeakKeyDictionary[Check, list[str]]()
 
         methods = {method for _, method in given.values()}
@@ -108,7 +110,8 @@ class AxesExplorer(Explorer):
 
     def compute(self) -> View:
         """Internal."""
-        space, words = self._space, self.words.typed(self._space)
+        space = self._space
+        words = self.words.typed(self._space)
         method = None if self.method.value == DEFAULT else self.method.value
         whole, ticked = zip(*(editor.reports(method) for editor in self.editors), strict=True)
         axes = [editor.named(own.axis) for editor, own in zip(self.editors, ticked, strict=True)]
@@ -120,7 +123,8 @@ class AxesExplorer(Explorer):
         self.words.advise(words, space)
         if whole != ticked:
             before = project(space, result.dropna().index, [own.axis for own in whole])
-        tables, name = _tables(result, before), variable(space, "space")
+        tables = _tables(result, before)
+        name = variable(space, "space")
 
         self._reports = dict(zip(result, ticked, strict=True))
         built = "".join(

@@ -23,7 +23,9 @@ class AxisEditor(widgets.VBox):
     anchors that are left out."""
 
     def __init__(self, space: Space, anchors: Anchors, method: str | None) -> None:
-        self._space, self._given, self._method = space, anchors, method
+        self._space = space
+        self._given = anchors
+        self._method = method
         self._reports: dict[str, Check] = {}
         self.name = widgets.Text(
             placeholder=anchors.name, continuous_update=False, **labelled("Name", 160)
@@ -44,10 +46,8 @@ class AxisEditor(widgets.VBox):
         return axis.named(self.name.value.strip() or axis.name)
 
     def _typed(self) -> Anchors:
-        (high, low), given = (
-            (box.typed(self._space) for box in (self.positive, self.negative)),
-            self._given,
-        )
+        high, low = (box.typed(self._space) for box in (self.positive, self.negative))
+        given = self._given
         if self.paired.value and len(high) != len(low):
             raise ValueError(
                 f"The + pole has {counted(len(high), 'word')} and the − pole has {len(low)}. Give "
@@ -59,7 +59,8 @@ class AxisEditor(widgets.VBox):
         return Anchors(high, low, paired=self.paired.value)
 
     def _ticked(self, typed: Anchors) -> Anchors:
-        high, low = typed.positive, typed.negative
+        high = typed.positive
+        low = typed.negative
         names = [f"{a}/{b}" for a, b in typed.pairs] * 2 if typed.paired else high + low
         self.ticks.items = list(dict.fromkeys(names))
         self.ticks.unticked = [name for name in self.ticks.unticked if name in names]

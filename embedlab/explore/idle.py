@@ -4,7 +4,8 @@ import asyncio
 from collections.abc import Iterator
 
 # Seconds: for the browser to draw, and between steps for the kernel to hear of a new change.
-FIRST_PAUSE, PAUSE = 0.25, 0.002
+FIRST_PAUSE = 0.25
+PAUSE = 0.002
 
 
 class Idle:

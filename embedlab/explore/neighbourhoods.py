@@ -141,22 +141,19 @@ class NeighbourhoodExplorer(Explorer):
                 raise
             word = self._hood.word
             warn_dropped(f"{error} Still showing {word!r}.")
-        hood, x, y, n = (
-            self._fit(word, self.k.value),
-            self.x.value,
-            self.y.value,
-            self.clusters.value,
-        )
+        hood = self._fit(word, self.k.value)
+        x = self.x.value
+        y = self.y.value
+        n = self.clusters.value
         # A sense belongs to the word that it was chosen for.
         sense = self._sense if self._view is None or hood.word == self._hood.word else []
-        (result, panel), (tables, self._poles) = (
-            self._listed(word, tuple(sense)),
-            self._map(hood, x, y),
-        )
+        result, panel = self._listed(word, tuple(sense))
+        tables, self._poles = self._map(hood, x, y)
         points = tables["points"].assign(
             group=self._cluster(hood, n).to_numpy(), chosen=hood.scores.index.isin([word, *sense])
         )
-        self._hood, self._sense = hood, sense
+        self._hood = hood
+        self._sense = sense
 
         space = variable(self._space, "space")
         fitted = f"el.neighbourhood({space}, {word!r}, k={hood.k}, components={self._components})"

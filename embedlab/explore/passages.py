@@ -55,7 +55,8 @@ class UsesExplorer(Explorer):
                 legend_columns=2,
             )
         )
-        self._uses, self._map = uses, uses.map()
+        self._uses = uses
+        self._map = uses.map()
         self._senses = lru_cache(8)(uses.senses)
         self._tables = self._map_tables()
         meta = uses.covariates().drop(columns=SENSE, errors="ignore")
@@ -65,10 +66,8 @@ class UsesExplorer(Explorer):
             for name in meta.select_dtypes("number")
             if meta[name].nunique() > len(PALETTE) and name != "document"
         ]
-        self._ranges, first = (
-            ranges,
-            next((name for name in uses.grouping.names if name in few), SENSE),
-        )
+        self._ranges = ranges
+        first = next((name for name in uses.grouping.names if name in few), SENSE)
         self.colour = widgets.Dropdown(
             options=[SENSE, *few, *ranges], value=first, **labelled("Colour by", 240)
         )
@@ -106,14 +105,21 @@ class UsesExplorer(Explorer):
 
     def compute(self) -> View:
         """Internal."""
-        uses, name, k = self._uses, self.colour.value, self.k.value
-        called, self.k.disabled = variable(uses, "uses"), name != SENSE
+        uses = self._uses
+        name = self.colour.value
+        k = self.k.value
+        called = variable(uses, "uses")
+        self.k.disabled = name != SENSE
         if name == SENSE:
-            colours, source = self._senses(k).labels, f"{called}.senses({k}).labels"
+            colours = self._senses(k).labels
+            source = f"{called}.senses({k}).labels"
         else:
-            colours, source = uses.meta[name], f"{called}.meta[{name!r}]"
-        result, chosen = self._map.assign(colour=colours), sorted(map(int, self.chart.brushed))
-        groups, brushed = self._groups(result["colour"], name), result.index.isin(chosen)
+            colours = uses.meta[name]
+            source = f"{called}.meta[{name!r}]"
+        result = self._map.assign(colour=colours)
+        chosen = sorted(map(int, self.chart.brushed))
+        groups = self._groups(result["colour"], name)
+        brushed = result.index.isin(chosen)
         points = self._tables["points"].assign(group=groups.to_numpy(), chosen=brushed)
 
         expression = f"{called}.map().assign(colour={source})"
@@ -122,7 +128,8 @@ class UsesExplorer(Explorer):
         )
         shown = groups.value_counts().sort_index().rename_axis("").reset_index(name="uses")
         if chosen:
-            result, expression = result.loc[chosen], f"{expression}.loc[{list_literal(chosen)}]"
+            result = result.loc[chosen]
+            expression = f"{expression}.loc[{list_literal(chosen)}]"
             heading = f"{len(chosen):,} uses; .result has them all."
             shown = points.loc[brushed, ["group", "passage"]].rename(columns={"group": ""})
             shown = shown.iloc[:: -(-len(shown) // LISTED)]

@@ -57,7 +57,8 @@ class TimelineExplorer(Explorer):
             raise TypeError('Expected a timeline, such as el.load_timeline("un-debates").')
         chart = word_map(named_tables(TABLES), " ", scales="across", size=CHART, legend_columns=2)
         super().__init__(layered(zero_lines()[0], chart))
-        self._timeline, self._known = timeline, InAny(map(whole, timeline.values()))
+        self._timeline = timeline
+        self._known = InAny(map(whole, timeline.values()))
         self._defined = definitions(axes)
         given = dict(zip(self._defined, (value for _, value in axis_list(axes)), strict=True))
         self._project = remembered(lambda words, name: timeline.project(words, {name: given[name]}))
@@ -75,14 +76,17 @@ class TimelineExplorer(Explorer):
 
     def compute(self) -> View:
         """Internal."""
-        words, name, period = self.words.typed(self._known), self.axis.value, self.period.value
+        words = self.words.typed(self._known)
+        name = self.axis.value
+        period = self.period.value
         if not (known := [word for word in dict.fromkeys(words) if word in self._known]):
             raise ValueError(
                 "No period has any of these words. Check their spelling, or type others."
             )
         table = self._project(tuple(words), name)
         self.words.advise(words, self._known)
-        result, tables = table.loc[[period]], _tables(table, name, period)
+        result = table.loc[[period]]
+        tables = _tables(table, name, period)
         word = self.word.value if self.word.value in known else known[0]
         self.word.options = known
         self.word.value = word

@@ -9,14 +9,16 @@ from embedlab.core.linalg import top
 from embedlab.infer.null import Null
 from embedlab.infer.spread import middle
 
-FEWEST_PEERS, MOST_PEERS = 50, 500
+FEWEST_PEERS = 50
+MOST_PEERS = 500
 
 
 class Peers:
     """Among `size` words. Where their frequency is unknown, the peers are a spread of all."""
 
     def __init__(self, frequency: np.ndarray | None, size: int, most: int = MOST_PEERS) -> None:
-        self._size, self._most = size, most
+        self._size = size
+        self._most = most
         # By rank, so that as many are rarer as commoner.
         self._rank = None if frequency is None else np.argsort(np.argsort(frequency, kind="stable"))
 

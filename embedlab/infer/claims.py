@@ -7,7 +7,9 @@ from embedlab.infer.null import risk
 from embedlab.infer.table import judged, value_column
 from embedlab.infer.verdicts import BAND, CLEAR, ORDINARY, UNCLEAR, chance_band, has_width
 
-HOLDS, WITHIN_CHANCE, FAILS = "holds", "holds, within chance", "does not hold"
+HOLDS = "holds"
+WITHIN_CHANCE = "holds, within chance"
+FAILS = "does not hold"
 
 
 def evidence(table: pd.DataFrame) -> pd.DataFrame:

@@ -43,10 +43,8 @@ def share_intervals(shares: Any, n: Any, over: str = "words", level: float = 0.9
     if ((shares < 0) | (shares > 1)).any():
         raise ValueError("A share lies between 0 and 1. Divide the count by n.")
     size = np.where(n > 0, n, np.nan)
-    se, (low, high) = (
-        np.sqrt(shares * (1 - shares) / size),
-        _wilson(shares, size, t_quantile(np.inf, level)),
-    )
+    se = np.sqrt(shares * (1 - shares) / size)
+    low, high = _wilson(shares, size, t_quantile(np.inf, level))
     table = interval_table(shares, se, n, over, index=index, bounds=(low, high), within=(0, 1))
     return remember(table, "share_intervals", over=over, level=level)
 
@@ -62,7 +60,8 @@ def unit_shares(shares: np.ndarray, rows: int, over: str, level: float) -> pd.Da
 
     The interval is Wilson's, for as many independent cases as would give the same error.
     """
-    n, mean = len(shares), shares.mean(axis=0, dtype=float)
+    n = len(shares)
+    mean = shares.mean(axis=0, dtype=float)
     se = shares.std(axis=0, ddof=1, dtype=float) / np.sqrt(n)
     # Two imagined units, of none and of all, keep a rare kind's error from coming out too small.
     padded = np.vstack([shares, np.zeros_like(mean), np.ones_like(mean)])
@@ -124,7 +123,9 @@ def _cases(values: Any, n: Any) -> tuple[pd.Index, np.ndarray, np.ndarray]:
 
 def mean_test(samples: pd.DataFrame, over: str, chance: Any) -> pd.DataFrame:
     """The t-test that each column's mean is zero, with `t` and Cohen's d as `effect_size`."""
-    mean, se, n = samples.mean(), samples.sem(), samples.count()
+    mean = samples.mean()
+    se = samples.sem()
+    n = samples.count()
     p_value = t_test(mean, se, n - 1)
     table = interval_table(mean, se, n, over, index=samples.columns, chance=chance, p_value=p_value)
     return table.assign(t=mean / se, effect_size=mean / samples.std())

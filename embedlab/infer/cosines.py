@@ -11,12 +11,14 @@ def mean_cosines(means: np.ndarray, towards: np.ndarray) -> np.ndarray:
     Noise lengthens a mean of few, which shrinks its cosines. So its squared length comes only from
     products of different units, whose noise cancels.
     """
-    total, own = means.sum(axis=0, dtype=float), np.einsum("ij,ij->i", means, means)
+    total = means.sum(axis=0, dtype=float)
+    own = np.einsum("ij,ij->i", means, means)
     return _cosines(towards @ total, total @ total - own.sum(dtype=float), len(means))
 
 
 def mean_cosine_errors(means: np.ndarray, towards: np.ndarray) -> np.ndarray:
-    total, own = means.sum(axis=0, dtype=float), np.einsum("ij,ij->i", means, means).astype(float)
+    total = means.sum(axis=0, dtype=float)
+    own = np.einsum("ij,ij->i", means, means).astype(float)
     products = (means @ np.vstack([total, towards]).T.astype(means.dtype)).astype(float)
     crossed = total @ total - 2 * products[:, 0] + 2 * own - own.sum()
     return jackknife_error(

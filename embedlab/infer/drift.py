@@ -12,7 +12,8 @@ import pandas as pd
 
 MOST_STRETCHES = 16
 # Fewer dates in a stretch leave too little to compare, and fewer units too few ways to flip.
-DATES_IN_A_STRETCH, AMPLE_UNITS = 3, 10
+DATES_IN_A_STRETCH = 3
+AMPLE_UNITS = 10
 
 
 def is_time(values: pd.Series, times: np.ndarray) -> bool:

@@ -42,9 +42,11 @@ def reach_of_chance(values: Any, level: float = 0.95) -> Any:
 
 def subsampling_bounds(values: pd.DataFrame, shares: np.ndarray, level: float) -> tuple[Any, Any]:
     """Kozlowski et al.'s interval, from a column for each part, with this share of the corpus."""
-    mean, parts = values.mean(axis=1), values.count(axis=1).to_numpy()
+    mean = values.mean(axis=1)
+    parts = values.count(axis=1).to_numpy()
     ordered = np.sort((values.sub(mean, axis=0) * np.sqrt(shares)).to_numpy(), axis=1)
-    skip, rows = np.floor((1 - level) / 2 * parts + 1e-9).astype(int), np.arange(len(values))
+    skip = np.floor((1 - level) / 2 * parts + 1e-9).astype(int)
+    rows = np.arange(len(values))
     return mean - ordered[rows, parts - 1 - skip], mean - ordered[rows, skip]
 
 

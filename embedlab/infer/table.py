@@ -39,7 +39,8 @@ def interval_table(
     placebo. The table shows the larger of the two.
     """
     probability(level)
-    estimate, se = np.atleast_1d(np.asarray(estimate, dtype=float)), np.asarray(se, dtype=float)
+    estimate = np.atleast_1d(np.asarray(estimate, dtype=float))
+    se = np.asarray(se, dtype=float)
     if bounds is None:
         freedom = np.asarray(n) - 1 if freedom is None else freedom
         reach = t_quantile(freedom, level) * se

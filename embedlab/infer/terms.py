@@ -44,8 +44,12 @@ class Tests:
         level: float,
         generator: np.random.Generator,
     ) -> None:
-        self._design, self._units, self._outcomes, self._times = design, units, outcomes, times
-        self._level, self._generator = level, generator
+        self._design = design
+        self._units = units
+        self._outcomes = outcomes
+        self._times = times
+        self._level = level
+        self._generator = generator
         self._plain = Regression(design, outcomes.values, units, outcomes.rows)
         self._placebo = None if backgrounds is None else self._plain.beside(*backgrounds)
 
@@ -74,7 +78,8 @@ class Tests:
     def effects(self, term: Term, flips: bool) -> pd.DataFrame:
         """One column's signed effect on each outcome. Without `flips`, the tests are t-tests."""
         (column,) = term.columns
-        estimate, se = self._plain.coefficients[column], self._plain.errors(column)
+        estimate = self._plain.coefficients[column]
+        se = self._plain.errors(column)
 
         def tests(fit: Regression, column: int) -> np.ndarray:
             """The p-values, and by how many errors an effect must lie from zero to pass."""

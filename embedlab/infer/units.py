@@ -25,7 +25,8 @@ def averaging(codes: np.ndarray, outcomes: np.ndarray, rows: np.ndarray | None =
     """A sparse matrix that averages those `rows` of `outcomes` that share a code, from 0 up."""
     from scipy.sparse import csr_array
 
-    sizes, rows = np.bincount(codes), np.arange(len(codes)) if rows is None else rows
+    sizes = np.bincount(codes)
+    rows = np.arange(len(codes)) if rows is None else rows
     # In the outcomes' own type, or SciPy would copy them.
     shares = (1 / sizes[codes]).astype(np.result_type(outcomes, np.float32))
     return csr_array((shares, (codes, rows)), (len(sizes), len(outcomes)))
@@ -92,7 +93,8 @@ class Regression:
 
     def _fit(self, summands: list[tuple[Any, np.ndarray]]) -> None:
         """The cells' outcomes are a sum of averages, which is kept only if it is small."""
-        self._summands, self._width = summands, summands[0][1].shape[1]
+        self._summands = summands
+        self._width = summands[0][1].shape[1]
         small = len(self._x) * self._width <= 4 * BLOCK_NUMBERS
         self._y = self._averaged(None) if small else None
         self._fitted: Any = sum(self._basis[cells].T @ y for cells, _, y in self._blocks())
@@ -100,7 +102,8 @@ class Regression:
 
     def beside(self, outcomes: np.ndarray, rows: np.ndarray | None) -> tuple["Regression", ...]:
         """The same regression of other outcomes, and that of our own less those."""
-        other, difference = copy.copy(self), copy.copy(self)
+        other = copy.copy(self)
+        difference = copy.copy(self)
         means, _ = summand = self._summand(outcomes, rows)
         other._fit([summand])
         difference._fit([*self._summands, (-means, outcomes)])
@@ -123,7 +126,8 @@ class Regression:
         for cells in self._alike_units():
             own = self._basis[cells]
             if cells.shape[1] == 1:
-                left, singular = np.ones((len(own), 1, 1)), np.linalg.norm(own, axis=2)
+                left = np.ones((len(own), 1, 1))
+                singular = np.linalg.norm(own, axis=2)
             else:
                 left, singular, _ = np.linalg.svd(own, full_matrices=False)
             # Where a unit alone decides the fit, it leaves no residual to scale.
@@ -168,8 +172,13 @@ class Regression:
         return float((self.coefficients[list(term)] ** 2).sum() - noise)
 
     def size(self, term: Sequence[int]) -> Size:
-        b, noise, fourth, along = self.coefficients[list(term)].ravel(), 0.0, 0.0, 0.0
-        few, kept, gram = self.units <= len(b), [], np.zeros(())
+        b = self.coefficients[list(term)].ravel()
+        noise = 0.0
+        fourth = 0.0
+        along = 0.0
+        few = self.units <= len(b)
+        kept = []
+        gram = np.zeros(())
         for parts in self._parts(term):
             own = (parts**2).sum(axis=1)
             noise += own.sum()
@@ -225,7 +234,9 @@ class Regression:
         # Among many units single precision is ample, and twice as fast.
         kind: Any = np.float64 if few else np.float32
         sums: Any = 0
-        kept, total, done = [], 0.0, 0
+        kept = []
+        total = 0.0
+        done = 0
         for cells, starts, y in self._blocks():
             rest = y[:, outcomes] - self._basis[cells] @ restricted
             own = _unit_sums(self._corrected_hat[cells][:, term], rest, starts)
@@ -262,7 +273,8 @@ def _unit_sums(weights: np.ndarray, values: np.ndarray, starts: np.ndarray) -> n
     """For each unit and each column of `weights`, the weighted sum of its cells' values."""
     from scipy.sparse import csc_array
 
-    (cells, columns), units = weights.shape, len(starts) - 1
+    cells, columns = weights.shape
+    units = len(starts) - 1
     if cells == units:
         return weights[:, :, None] * values[:, None, :]
     rows = np.repeat(np.arange(units), np.diff(starts))[:, None] * columns + np.arange(columns)

@@ -40,7 +40,10 @@ class Ensemble:
 
     def __init__(self, scheme: str, shares: ArrayLike, seed: int, unit: str | None) -> None:
         """`shares` says what share of the corpus's units each run holds."""
-        self.scheme, self._shares, self._seed, self._unit = scheme, np.array(shares), seed, unit
+        self.scheme = scheme
+        self._shares = np.array(shares)
+        self._seed = seed
+        self._unit = unit
 
     @cached_property
     def space(self) -> Space:
@@ -115,7 +118,8 @@ class Ensemble:
         result = analysis(self.space)
         full = as_numbers(result)
         values = repeated(analysis, self, full.index)
-        runs, bounds = values.count(axis=1), None
+        runs = values.count(axis=1)
+        bounds = None
         if interval == "percentile":
             bounds = middle(fairly_sampled(values), level)
         elif interval == "kozlowski":

@@ -38,7 +38,8 @@ def train_all(
     import loky
 
     waiting = {folder: job for folder, job in jobs.items() if not store.is_sound(folder)}
-    storage, workers = next(iter(jobs.values()))[0].storage, min(loky.cpu_count(), len(waiting))
+    storage = next(iter(jobs.values()))[0].storage
+    workers = min(loky.cpu_count(), len(waiting))
     with progress("Training", "models", total=len(jobs)) as bar, ExitStack() as stack:
         bar.update(len(jobs) - len(waiting))
         tokens = storage.folder

@@ -16,7 +16,8 @@ from embedlab.learn.settings import PIECE
 # The output rows of one step: a target and five negatives. More negatives take more steps.
 GROUP = 6
 # The sigmoid is looked up, between minus and plus REACH.
-REACH, STEPS = 6, 1024
+REACH = 6
+STEPS = 1024
 SIGMOID = (1 / (1 + np.exp(-np.linspace(-REACH, REACH, STEPS + 1)))).astype(np.float32)
 SIGMOID[[0, -1]] = 0, 1
 
@@ -58,15 +59,14 @@ def step(
 
     The first of them has this `label`, and the others are negatives.
     """
-    a, b, c, d, e, f = (
-        rows[first],
-        rows[first + 1],
-        rows[first + 2],
-        rows[first + 3],
-        rows[first + 4],
-        rows[first + 5],
-    )
-    zero, none = spread(np.float32(0)), np.float32(0)
+    a = rows[first]
+    b = rows[first + 1]
+    c = rows[first + 2]
+    d = rows[first + 3]
+    e = rows[first + 4]
+    f = rows[first + 5]
+    zero = spread(np.float32(0))
+    none = np.float32(0)
 
     # Each context word's six scores, and from them its six errors.
     for n in range(count):
@@ -80,31 +80,38 @@ def step(
             sd = add_product(sd, own, load(outputs, d + at))
             se = add_product(se, own, load(outputs, e + at))
             sf = add_product(sf, own, load(outputs, f + at))
-        errors[n, 0], errors[n, 1] = _error(summed(sa), label, rate), _error(summed(sb), none, rate)
-        errors[n, 2], errors[n, 3] = _error(summed(sc), none, rate), _error(summed(sd), none, rate)
-        errors[n, 4], errors[n, 5] = _error(summed(se), none, rate), _error(summed(sf), none, rate)
+        errors[n, 0] = _error(summed(sa), label, rate)
+        errors[n, 1] = _error(summed(sb), none, rate)
+        errors[n, 2] = _error(summed(sc), none, rate)
+        errors[n, 3] = _error(summed(sd), none, rate)
+        errors[n, 4] = _error(summed(se), none, rate)
+        errors[n, 5] = _error(summed(sf), none, rate)
 
     # Each side moves along the other, by those errors.
     one = spread(np.float32(1))
     for at in range(0, width, LANES):
-        oa, ob, oc = load(outputs, a + at), load(outputs, b + at), load(outputs, c + at)
-        od, oe, of = load(outputs, d + at), load(outputs, e + at), load(outputs, f + at)
+        oa = load(outputs, a + at)
+        ob = load(outputs, b + at)
+        oc = load(outputs, c + at)
+        od = load(outputs, d + at)
+        oe = load(outputs, e + at)
+        of = load(outputs, f + at)
         sa = sb = sc = sd = se = sf = zero
         for n in range(count):
             place = contexts[n] + at
             own = load(inputs, place)
-            ea, eb, ec = spread(errors[n, 0]), spread(errors[n, 1]), spread(errors[n, 2])
-            ed, ee, ef = spread(errors[n, 3]), spread(errors[n, 4]), spread(errors[n, 5])
-            sa, sb, sc = (
-                add_product(sa, ea, own),
-                add_product(sb, eb, own),
-                add_product(sc, ec, own),
-            )
-            sd, se, sf = (
-                add_product(sd, ed, own),
-                add_product(se, ee, own),
-                add_product(sf, ef, own),
-            )
+            ea = spread(errors[n, 0])
+            eb = spread(errors[n, 1])
+            ec = spread(errors[n, 2])
+            ed = spread(errors[n, 3])
+            ee = spread(errors[n, 4])
+            ef = spread(errors[n, 5])
+            sa = add_product(sa, ea, own)
+            sb = add_product(sb, eb, own)
+            sc = add_product(sc, ec, own)
+            sd = add_product(sd, ed, own)
+            se = add_product(se, ee, own)
+            sf = add_product(sf, ef, own)
             own = add_product(add_product(add_product(own, ea, oa), eb, ob), ec, oc)
             store(inputs, place, add_product(add_product(add_product(own, ed, od), ee, oe), ef, of))
         # Loaded again, since two of the six may be one row.
@@ -132,7 +139,8 @@ def alias_table(weights: np.ndarray) -> np.ndarray:
     small = [word for word, share in enumerate(shares) if share < 1]
     large = [word for word, share in enumerate(shares) if share >= 1]
     while small and large:
-        light, heavy = small.pop(), large[-1]
+        light = small.pop()
+        heavy = large[-1]
         table[light] = int(shares[light] * 2**32), heavy
         shares[heavy] -= 1 - shares[light]
         if shares[heavy] < 1:
@@ -174,8 +182,10 @@ def train_pieces(
 
     `positions` has each token's row, or -1, and `keep` its chance of being kept, in 32 bits.
     """
-    words, contexts = np.empty(PIECE, np.int64), np.empty(2 * window, np.int64)
-    errors, spare = np.empty((2 * window, GROUP), np.float32), len(table) * width
+    words = np.empty(PIECE, np.int64)
+    contexts = np.empty(2 * window, np.int64)
+    errors = np.empty((2 * window, GROUP), np.float32)
+    spare = len(table) * width
     rows, following = np.empty((2, (negatives + GROUP) // GROUP * GROUP), np.int64)
     for piece in range(len(pieces)):
         size = 0
@@ -197,7 +207,8 @@ def train_pieces(
                 for row in following:
                     prefetch(outputs, row + at)
 
-            reach, count = 1 + (_random(state) * window >> 32), 0
+            reach = 1 + (_random(state) * window >> 32)
+            count = 0
             for other in range(max(0, position - reach), min(size, position + reach + 1)):
                 if other != position:
                     contexts[count] = words[other] * width

@@ -90,7 +90,8 @@ def add_product(_: Any, total: Any, a: Any, b: Any) -> Any:
 @intrinsic
 def summed(_: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        name, start = f"llvm.vector.reduce.fadd.v{LANES}f32", ir.FloatType()(-0.0)
+        name = f"llvm.vector.reduce.fadd.v{LANES}f32"
+        start = ir.FloatType()(-0.0)
         return _call(builder, name, ir.FloatType(), [start, arguments[0]], fastmath=("reassoc",))
 
     return types.float32(_lanes), emit

@@ -100,7 +100,8 @@ def count_pairs(pairs: Iterable[tuple[np.ndarray, np.ndarray, Any]], size: int) 
     from scipy.sparse import coo_array, csr_array
 
     # Merging only sums of like size keeps the time near linear in the tokens.
-    sums, room = [csr_array((size, size))], psutil.virtual_memory().available
+    sums = [csr_array((size, size))]
+    room = psutil.virtual_memory().available
     for rows, columns, weights in pairs:
         both = (rows >= 0) & (columns >= 0)
         values = np.broadcast_to(weights, both.shape)[both].astype(float)
@@ -131,7 +132,8 @@ def reduce(following: Any, recipe: PPMI) -> np.ndarray:
     with one_thread():
         left, sizes = _leading(matrix.tocsr(), recipe)
     order = np.argsort(-sizes, kind="stable")[: recipe.dimensions]
-    left, sizes = left[:, order], sizes[order]
+    left = left[:, order]
+    sizes = sizes[order]
     signs = np.where(np.einsum("ij,ij,ij->j", left, left, left) < 0, -1, 1)
     weights = np.where(sizes > NEGLIGIBLE * sizes[0], sizes**recipe.power, 0)
     vectors = (left * signs * weights).astype(np.float32)

@@ -55,7 +55,8 @@ def analogy_test(space: Space) -> pd.DataFrame:
         else:
             questions.append([word.upper() for word in words])
 
-    rows, table = _rows_by_capitals(space), {}
+    rows = _rows_by_capitals(space)
+    table = {}
     for name, questions in sections.items():
         asked = [words for words in questions if all(word in rows for word in words)]
         table[name] = (_count_correct(space, asked, rows), len(asked), len(questions))
@@ -102,7 +103,8 @@ def similarity_test(space: Space) -> pd.DataFrame:
     >>> list(el.similarity_test(el.load("starter")).index)
     ['WordSim-353', 'SimLex-999']
     """
-    rows, table = _rows_by_capitals(space), {}
+    rows = _rows_by_capitals(space)
+    table = {}
     for name, file in (("WordSim-353", "wordsim353.tsv"), ("SimLex-999", "simlex999.txt")):
         pairs = [(a.upper(), b.upper(), float(rating)) for a, b, rating in _gensim_lines(file)]
         known = [

@@ -77,12 +77,14 @@ def resample(
     >>> len(el.resample(corpus, el.PPMI(dimensions=20), n=2))
     2
     """
-    corpus, recipe = as_corpus(corpus), as_recipe(recipe)
+    corpus = as_corpus(corpus)
+    recipe = as_recipe(recipe)
     if scheme not in SCHEMES:
         raise ValueError(f"There is no scheme {scheme!r}. Choose from {quoted(SCHEMES)}.")
     if whole_number(n, "n", least=2) > MOST_RUNS:
         raise ValueError(f"n can be at most {MOST_RUNS:,}, not {n:,}.")
-    units, seed = corpus.units(unit), whole_number(seed, "seed", least=0)
+    units = corpus.units(unit)
+    seed = whole_number(seed, "seed", least=0)
     draws = _draws(units, scheme, n, seed)
     if scheme == "partition":
         _refuse_small_parts(corpus, recipe, draws)
@@ -144,10 +146,10 @@ def load_runs(folder: str | PathLike) -> Ensemble:
     path = existing_file(folder).resolve()
     if not (path / PLAN).is_file():
         raise ValueError(f"{path} holds no runs: it has no {PLAN}.")
-    plan, stores = (
-        read_mark(path / PLAN, FORMAT),
-        [own for own in sorted(path.glob("run-*"), key=lambda p: int(p.name[4:])) if is_sound(own)],
-    )
+    plan = read_mark(path / PLAN, FORMAT)
+    stores = [
+        own for own in sorted(path.glob("run-*"), key=lambda p: int(p.name[4:])) if is_sound(own)
+    ]
     if not is_sound(path / "whole") or len(stores) < (plan["n"] or 2):
         raise ValueError(
             f"The runs in {path} are unfinished or damaged. Call el.resample again to resume them."
@@ -155,7 +157,8 @@ def load_runs(folder: str | PathLike) -> Ensemble:
     whole, *sizes = (
         read_manifest(own)["info"]["corpus"]["documents"] for own in [path / "whole", *stores]
     )
-    shares, unit = np.array(sizes) / whole, None
+    shares = np.array(sizes) / whole
+    unit = None
     if plan["unit"] != _checksum_of(np.arange(whole)):
         unit = plan.get("unit's name", "groups of documents")
         shares[:] = _share_of_units(plan)
@@ -179,10 +182,8 @@ def _checksum_of(units: np.ndarray) -> str:
 
 def _draws(units: np.ndarray, scheme: str, n: int, seed: int) -> list[np.ndarray]:
     """The positions of each run's documents."""
-    size, least = (
-        int(units.max(initial=-1)) + 1,
-        max(FEWEST_UNITS, n if scheme == "partition" else 0),
-    )
+    size = int(units.max(initial=-1)) + 1
+    least = max(FEWEST_UNITS, n if scheme == "partition" else 0)
     if size < least:
         raise ValueError(
             f"Resampling needs at least {least} documents or groups of them, and there are {size}. "

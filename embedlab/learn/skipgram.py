@@ -14,7 +14,10 @@ from embedlab.text.sequence import TokenSequence
 
 # As in word2vec: the falling learning rate, the share of text above which a word is thinned out,
 # and the power of its count by which it is drawn as a negative.
-FIRST_RATE, LAST_RATE, COMMON, POWER = 0.025, 0.0001, 1e-3, 0.75
+FIRST_RATE = 0.025
+LAST_RATE = 0.0001
+COMMON = 1e-3
+POWER = 0.75
 # Python gets its turn, to show progress or to be interrupted, after about this many multiplications.
 WORK_AT_A_TIME = 1e9
 
@@ -60,15 +63,15 @@ class SkipGram(Recipe):
         """Internal."""
         from embedlab.learn import kernel
 
-        generator, width = (
-            np.random.default_rng(self.seed),
-            -(-self.dimensions // kernel.LANES) * kernel.LANES,
-        )
-        inputs, outputs = _aligned(len(kept) * width), _aligned((len(kept) + 1) * width)
+        generator = np.random.default_rng(self.seed)
+        width = -(-self.dimensions // kernel.LANES) * kernel.LANES
+        inputs = _aligned(len(kept) * width)
+        outputs = _aligned((len(kept) + 1) * width)
         vectors = inputs.reshape(-1, width)[:, : self.dimensions]
         vectors[:] = (2 * generator.random(vectors.shape, np.float32) - 1) / self.dimensions
         start = vectors[:, :2].copy()
-        common, keep = COMMON * counts[kept].sum() / counts[kept], np.zeros(len(counts), np.int64)
+        common = COMMON * counts[kept].sum() / counts[kept]
+        keep = np.zeros(len(counts), np.int64)
         keep[kept] = np.minimum(np.sqrt(common) + common, 1) * 2**32
         drawing = (
             renumbering(kept, len(counts)),
@@ -79,12 +82,11 @@ class SkipGram(Recipe):
         )
         state = generator.integers(2**63, size=1, dtype=np.uint64)
 
-        stretches, tokens = corpus.stretches(PIECE), corpus.storage.mapped()
+        stretches = corpus.stretches(PIECE)
+        tokens = corpus.storage.mapped()
         pieces = corpus.storage.starts[stretches[:, 0], :1] + stretches[:, 1:]
-        total, at_a_time = (
-            int(counts.sum()),
-            WORK_AT_A_TIME // (3 * width * self.window * (self.negatives + 1)),
-        )
+        total = int(counts.sum())
+        at_a_time = WORK_AT_A_TIME // (3 * width * self.window * (self.negatives + 1))
         bar.total = total * self.epochs
         for epoch in range(self.epochs):
             # In a corpus's own order, its last documents would always have the last word.

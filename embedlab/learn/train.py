@@ -68,7 +68,8 @@ def trained_space(
     recipe: Recipe,
     corpus: dict[str, Any],
 ) -> Space:
-    usable, index = usable_rows(vectors), np.array(words, dtype=object)
+    usable = usable_rows(vectors)
+    index = np.array(words, dtype=object)
     if not usable.any():
         raise ValueError(
             f"Nothing can be learned from {corpus['name']}: no word has another beside it."
@@ -104,10 +105,12 @@ def rank_recipes(corpus: Corpus, recipes: Iterable[Recipe | str]) -> pd.DataFram
     >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
     >>> table = el.rank_recipes(corpus, [el.PPMI(dimensions=20), el.PPMI(dimensions=40)])
     """
-    corpus, recipes = as_corpus(corpus), [as_recipe(recipe) for recipe in recipes]
+    corpus = as_corpus(corpus)
+    recipes = [as_recipe(recipe) for recipe in recipes]
     if not recipes:
         raise ValueError("The list of recipes is empty.")
-    counts, rows = corpus.counts(), []
+    counts = corpus.counts()
+    rows = []
     shared = counts.index[counts >= max(recipe.min_count for recipe in recipes)]
     for recipe in progress("Ranking", "recipes", recipes, len(recipes)):
         space = train(corpus, recipe)

@@ -68,7 +68,8 @@ class Word2Vec(Recipe):
         from gensim import models
 
         words = np.array(corpus.storage.words, dtype=object)
-        pieces, generator = corpus.stretches(PIECE), np.random.default_rng(self.seed)
+        pieces = corpus.stretches(PIECE)
+        generator = np.random.default_rng(self.seed)
         bar.total = int(counts.sum()) * self.epochs
 
         class Shuffled:

@@ -70,7 +70,8 @@ class Neighbourhood:
 
     def __init__(self, space: Space, word: str | Vector, k: int, components: int) -> None:
         focus = as_space(space).vector(word)
-        self.space, self.word = space, focus.name
+        self.space = space
+        self.word = focus.name
         self.k = min(whole_number(k, "k", least=2), len(space))
         self._cosines = space.cosines(focus)
         if isinstance(word, str) and len(focus.words) == 1:

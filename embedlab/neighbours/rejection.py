@@ -69,7 +69,8 @@ def neighbours_without(
     >>> el.neighbours_without(space, "mouse", computing)["after"].iloc[0]
     'mice'
     """
-    vector, away = as_space(space).vector(word), vector_list(away)
+    vector = as_space(space).vector(word)
+    away = vector_list(away)
     before, after = (space.neighbours(v, k) for v in (vector, reject(vector, away)))
     table = pd.DataFrame(
         {

@@ -47,7 +47,8 @@ def scatter(
     >>> chart = el.plot.scatter(scores)
     """
     names = list(table.columns)
-    x, y = x or names[0], y or names[:2][-1]
+    x = x or names[0]
+    y = y or names[:2][-1]
     if x == y or not {x, y} <= set(names):
         raise ValueError(f"Name two different axes of this table: {quoted(names)}.")
     points = pd.DataFrame({"x": table[x], "y": table[y]})
@@ -149,10 +150,8 @@ def plane(cosines: pd.DataFrame) -> alt.LayerChart:
     tips = pd.DataFrame({"x": np.cos(turns), "y": np.sin(turns)}, index=cosines.columns)
     # A view of the chart's own proportions, so that angles are true.
     spots = np.vstack([tips, (0, 0)])
-    centre, shape = (
-        (spots.min(axis=0) + spots.max(axis=0)) / 2,
-        np.array([FULL.width / FULL.height, 1]),
-    )
+    centre = (spots.min(axis=0) + spots.max(axis=0)) / 2
+    shape = np.array([FULL.width / FULL.height, 1])
     reach = shape * (np.ptp(spots, axis=0) / shape).max() / 2
     corners = [centre - reach, centre + reach]
     tables = word_map_tables(tips, Ruler(""), Ruler(""), bold=tips.index, include=corners)

@@ -65,7 +65,8 @@ def dots(
     def x(field: str) -> alt.X:
         return alt.X(f"{field}:Q", axis=across, scale=alt.Scale(zero=False))
 
-    layers, step = [], 11 if beside else 15
+    layers = []
+    step = 11 if beside else 15
     if BAND[1] in data:
         layers.append(
             base.mark_bar(color="#e3e3e3", height=step).encode(x(BAND[0]), x2=f"{BAND[1]}:Q")

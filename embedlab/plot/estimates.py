@@ -89,7 +89,8 @@ def intervals(
     """
     if (value := value_column(table)) is None:
         raise ValueError(f"Expected a column 'estimate', but found {quoted(pd.DataFrame(table))}.")
-    rows, poles = with_band(table, floor), poles_of(table)
+    rows = with_band(table, floor)
+    poles = poles_of(table)
     labels = table.index.to_frame(index=False).set_axis(range(table.index.nlevels), axis=1).map(str)
     names = list(table.index.names)
     # A word may share an axis's name, and the axes come after the words.

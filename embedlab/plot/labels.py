@@ -26,7 +26,8 @@ def place(texts: list[str], spots: np.ndarray, size: tuple[int, int]) -> np.ndar
 
     Earlier labels choose first. A label covers no other label and no labelled spot.
     """
-    centres, halves = spots.astype(float), np.full((len(spots), 2), 3.0)
+    centres = spots.astype(float)
+    halves = np.full((len(spots), 2), 3.0)
     offsets = np.full((len(spots), 2), np.nan)
     for number, (text, spot) in enumerate(zip(texts, spots, strict=True)):
         half = np.array([text_width(text) / 2 + 1, FONT_SIZE / 2 + 1])
@@ -39,5 +40,6 @@ def place(texts: list[str], spots: np.ndarray, size: tuple[int, int]) -> np.ndar
         hits = (across & up).any(axis=1)
         if (free := np.flatnonzero(inside & ~hits)).size:
             offsets[number] = tries[free[0]] - spot
-            centres, halves = np.vstack([centres, tries[free[0]]]), np.vstack([halves, half])
+            centres = np.vstack([centres, tries[free[0]]])
+            halves = np.vstack([halves, half])
     return offsets

@@ -29,7 +29,8 @@ from embedlab.plot.style import (
 )
 from embedlab.plot.uncertainty import notes_of, with_band
 
-MOST_LINES, MOST_PANELS = 24, 24
+MOST_LINES = 24
+MOST_PANELS = 24
 # What the numbers of an analysis are, where they are no scores on an axis.
 MEASURES = {
     "angles": "Cosine between axes",
@@ -177,7 +178,8 @@ def _layers(data: pd.DataFrame, across: alt.X, ruler: Ruler, zero_line: bool) ->
     if zero_line and data.filter(["estimate", "low", "chance low"]).min(axis=None) < 0:
         layers.append(alt.Chart().mark_rule(color=GREY, strokeWidth=0.5).encode(y=alt.datum(0)))
     line: dict[str, Any] = {"color": colour}
-    rule, dot = line, line | {"shape": shape}
+    rule = line
+    dot = line | {"shape": shape}
     if "verdict" in data:
         alone = len(order) == 1
         rule, dot = (line | looks for looks in verdict_looks(data["verdict"], alone))

@@ -45,7 +45,8 @@ def word_map_tables(
         raise ValueError("There is nothing to draw: no word has a value on both axes.")
     extent = np.vstack([points[["x", "y"]].to_numpy(dtype=float), *include])
     margin = np.where(np.ptp(extent, axis=0) > 0, 0.09 * np.ptp(extent, axis=0), 0.1)
-    low, high = extent.min(axis=0) - margin, extent.max(axis=0) + margin
+    low = extent.min(axis=0) - margin
+    high = extent.max(axis=0) + margin
 
     bold = list(bold)
     wanted = dict.fromkeys([*bold, *(points.index if labelled is None else labelled)])

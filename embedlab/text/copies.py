@@ -12,10 +12,12 @@ from embedlab.text.sequence import TokenSequence
 
 # In a methods record.
 COPIES = "near copies left out"
-RUN, LEAST_SHARED = 4, 0.5
+RUN = 4
+LEAST_SHARED = 0.5
 # Different people may well give the same short answer.
 FEWEST_WORDS = 20
-BINS, EMPTY = 64, np.iinfo(np.uint32).max
+BINS = 64
+EMPTY = np.iinfo(np.uint32).max
 # Odd, and with well-mixed bits.
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
@@ -37,7 +39,8 @@ def counted_once(corpus: TokenSequence, documents: np.ndarray, units: np.ndarray
 
     That unit is drawn at random, since the first in the corpus may always be of one side.
     """
-    story, order = stories(corpus, documents), np.random.default_rng(0).permutation(len(documents))
+    story = stories(corpus, documents)
+    order = np.random.default_rng(0).permutation(len(documents))
     keeper = pd.Series(units[order]).groupby(story[order]).first().to_numpy()
     return units == keeper[story]
 
@@ -46,13 +49,15 @@ def _signatures(corpus: TokenSequence) -> np.ndarray:
     """Each run's hash falls into a bin. A document's row has the least hash of each bin."""
     least = np.full(len(corpus) * BINS, EMPTY, np.uint32)
     for ids, owners in corpus.batches():
-        tokens, hashes = ids.astype(np.uint64), np.zeros(len(ids) - RUN + 1, np.uint64)
+        tokens = ids.astype(np.uint64)
+        hashes = np.zeros(len(ids) - RUN + 1, np.uint64)
         for step in range(RUN):
             hashes += tokens[step : len(hashes) + step]
             hashes *= MULTIPLIER
             hashes ^= hashes >> np.uint64(32)
         inside = owners[: len(hashes)] == owners[RUN - 1 :]
-        hashes, owners = hashes[inside], owners[RUN - 1 :][inside].astype(np.int64)
+        hashes = hashes[inside]
+        owners = owners[RUN - 1 :][inside].astype(np.int64)
         bins = (hashes >> np.uint64(32)).astype(np.int64) % BINS
         np.minimum.at(least, owners * BINS + bins, hashes.astype(np.uint32))
     return least.reshape(-1, BINS)

@@ -54,7 +54,8 @@ class Corpus(TokenSequence):
         numbers: np.ndarray | None = None,
     ) -> None:
         super().__init__(storage, meta, numbers)
-        self.info, self.skipped = info, skipped
+        self.info = info
+        self.skipped = skipped
 
     def account(self) -> str:
         """Internal. What it holds, and how it was read."""

@@ -54,7 +54,8 @@ class Audit:
         self.documents = pd.concat([pd.Series({"all": len(corpus)}), self.flaws.sum()]).rename(
             "documents"
         )
-        self._min_words, rows = min_words, {}
+        self._min_words = min_words
+        rows = {}
         for word in word_list(words):
             uses = np.bincount(occurrences(corpus, word).documents, minlength=1)
             share = uses.max() / uses.sum() if uses.any() else np.nan

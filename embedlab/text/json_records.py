@@ -35,7 +35,8 @@ def _is_records(value: Any) -> bool:
 
 
 def _json_values(file: TextFile) -> Iterator[Any]:
-    path, lines = file.path, file.lines(MOST_JSON_BYTES)
+    path = file.path
+    lines = file.lines(MOST_JSON_BYTES)
     for position, (number, line) in enumerate(
         pair for pair in enumerate(lines, 1) if pair[1].strip()
     ):

@@ -83,9 +83,11 @@ def _articles(
     name: str, layout: str, parts: Iterable[list[str]], parse: Article, reading: Reading
 ) -> Items:
     reading.note(f"the bodies of a {layout} export")
-    lacking, read = 0, False
+    lacking = 0
+    read = False
     for article in map(parse, parts):
-        lacking, read = lacking + (article is None), read or article is not None
+        lacking = lacking + (article is None)
+        read = read or article is not None
         yield from [article] if article else []
     if not read:
         raise _unknown_layout(name, layout)

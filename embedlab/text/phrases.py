@@ -28,7 +28,8 @@ def listed(phrases: Iterable[str]) -> Joiner:
     firsts = {run[0] for run in runs if run}
 
     def join(tokens: list[str]) -> list[str]:
-        joined, at = [], 0
+        joined = []
+        at = 0
         while at < len(tokens):
             size = 1
             if tokens[at] in firsts:

@@ -44,17 +44,16 @@ def occurrences_of_each(corpus: TokenSequence, words: list[str]) -> list[Places]
     """Inside joined phrases too. A phrase's words are found side by side."""
     corpus = corpus.unjoined()
     wanted = [_token_numbers(corpus, word) for word in words]
-    gap, first = (
-        max(map(len, wanted), default=0),
-        np.zeros(len(corpus.storage.words) + 1, dtype=bool),
-    )
+    gap = max(map(len, wanted), default=0)
+    first = np.zeros(len(corpus.storage.words) + 1, dtype=bool)
     first[[number for own in wanted if own for number in own[0]]] = True
     parts = [np.empty((2 + gap, 0), dtype=int)]
     for ids, owners in corpus.batches(gap):
         hits = np.flatnonzero(first[ids])
         starts = hits - np.searchsorted(owners, owners[hits]) - gap
         parts.append(np.array([owners[hits], starts, *(ids[hits + step] for step in range(gap))]))
-    (documents, starts, *following), found = np.hstack(parts), []
+    documents, starts, *following = np.hstack(parts)
+    found = []
     for own in wanted:
         hits = np.flatnonzero(np.isin(following[0], own[0])) if own else np.array([], dtype=int)
         for tokens, numbers in zip(following[1:], own[1:], strict=False):
@@ -130,11 +129,13 @@ def written(corpus: TokenSequence, places: Places, window: int) -> list[tuple[st
     lines = [("", "", "")] * len(places.documents)
     for rows, text, spans in _texts(corpus, places):
         for row in rows:
-            start, stop = int(places.starts[row]), int(places.stops[row])
+            start = int(places.starts[row])
+            stop = int(places.stops[row])
             # Up to the next token, so as to take in the punctuation between.
             left = spans[start - window - 1][1] if start > window else 0
             right = spans[stop + window][0] if stop + window < len(spans) else len(text)
-            before, after = text[left : spans[start][0]], text[spans[stop - 1][1] : right]
+            before = text[left : spans[start][0]]
+            after = text[spans[stop - 1][1] : right]
             before = before.lstrip(".,;:!?)]”’") if left else before
             lines[row] = before, text[spans[start][0] : spans[stop - 1][1]], after.rstrip("([“‘")
     return lines
@@ -142,7 +143,8 @@ def written(corpus: TokenSequence, places: Places, window: int) -> list[tuple[st
 
 def _texts(corpus: TokenSequence, places: Places) -> Iterator[tuple[np.ndarray, str, list]]:
     rows = pd.Series(places.documents).groupby(corpus.numbers[places.documents]).indices
-    tokens, texts = corpus.storage.unjoined.tokens(rows), corpus.storage.texts(rows)
+    tokens = corpus.storage.unjoined.tokens(rows)
+    texts = corpus.storage.texts(rows)
     for own, text, words in zip(rows.values(), texts, tokens, strict=True):
         yield own, text, token_spans(text, words)
 
@@ -154,7 +156,8 @@ def passages(
 
     Without a window, each place is itself the passage.
     """
-    meta, lines = corpus.meta, written(corpus, places, window)
+    meta = corpus.meta
+    lines = written(corpus, places, window)
     known = [
         name for name in meta if name == author or plain_name(name) in ("title", "date", "year")
     ]

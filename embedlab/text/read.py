@@ -89,7 +89,9 @@ def read_corpus(
     reading = Reading(text, date, documents, header, encoding)
     info, items = _open(source, reading)
     columns: dict[str, dict[int, Any]] = defaultdict(dict)
-    skipped, files, positions = list[Skipped](), list[str](), list[int]()
+    skipped = list[Skipped]()
+    files = list[str]()
+    positions = list[int]()
 
     def texts() -> Iterator[tuple[str, Iterable[str]]]:
         for position, item in enumerate(progress("Reading", "documents", items)):

@@ -71,7 +71,8 @@ def _text_columns(
             -length(name),
         )
     )
-    best, longest = named[0], max(names, key=length)
+    best = named[0]
+    longest = max(names, key=length)
     rivals = [
         n
         for n in named[1:]

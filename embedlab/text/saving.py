@@ -17,13 +17,15 @@ def save(
     folder: Path, storage: Storage, meta: pd.DataFrame, info: dict[str, Any], skipped: pd.DataFrame
 ) -> None:
     # Parquet keeps neither tuples nor categories that are not text, so those go in tables of their own.
-    table, categories = meta.reset_index(drop=True).rename(columns=str), {}
+    table = meta.reset_index(drop=True).rename(columns=str)
+    categories = {}
     tables = {"labels": pd.DataFrame(meta.index.tolist()).rename(columns=str), "skipped": skipped}
     for number, name in enumerate(table.select_dtypes("category")):
         tables[f"categories-{number}"] = table[name].cat.categories.to_frame(
             index=False, name="category"
         )
-        categories[name], table[name] = table[name].cat.ordered, table[name].cat.codes
+        categories[name] = table[name].cat.ordered
+        table[name] = table[name].cat.codes
     with replacing(
         folder / MARK, {"format": FORMAT, "info": info, "ordered": categories}, "a saved corpus"
     ) as parts:

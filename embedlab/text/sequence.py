@@ -22,7 +22,9 @@ class TokenSequence:
     def __init__(
         self, storage: Storage, meta: pd.DataFrame, numbers: np.ndarray | None = None
     ) -> None:
-        self.storage, self.meta, self._index = storage, meta, meta.index
+        self.storage = storage
+        self.meta = meta
+        self._index = meta.index
         self._numbers = np.arange(len(meta)) if numbers is None else numbers
 
     def __len__(self) -> int:
@@ -95,7 +97,10 @@ class TokenSequence:
     def batches(self, gap: int = 0) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Internal. Whole documents end to end, each after `gap` tokens of -1, and each token's
         document as a position in `meta`."""
-        filler, parts, first, size = np.full(gap, -1, np.int32), [], 0, 0
+        filler = np.full(gap, -1, np.int32)
+        parts = []
+        first = 0
+        size = 0
         for position, ids in enumerate(self.ids(), start=1):
             parts.append(np.concatenate([filler, ids]))
             size += len(parts[-1])
@@ -105,7 +110,9 @@ class TokenSequence:
                     np.arange(first, position, dtype=np.int32), list(map(len, parts))
                 )
                 yield np.concatenate(parts), owners
-                parts, first, size = [], position, 0
+                parts = []
+                first = position
+                size = 0
 
     def tally(self) -> np.ndarray:
         """Internal. The count of each of `storage.words`."""

@@ -37,7 +37,8 @@ class Storage:
     def __init__(self, documents: Iterable[tuple[str, Iterable[str]]]) -> None:
         self._own_folder()
         numbers: dict[str, int] = defaultdict(count().__next__)
-        ends, digest = array("q", [0, 0]), hashlib.sha256()
+        ends = array("q", [0, 0])
+        digest = hashlib.sha256()
         with (
             (self._folder / "tokens").open("wb") as tokens,
             (self._folder / "texts").open("wb") as texts,
@@ -60,12 +61,11 @@ class Storage:
         weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
 
     def _read_index(self) -> None:
-        listed, bounds = (
-            json.loads((self._folder / "words.json").read_bytes()),
-            np.load(self._folder / "bounds.npy"),
-        )
+        listed = json.loads((self._folder / "words.json").read_bytes())
+        bounds = np.load(self._folder / "bounds.npy")
         self.words: list[str] = listed["words"]
-        self.starts, self.sizes = bounds[:-1], np.diff(bounds, axis=0)
+        self.starts = bounds[:-1]
+        self.sizes = np.diff(bounds, axis=0)
         self.labels: pd.Index = pd.RangeIndex(len(self.sizes))
         self.checksum: str = listed["checksum"]
 

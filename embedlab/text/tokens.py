@@ -70,7 +70,8 @@ def token_spans(text: str, tokens: list[str]) -> list[tuple[int, int]]:
 
     def filled(match: re.Match) -> str:
         # A joiner keeps a word together, and starts none.
-        letter, filler = html.unescape(f"&{match[1]};"), "\u200d" * (len(match[0]) - 1)
+        letter = html.unescape(f"&{match[1]};")
+        filler = "\u200d" * (len(match[0]) - 1)
         return (
             match[0]
             if len(letter) > 1
@@ -85,7 +86,9 @@ def token_spans(text: str, tokens: list[str]) -> list[tuple[int, int]]:
     if len(spans) == len(tokens):
         return spans
     # Another tokenizer made them. A token that it rewrote is placed after the one before.
-    lower, spans, end = text.replace("İ", "I").lower(), [], 0
+    lower = text.replace("İ", "I").lower()
+    spans = []
+    end = 0
     for token in tokens:
         start = lower.find(token.lower(), end, end + 500)
         spans.append((end, end) if start < 0 else (start, end := start + len(token)))

@@ -117,7 +117,9 @@ def own_words(body: str) -> str:
         default=len(lines),
     )
 
-    kept, quote_follows, in_attribution = [], False, False
+    kept = []
+    quote_follows = False
+    in_attribution = False
     for line in reversed(lines[:end]):
         start = line[:300]
         if _QUOTE.match(start):

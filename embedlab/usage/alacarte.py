@@ -20,7 +20,8 @@ from embedlab.usage.reader import ContextReader
 
 MIN_COUNT = 10
 # Words a dimension that a fit needs, and that it takes to do better than the starter's own matrix.
-FEWEST_WORDS, AMPLE_WORDS = 2, 10
+FEWEST_WORDS = 2
+AMPLE_WORDS = 10
 
 
 def alacarte(
@@ -73,23 +74,31 @@ class AlaCarte(ContextReader):
     """
 
     # More uses of a peer would hardly change its score.
-    peer_count, peer_uses, ranked_among = 200, 2000, 100
+    peer_count = 200
+    peer_uses = 2000
+    ranked_among = 100
 
     def __init__(self, space: Space, corpus: Corpus, window: int, matrix: ArrayLike | None) -> None:
         super().__init__(corpus)
-        self.space, self.window, self.frame = space, window, space.frame
-        self._matched, width = Matched(space, corpus, unjoined=True), space.vectors.shape[1]
+        self.space = space
+        self.window = window
+        self.frame = space.frame
+        self._matched = Matched(space, corpus, unjoined=True)
+        width = space.vectors.shape[1]
         enough = int(((self._matched.rows[:-1] >= 0) & (self._matched.counts >= MIN_COUNT)).sum())
         if matrix is not None:
-            self.matrix, self._source = np.array(matrix, dtype=float), "given"
+            self.matrix = np.array(matrix, dtype=float)
+            self._source = "given"
             if self.matrix.shape != (width, width) or not np.isfinite(self.matrix).all():
                 raise ValueError(
                     f"matrix must be {width} × {width} finite numbers, not of shape {self.matrix.shape}."
                 )
         elif space.info.get("name") == "starter" and enough < AMPLE_WORDS * width:
-            self.matrix, self._source = starter_matrix(), "the starter's own"
+            self.matrix = starter_matrix()
+            self._source = "the starter's own"
         elif enough >= FEWEST_WORDS * width:
-            self.matrix, self._source = self._fitted(), "learned from the corpus"
+            self.matrix = self._fitted()
+            self._source = "learned from the corpus"
         else:
             raise ValueError(
                 f"Only {enough:,} words of the space occur {MIN_COUNT} times in this corpus, and "
@@ -99,7 +108,8 @@ class AlaCarte(ContextReader):
         self._narrow = self.matrix.astype(np.float32)
 
     def _fitted(self) -> np.ndarray:
-        rows, counts = self._matched.rows, self._matched.counts
+        rows = self._matched.rows
+        counts = self._matched.counts
         known = np.flatnonzero((rows[:-1] >= 0) & (counts > 0))
         vectors = self.space.vectors[rows[known]].astype(float)
         following = followers(self._matched.tokens, renumbering(known, len(counts)), self.window)
@@ -132,7 +142,8 @@ class AlaCarte(ContextReader):
 
     def word_space(self, places: Places) -> Space:
         """Internal."""
-        rows, counts = self._matched.rows[:-1], self._matched.counts
+        rows = self._matched.rows[:-1]
+        counts = self._matched.counts
         least = MIN_COUNT if counts.sum() > TELLING_TOKENS else 1
         return self.space.take(
             np.bincount(rows[rows >= 0], counts[rows >= 0], len(self.space)) >= least
@@ -144,7 +155,8 @@ class AlaCarte(ContextReader):
             return self._mapped(
                 *self._text_sums(places.documents, np.arange(len(places.documents)))
             )
-        steps, count = np.arange(self.window), len(places.documents)
+        steps = np.arange(self.window)
+        count = len(places.documents)
         vectors = np.empty((count, len(self.matrix)), np.float32)
         for block in blocks(count):
             documents, starts, stops = places.only(block)
@@ -180,7 +192,8 @@ class AlaCarte(ContextReader):
         """The sum of each owner's known tokens, and their number. Owners come in order, from 0."""
         from scipy.sparse import csr_array
 
-        rows, table = self._matched.rows[ids], self.space.vectors
+        rows = self._matched.rows[ids]
+        table = self.space.vectors
         counts = np.bincount(owners[rows >= 0], minlength=owners[-1] + 1)
         parts = np.ones(counts.sum(), table.dtype), rows[rows >= 0], np.append(0, counts.cumsum())
         return csr_array(parts, (len(counts), len(table))) @ table, counts

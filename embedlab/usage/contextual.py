@@ -76,13 +76,16 @@ class Contextual(ContextReader):
     """
 
     # Every use costs a pass through the encoder.
-    peer_count, peer_uses, ranked_among = 50, 30, 0
+    peer_count = 50
+    peer_uses = 30
+    ranked_among = 0
     # The backgrounds of few uses get several random positions each, for about this many in all.
     positions = 1000
 
     def __init__(self, model: str | PathLike, corpus: Corpus, most_uses: int, seed: int) -> None:
         super().__init__(corpus, most_uses, seed)
-        self.encoder, self._words = Encoder(model), dict[str, tuple[np.ndarray, int]]()
+        self.encoder = Encoder(model)
+        self._words = dict[str, tuple[np.ndarray, int]]()
         self.frame = self.encoder.checksum[:16]
 
     def __repr__(self) -> str:
@@ -129,14 +132,10 @@ class Contextual(ContextReader):
             strict=True,
         )
         parts = [list(self.encoder.through(text if length else "")) for text, length in texts]
-        stretches, owners = (
-            [own for part in parts for own in part],
-            np.repeat(np.arange(len(parts)), list(map(len, parts))),
-        )
-        sizes, vectors = (
-            np.array([own.stop for own in stretches]),
-            np.zeros((len(parts), self.encoder.width), np.float32),
-        )
+        stretches = [own for part in parts for own in part]
+        owners = np.repeat(np.arange(len(parts)), list(map(len, parts)))
+        sizes = np.array([own.stop for own in stretches])
+        vectors = np.zeros((len(parts), self.encoder.width), np.float32)
         np.add.at(
             vectors,
             owners,

@@ -25,11 +25,15 @@ def distances(uses: UseRows, seed: int, level: float) -> pd.DataFrame:
             f"Distances take 2 to {MOST_GROUPS} groups, and there are {len(uses.members):,}. "
             "Choose them with by=."
         )
-    uses, generator, level = uses.without_copies(), np.random.default_rng(seed), probability(level)
-    ample, clocks = uses.ample(), uses.clocks()
+    uses = uses.without_copies()
+    generator = np.random.default_rng(seed)
+    level = probability(level)
+    ample = uses.ample()
+    clocks = uses.clocks()
     sizes = dict(zip(uses.members, uses.sizes, strict=True))
     placebo = placebo_of(uses, pd.DataFrame({"group": uses.grouping.codes}))
-    pairs, rows = list(itertools.combinations(uses.members, 2)), list[dict[str, float]]()
+    pairs = list(itertools.combinations(uses.members, 2))
+    rows = list[dict[str, float]]()
     with one_thread():
         for a, b in progress("Comparing", "pairs", pairs, len(pairs)):
             both = np.concatenate([uses.members[a], uses.members[b]])
@@ -66,11 +70,13 @@ def _peer_distances(uses: UseRows, placebo: Placebo) -> Iterator[np.ndarray]:
     count = len(uses.members)
     for own, net in placebo.peers():
         documents = placebo.peer_documents[own]
-        groups, units = uses.grouping.codes[documents], uses.grouping.units[documents]
+        groups = uses.grouping.codes[documents]
+        units = uses.grouping.units[documents]
         sizes = pd.Series(units).groupby(groups).nunique()
         ample = sizes.index[sizes >= FEWEST_UNITS].to_numpy()
         if len(ample) > 1:
-            rows, products = np.flatnonzero(np.isin(groups, ample)), np.full((count, count), np.nan)
+            rows = np.flatnonzero(np.isin(groups, ample))
+            products = np.full((count, count), np.nan)
             fit = Regression((groups[rows, None] == ample) * 1.0, net, units[rows], rows)
             products[np.ix_(ample, ample)] = fit.products()
             lengths = products.diagonal()

@@ -9,7 +9,8 @@ from embedlab.usage.regression import Model
 from embedlab.usage.rows import FEWEST_UNITS, UseRows
 
 # The commonest content words within this reach of the uses. The choice favours neither side.
-CANDIDATES, REACH = 500, 6
+CANDIDATES = 500
+REACH = 6
 
 
 def distinctive(

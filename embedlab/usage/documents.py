@@ -51,7 +51,8 @@ def score_documents(
     >>> el.score_documents(el.load("starter"), corpus, ["gender"])["gender"].gt(0).tolist()
     [True, False, False]
     """
-    matched, vectors = Matched(space, corpus), resolve(space, axes)
+    matched = Matched(space, corpus)
+    vectors = resolve(space, axes)
     weight = matched.weights(weights)
     by_word = [(matched.rows >= 0).astype(float), weight]
     by_word += [weight * space.cosines(vector)[matched.rows] for vector in vectors]
@@ -107,7 +108,8 @@ def group_means(
         raise ValueError("These scores are not of this corpus, but of other texts. Score this one.")
     if not corpus.meta.index.isin(scores.index).all():
         raise ValueError("These scores are not of this corpus: it has documents that they lack.")
-    grouping, rows = grouping_of(corpus, by, unit), {}
+    grouping = grouping_of(corpus, by, unit)
+    rows = {}
     values = pd.DataFrame(scores).drop(columns=KNOWN, errors="ignore")
     own_rows = pd.Series(np.arange(len(values)), values.index.set_names(["document"]))
     values = values.iloc[corpus.column(own_rows).to_numpy()]
@@ -190,7 +192,8 @@ def driving_words(
         if part is None:
             return np.zeros((2, len(space)))
         matched = Matched(space, part)
-        rows, both = matched.rows[:-1], (matched.weights(kind)[:-1] for kind in ("equal", weights))
+        rows = matched.rows[:-1]
+        both = (matched.weights(kind)[:-1] for kind in ("equal", weights))
         sums = np.array(
             [
                 np.bincount(rows[rows >= 0], (matched.counts * weight)[rows >= 0], len(space))
@@ -199,7 +202,8 @@ def driving_words(
         )
         return sums / sums.sum(axis=1, keepdims=True)
 
-    (rate, ours), (other_rate, theirs) = shares(corpus), shares(against)
+    rate, ours = shares(corpus)
+    other_rate, theirs = shares(against)
     table = pd.DataFrame({"score": cosines, "per 10,000": 1e4 * rate}, space.index())
     if against is not None:
         table["per 10,000 in the other"] = 1e4 * other_rate
@@ -250,10 +254,14 @@ def driving_passages(
     >>> el.driving_passages(el.load("starter"), corpus, "gender", n=1)["passage"].iloc[0]
     'Her mother and sister'
     """
-    vector, matched = resolve_one(space, axis), Matched(space, corpus)
-    rows, weight, length = matched.rows, matched.weights(weights), whole_number(length, "length")
+    vector = resolve_one(space, axis)
+    matched = Matched(space, corpus)
+    rows = matched.rows
+    weight = matched.weights(weights)
+    length = whole_number(length, "length")
     scores = weight * space.cosines(vector)[rows]
-    sizes, best = corpus.lengths.to_numpy(), list[tuple[float, int, int]]()
+    sizes = corpus.lengths.to_numpy()
+    best = list[tuple[float, int, int]]()
     for ids, owners in matched.tokens.batches():
         places = np.arange(len(ids)) - np.searchsorted(owners, owners)
         starts = np.flatnonzero(places % length == 0)
@@ -263,7 +271,8 @@ def driving_passages(
         )
         # A document's last few tokens would win by chance.
         ample = 2 * known > np.minimum(length, sizes[owners[starts]])
-        means, starts = total[ample] / mass[ample], starts[ample]
+        means = total[ample] / mass[ample]
+        starts = starts[ample]
         ends = both_ends(means, whole_number(n, "n"))
         best += zip(means[ends], owners[starts[ends]], places[starts[ends]], strict=True)
     if not best:

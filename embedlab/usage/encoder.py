@@ -81,9 +81,11 @@ class Encoder:
         self._device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
         self._network = network.to(self._device).eval()
         # The marks that this model expects around a text, such as [CLS] and [SEP].
-        marked, bare = self._tokenizer("a")["input_ids"], self._pieces(["a"])["input_ids"][0]
+        marked = self._tokenizer("a")["input_ids"]
+        bare = self._pieces(["a"])["input_ids"][0]
         start = marked.index(bare[0])
-        self._opening, self._closing = marked[:start], marked[start + len(bare) :]
+        self._opening = marked[:start]
+        self._closing = marked[start + len(bare) :]
 
     def describe(self) -> dict[str, Any]:
         return {
@@ -104,7 +106,8 @@ class Encoder:
 
     def around(self, lines: Sequence[tuple[str, str, str]], reach: int) -> list[Stretch]:
         """Each (before, word, after), with `reach` pieces to each side of the word."""
-        found, stretches = self._pieces(["".join(line) for line in lines]), []
+        found = self._pieces(["".join(line) for line in lines])
+        stretches = []
         for (before, word, _), pieces, offsets in zip(
             lines, found["input_ids"], found["offset_mapping"], strict=True
         ):
@@ -113,7 +116,8 @@ class Encoder:
                 for n, (a, b) in enumerate(offsets)
                 if b > len(before) and a < len(before) + len(word)
             ] or [0, -1]
-            first, last = max(0, own[0] - reach), min(own[-1] + 1, own[0] + reach)
+            first = max(0, own[0] - reach)
+            last = min(own[-1] + 1, own[0] + reach)
             stretches.append(Stretch(pieces[first : last + reach], own[0] - first, last - first))
         return stretches
 
@@ -128,7 +132,8 @@ class Encoder:
         """The mean of each stretch's wanted pieces, in the last layer."""
         import torch
 
-        vectors, shift = np.zeros((len(stretches), self.width), np.float32), len(self._opening)
+        vectors = np.zeros((len(stretches), self.width), np.float32)
+        shift = len(self._opening)
         # Longest first, so that a batch needs little padding.
         waiting = sorted(
             (n for n, own in enumerate(stretches) if own.stop > own.start),
@@ -140,13 +145,12 @@ class Encoder:
                 batch = [
                     waiting.pop() for _ in range(min(len(waiting), max(1, BATCH_PIECES // length)))
                 ]
-                ids, seen = (
-                    np.full((len(batch), length), self._tokenizer.pad_token_id or 0),
-                    np.zeros((len(batch), length), int),
-                )
+                ids = np.full((len(batch), length), self._tokenizer.pad_token_id or 0)
+                seen = np.zeros((len(batch), length), int)
                 for row, number in enumerate(batch):
                     pieces = [*self._opening, *stretches[number].pieces, *self._closing]
-                    ids[row, : len(pieces)], seen[row, : len(pieces)] = pieces, 1
+                    ids[row, : len(pieces)] = pieces
+                    seen[row, : len(pieces)] = 1
                 inputs = {"input_ids": ids, "attention_mask": seen}
                 output = self._network(
                     **{name: torch.from_numpy(own).to(self._device) for name, own in inputs.items()}

@@ -38,7 +38,8 @@ class Factor:
         values = values.astype(float)
         if np.isinf(values).any() or (self.transform == "log" and (values <= 0).any()):
             raise ValueError(f"{written} is not a finite number in every use.")
-        self._mean, self._spread = values.mean(), values.std()
+        self._mean = values.mean()
+        self._spread = values.std()
 
     def plain(self, meta: pd.DataFrame) -> pd.Series:
         """The column before any transform."""
@@ -81,7 +82,8 @@ class Factor:
         squared distance between two levels, whichever is first."""
         if not self.is_category:
             return (self.values(meta).to_numpy() - self._centre)[:, None]
-        codes, count = self.codes(meta), len(self.levels)
+        codes = self.codes(meta)
+        count = len(self.levels)
         columns = np.eye(count) - self._centre * contrasts
         if contrasts and even:
             rest = columns[:, 1:].sum(axis=1, keepdims=True)

@@ -60,7 +60,8 @@ class Design:
     """
 
     def __init__(self, formula: str, meta: pd.DataFrame, units: np.ndarray, even: bool) -> None:
-        terms, self._even = _terms(formula), even
+        terms = _terms(formula)
+        self._even = even
         written = dict.fromkeys(factor for term in terms for factor in term)
         self.factors = [Factor(name, meta) for name in written]
         table = pd.DataFrame({factor.written: factor.values(meta) for factor in self.factors})
@@ -73,7 +74,8 @@ class Design:
                 f"Left out {len(meta) - len(self.rows):,} of {len(meta):,} uses, for a missing "
                 f"covariate: {counts}."
             )
-        self.table, self._units = table.iloc[self.rows], units[self.rows]
+        self.table = table.iloc[self.rows]
+        self._units = units[self.rows]
         self.meta = meta[list(dict.fromkeys(own.column for own in self.factors))].iloc[self.rows]
         for factor in self.factors:
             factor.centre_on(self.meta, self._units)
@@ -112,7 +114,8 @@ class Design:
     def _support(self, parts: list[Part]) -> tuple[int, str]:
         cells = [("", np.ones(len(self.rows), dtype=bool))]
         for factor, code, _ in parts:
-            name, values = factor.written, self.table[factor.written]
+            name = factor.written
+            values = self.table[factor.written]
             if factor.is_category:
                 levels = dict.fromkeys([factor.levels[code], factor.levels[0]])
                 options = [(f"{name} = {own}", (values == own).to_numpy()) for own in levels]
@@ -127,7 +130,8 @@ class Design:
 
     def matrix_of(self, meta: pd.DataFrame) -> np.ndarray:
         """For any texts. One that lacks a covariate, or has a level that no use has, gets NaN."""
-        matrix, coded = np.ones((len(meta), 1 + len(self.contrasts))), {}
+        matrix = np.ones((len(meta), 1 + len(self.contrasts)))
+        coded = {}
         for column, contrast in zip(matrix.T[1:], self.contrasts, strict=True):
             for factor, code, against in contrast.parts:
                 if (factor, against) not in coded:

@@ -21,15 +21,16 @@ class Grouping:
     def __init__(
         self, labels: list[pd.Series], units: np.ndarray, over: str, described: str
     ) -> None:
-        self.units, self.over, self.described = units, over, described
+        self.units = units
+        self.over = over
+        self.described = described
         columns = [own.reset_index(drop=True) for own in labels] or [
             pd.Series("all", range(len(units)), name="group")
         ]
-        self.names, groups = (
-            [str(own.name) for own in columns],
-            columns[0].groupby(columns, observed=True),
-        )
-        self.codes, self.index = groups.ngroup().fillna(-1).to_numpy(int), groups.size().index
+        self.names = [str(own.name) for own in columns]
+        groups = columns[0].groupby(columns, observed=True)
+        self.codes = groups.ngroup().fillna(-1).to_numpy(int)
+        self.index = groups.size().index
         if self.index.empty:
             raise ValueError(
                 f"No document has a {' and a '.join(self.names)}, so there are no groups."

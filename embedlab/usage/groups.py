@@ -17,16 +17,16 @@ from embedlab.usage.rows import FEWEST_UNITS, UseRows
 
 def scores(uses: UseRows, axes: Axes, level: float) -> pd.DataFrame:
     uses = uses.without_copies()
-    (vectors, towards), ample = uses.axes(axes), uses.ample()
+    vectors, towards = uses.axes(axes)
+    ample = uses.ample()
     estimate, se = np.full((2, len(uses.members), len(vectors)), np.nan)
-    peers, noisy = [np.empty((0, len(vectors)))] * len(uses.members), []
+    peers = [np.empty((0, len(vectors)))] * len(uses.members)
+    noisy = []
     for number, (group, members) in enumerate(progress("Scoring", "groups", uses.members.items())):
         if group in ample:
             means = unit_means(uses.vectors, uses.units[members], members)
-            estimate[number], se[number] = (
-                mean_cosines(means, towards),
-                mean_cosine_errors(means, towards),
-            )
+            estimate[number] = mean_cosines(means, towards)
+            se[number] = mean_cosine_errors(means, towards)
             peers[number] = _peer_scores(uses, group, towards)
             noisy += [group] if np.isnan(se[number, 0]) else []
     if noisy:
@@ -59,7 +59,8 @@ def _peer_scores(uses: UseRows, group: Any, towards: np.ndarray) -> np.ndarray:
     found = []
     if (origin := uses.origin) and origin.words:
         count = len(uses.members[group]) * (origin.sampled_from or len(uses)) // len(uses)
-        reader, members = origin.reader, uses.grouping.members[group]
+        reader = origin.reader
+        members = uses.grouping.members[group]
         everywhere, words = reader.peers(
             origin.words, members, count, reader.peer_count, reader.peer_uses
         )

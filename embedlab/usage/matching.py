@@ -45,13 +45,15 @@ class Matched:
     each of its words, or -1; and a last -1, for gaps."""
 
     def __init__(self, space: Space, corpus: Corpus, unjoined: bool = False) -> None:
-        self.space, corpus = as_space(space), as_corpus(corpus)
+        self.space = as_space(space)
+        corpus = as_corpus(corpus)
         storage = corpus.storage.as_written if space.vocabulary.cased else corpus.storage
         if unjoined:
             known = {word for word in storage.words if "_" in word and self._row(word) >= 0}
             storage = storage.unjoined_but(known) if known else storage.unjoined
         self.tokens = TokenSequence(storage, corpus.meta, corpus.numbers)
-        self.rows, self.counts = np.array([*map(self._row, storage.words), -1]), self.tokens.tally()
+        self.rows = np.array([*map(self._row, storage.words), -1])
+        self.counts = self.tokens.tally()
         unknown = np.where(self.rows[:-1] < 0, self.counts, 0)
         if (share := 1 - unknown.sum() / self.counts.sum()) < LEAST_KNOWN:
             commonest = (storage.words[number] for number in top(unknown, 5) if unknown[number])
@@ -98,7 +100,8 @@ def content_words(corpus: Corpus) -> pd.Series:
 def company(corpus: Corpus, places: Places, reach: int) -> list[str]:
     """The content words in these places and around them, commonest first."""
     tokens = corpus.unjoined()
-    words, steps = tokens.storage.words, np.arange(-reach, reach + 1)
+    words = tokens.storage.words
+    steps = np.arange(-reach, reach + 1)
     if (places.stops - places.starts).max() > reach:
         counts = tokens.part(places.documents).tally()
     else:

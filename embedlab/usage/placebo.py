@@ -27,7 +27,9 @@ class Placebo:
 
     def __init__(self, origin: Origin, texts: np.ndarray, known: np.ndarray) -> None:
         reader, words, places, _ = origin
-        self._reader, self._peers, self._words = reader, places.only(slice(0)), np.empty(0, int)
+        self._reader = reader
+        self._peers = places.only(slice(0))
+        self._words = np.empty(0, int)
         if reader.ranked_among and len(known):
             count = int(np.isin(places.documents, known).sum())
             self._peers, self._words = reader.peers(
@@ -71,7 +73,8 @@ def placebo_of(uses: UseRows, covariates: pd.DataFrame, pooled: bool = True) -> 
     """
     if uses.origin is None or not uses.origin.words:
         return None
-    meta, grouped = uses.origin.reader.corpus.meta, uses.grouping.codes >= 0
+    meta = uses.origin.reader.corpus.meta
+    grouped = uses.grouping.codes >= 0
     texts = np.arange(len(meta))
     if pooled:
         columns = (own for table in (covariates, meta.filter(["year"])) for _, own in table.items())
@@ -89,13 +92,15 @@ def covariates_of_documents(uses: UseRows, columns: list[str]) -> tuple[pd.DataF
     """These columns for each document, and whether the corpus has them all. A column that the user
     added to the uses is known only for the documents that hold them."""
     meta = uses.origin.reader.corpus.meta.reset_index(drop=True) if uses.origin else uses.meta
-    table, complete = pd.DataFrame(index=meta.index), True
+    table = pd.DataFrame(index=meta.index)
+    complete = True
     for name in columns:
         own = uses.meta[name]
         if name in meta and meta[name].iloc[uses.documents].set_axis(own.index).equals(own):
             table[name] = meta[name]
         else:
-            by_document, complete = own.groupby(uses.documents), False
+            by_document = own.groupby(uses.documents)
+            complete = False
             table[name] = by_document.first().where(by_document.nunique() == 1)
     return table, complete
 

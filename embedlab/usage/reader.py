@@ -29,7 +29,9 @@ class ContextReader(ABC):
     ranked_among: int
 
     def __init__(self, corpus: Corpus, most_uses: int | None = None, seed: int = 0) -> None:
-        self.corpus, self.most_uses, self.seed = as_corpus(corpus), most_uses, seed
+        self.corpus = as_corpus(corpus)
+        self.most_uses = most_uses
+        self.seed = seed
 
     @abstractmethod
     def embedded(self, places: Places, whole: bool = False) -> np.ndarray:
@@ -76,9 +78,11 @@ class ContextReader(ABC):
         >>> len(el.alacarte(el.load("starter"), corpus).uses("trade"))
         2
         """
-        grouping, words = grouping_of(self.corpus, by, unit), target_words(words)
+        grouping = grouping_of(self.corpus, by, unit)
+        words = target_words(words)
         places = found(self.corpus, words)
-        places, total = places.only(grouping.codes[places.documents] >= 0), None
+        places = places.only(grouping.codes[places.documents] >= 0)
+        total = None
         if self.most_uses and len(places.documents) > self.most_uses:
             total = len(places.documents)
             places = places.only(
@@ -110,10 +114,8 @@ class ContextReader(ABC):
         >>> len(el.alacarte(el.load("starter"), corpus).documents())
         2
         """
-        grouping, lengths = (
-            grouping_of(self.corpus, by, unit),
-            self.corpus.unjoined().lengths.to_numpy(),
-        )
+        grouping = grouping_of(self.corpus, by, unit)
+        lengths = self.corpus.unjoined().lengths.to_numpy()
         places = Places(np.arange(len(lengths)), 0 * lengths, lengths).only(grouping.codes >= 0)
         return self._as_uses(grouping, Origin(self, [], places))
 
@@ -132,23 +134,23 @@ class ContextReader(ABC):
             rows = np.flatnonzero(known)
             for block in blocks(len(rows)):
                 vectors[block] = vectors[rows[block]]
-            vectors, origin = (
-                vectors[: len(rows)],
-                origin._replace(places=origin.places.only(known)),
-            )
+            vectors = vectors[: len(rows)]
+            origin = origin._replace(places=origin.places.only(known))
         return Uses.from_reader(vectors, grouping, origin)
 
     def peers(
         self, words: list[str], members: np.ndarray, count: int, most: int, most_uses: int
     ) -> tuple[Places, np.ndarray]:
         """Internal."""
-        part, generator = self.corpus.unjoined().part(members), np.random.default_rng(0)
+        part = self.corpus.unjoined().part(members)
+        generator = np.random.default_rng(0)
         counts = part.tally()
         # Shuffled, since words of one count would otherwise all come from the first documents.
         others = generator.permutation(np.flatnonzero(counts))
         others = others[~np.isin(others, part.storage.vocabulary.split(words)[0])]
         peers = Peers(np.append(counts[others], count), len(others) + 1, most)
-        chosen, rates = others[peers.of(len(others))], np.zeros(len(counts))
+        chosen = others[peers.of(len(others))]
+        rates = np.zeros(len(counts))
         rates[chosen] = most_uses / counts[chosen]
         ids, everywhere = sampled(part, rates, generator)
         everywhere = everywhere._replace(documents=members[everywhere.documents])

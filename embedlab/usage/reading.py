@@ -40,7 +40,8 @@ def effect_claim(what: str, contrast: Contrast, design: Design, pole: str) -> st
 
 
 def _step(part: Part) -> str:
-    factor, (level, first) = part.factor, part.sides()
+    factor = part.factor
+    level, first = part.sides()
     if factor.is_category:
         return f"where {factor.column} is {level}" + f" rather than {first}" * part.against
     if factor.is_yes_or_no:
@@ -77,7 +78,8 @@ def _reading(row: dict, claim: str, measure: str, level: float) -> str:
         return f"It is unclear whether {claim}, since there is no variation to judge it by."
     estimate, low, high = (_number(row, name) for name in ("estimate", "low", "high"))
     figures = f"{measure} {estimate}, {100 * level:g}% interval {low} to {high}"
-    test, placebos = f"adjusted {_p(row['p_adjusted'])}", _placebos(row)
+    test = f"adjusted {_p(row['p_adjusted'])}"
+    placebos = _placebos(row)
     if row["verdict"] == CLEAR:
         text = f"It is clear that {claim} ({figures}; {test})."
         text += f" This goes beyond {', and '.join(placebos.values())}." * bool(placebos)

@@ -29,7 +29,8 @@ class Model:
     def __init__(self, uses: UseRows, formula: str, level: float, even: bool = False) -> None:
         everything = uses.covariates()
         self.uses = uses = uses.without_copies()
-        self._formula, self._level = formula, probability(level)
+        self._formula = formula
+        self._level = probability(level)
         self.design = design = Design(formula, uses.covariates(), uses.units, even)
         for factor in (own for own in design.factors if own.is_category):
             values = everything[factor.column].dropna()
@@ -60,7 +61,8 @@ class Model:
 
     def testable(self, terms: dict[str, list[int]]) -> dict[str, Term]:
         """Those of the terms that rest on enough units. The others are named in a warning."""
-        ample, causes = {}, []
+        ample = {}
+        causes = []
         for name, columns in terms.items():
             rarest = min((self.contrasts[column] for column in columns), key=lambda c: c.support)
             if not np.isnan((term := self.term(columns)).freedom):
@@ -79,7 +81,9 @@ class Model:
 
     def tests(self, seed: int, towards: np.ndarray | None = None) -> Tests:
         """Of the uses' vectors, or of their cosines with each of `towards`."""
-        uses, rows, backgrounds = self.uses, self.design.rows, None
+        uses = self.uses
+        rows = self.design.rows
+        backgrounds = None
         values = uses.vectors if towards is None else uses.cosines(towards)
         if self._placebo and towards is None:
             backgrounds = self._placebo.backgrounds(rows)
@@ -146,7 +150,8 @@ class Model:
 
 def sizes(uses: UseRows, formula: str, level: float, seed: int) -> pd.DataFrame:
     model = Model(uses, formula, level, even=True)
-    terms, tests = model.testable(model.columns), model.tests(seed)
+    terms = model.testable(model.columns)
+    tests = model.tests(seed)
     tested = {name: tests.size(term) for name, term in progress("Testing", "terms", terms.items())}
     index = pd.Index(model.columns, name="term")
     figures = pd.DataFrame([tested.get(name, {"raw": np.nan}) for name in index], index)
@@ -163,9 +168,11 @@ def sizes(uses: UseRows, formula: str, level: float, seed: int) -> pd.DataFrame:
 
 
 def effects(uses: UseRows, formula: str, on: Axes, level: float, seed: int) -> pd.DataFrame:
-    (axes, towards), model = uses.axes(on), Model(uses, formula, level)
+    axes, towards = uses.axes(on)
+    model = Model(uses, formula, level)
     columns = {contrast.name: [column] for column, contrast in model.contrasts.items()}
-    terms, tests = model.testable(columns), model.tests(seed, towards)
+    terms = model.testable(columns)
+    tests = model.tests(seed, towards)
     blank = pd.DataFrame({"estimate": np.nan}, range(len(axes)))
     parts = [tests.effects(terms[name], flips=True) if name in terms else blank for name in columns]
     index = pd.MultiIndex.from_product(
@@ -175,10 +182,12 @@ def effects(uses: UseRows, formula: str, on: Axes, level: float, seed: int) -> p
         np.abs(np.vstack([fit.coefficients, blank.T])[rows[1:]]).ravel()
         for fit, rows in model.peer_fits(towards)
     ]
-    figures, chance = pd.concat(parts).set_axis(index), model.chance(axes, seed)
+    figures = pd.concat(parts).set_axis(index)
+    chance = model.chance(axes, seed)
     if chance is not None:
         figures["chance"] = np.where(figures["estimate"].isna(), np.nan, chance.ravel())
-    table, claims = model.table(figures, peers), []
+    table = model.table(figures, peers)
+    claims = []
     for contrast, part in zip(model.contrasts.values(), parts, strict=True):
         for axis, estimate in zip(axes, part["estimate"], strict=True):
             high, low = axis.describe().get("labels", (axis.name, f"the opposite of {axis.name}"))

@@ -78,10 +78,14 @@ class UseRows:
         self, vectors: np.ndarray, meta: pd.DataFrame, grouping: Grouping, origin: Origin | None
     ) -> None:
         vectors.flags.writeable = False
-        self.vectors, self.meta, self.grouping, self.origin = vectors, meta, grouping, origin
+        self.vectors = vectors
+        self.meta = meta
+        self.grouping = grouping
+        self.origin = origin
         self.documents = origin.places.documents if origin else np.arange(len(vectors))
         self.word = ", ".join(origin.words) or "documents" if origin else "rows"
-        self.unit, self.units = grouping.over, grouping.units[self.documents]
+        self.unit = grouping.over
+        self.units = grouping.units[self.documents]
         self.members = dict(
             zip(grouping.members, grouping.split(grouping.codes[self.documents]), strict=True)
         )
@@ -122,12 +126,14 @@ class UseRows:
         origin = self.origin._replace(places=self.origin.places.only(kept))
         meta = self.covariates()[kept].reset_index(drop=True)
         part = UseRows(self.vectors[kept], meta, self.grouping, origin)
-        part._copies, part.placebos = len(np.unique(self.documents[~kept])), self.placebos
+        part._copies = len(np.unique(self.documents[~kept]))
+        part.placebos = self.placebos
         return part
 
     def clocks(self) -> list[np.ndarray]:
         """Internal. Each row's time in years, or NaN: by the date, and then by the year."""
-        meta, clocks = self.covariates(), []
+        meta = self.covariates()
+        clocks = []
         years = pd.Series(np.nan, meta.index)
         if "year" in meta and meta["year"].dtype.kind in "fiu":
             clocks.append(years := meta["year"].astype(float))
@@ -179,16 +185,19 @@ class UseRows:
         own."""
         if self.origin is None:
             return self.meta.iloc[rows]
-        corpus, places = self.origin.reader.corpus, self.origin.places.only(rows)
+        corpus = self.origin.reader.corpus
+        places = self.origin.places.only(rows)
         if not self.origin.words:
-            places, window = places._replace(stops=np.minimum(places.stops, OPENING)), 0
+            places = places._replace(stops=np.minimum(places.stops, OPENING))
+            window = 0
         return passages(corpus, places, window, corpus.author)
 
     def recorded(self, table: Any, analysis: str, axes: Any = (), **settings: Any) -> Any:
         """Internal."""
         own: dict[str, Any] = {"uses": len(self), **self.grouping.describe(), **settings}
         if self._copies:
-            table, own[COPIES] = table.assign(copies=self._copies), self._copies
+            table = table.assign(copies=self._copies)
+            own[COPIES] = self._copies
         if self.origin is None:
             return remember(table, analysis, [], axes, **own)
         method, model, reading = self.origin.reader.record()

@@ -24,8 +24,11 @@ HALVES = 10
 # Hennig's (2007) bar, which is the test.
 LEAST_STABILITY = 0.75
 # Stability is tried on this many uses, against this many clouds in the uses' main directions.
-MOST_HALVED, CLOUDS, CLOUD_DIMENSIONS = 2000, 20, 50
-PASSAGES, WINDOW = 3, 12
+MOST_HALVED = 2000
+CLOUDS = 20
+CLOUD_DIMENSIONS = 50
+PASSAGES = 3
+WINDOW = 12
 
 
 class Senses:
@@ -49,7 +52,10 @@ class Senses:
     def __init__(self, uses: UseRows, k: int, seed: int, level: float) -> None:
         if not 2 <= whole_number(k, "k") <= min(MOST_SENSES, len(uses)):
             raise ValueError(f"k must lie between 2 and {min(MOST_SENSES, len(uses))}, not {k}.")
-        self._uses, self.k, self._seed, self._level = uses, k, seed, level
+        self._uses = uses
+        self.k = k
+        self._seed = seed
+        self._level = level
         originals = np.flatnonzero(uses.originals)
         self._sample = np.random.default_rng(seed).permutation(originals)[:MOST_FITTED]
         if len({row.tobytes() for row in uses.vectors[self._sample]}) < k:
@@ -58,7 +64,8 @@ class Senses:
         # Higher where a use at length one is nearer to a centre.
         nearness = uses.cosines(centres) - row_lengths(centres) ** 2 / 2
         order = top(np.bincount(nearness.argmax(axis=1), minlength=k), k)
-        self._near, self._codes = nearness[:, order], nearness[:, order].argmax(axis=1)
+        self._near = nearness[:, order]
+        self._codes = nearness[:, order].argmax(axis=1)
         self.labels = self._recorded(
             pd.Series(self._codes + 1, uses.meta.index, name="sense"), uses
         )
@@ -75,7 +82,8 @@ class Senses:
     @cached_property
     def shares(self) -> pd.DataFrame:
         """Each sense's share of each group's uses, with an interval. Each unit counts once."""
-        uses, tables = self._uses.without_copies(), []
+        uses = self._uses.without_copies()
+        tables = []
         marks = np.eye(self.k, dtype=np.float32)[self._codes[self._uses.originals]]
         ample = uses.ample()
         for (group, rows), size in zip(uses.members.items(), uses.sizes, strict=True):
@@ -108,12 +116,16 @@ class Senses:
         what the best part of such a cloud gets, and the `verdict` is "clear" beyond that.
         Under 0.75, it is "unclear".
         """
-        rows, generator = self._sample[:MOST_HALVED], np.random.default_rng(self._seed)
-        vectors, units = self._uses.vectors[rows], self._uses.units[rows]
+        rows = self._sample[:MOST_HALVED]
+        generator = np.random.default_rng(self._seed)
+        vectors = self._uses.vectors[rows]
+        units = self._uses.units[rows]
         distinct = np.unique(units)
         drawn = (generator.permutation(distinct)[: len(distinct) // 2] for _ in range(HALVES))
         halves = [half for own in drawn if (half := np.isin(units, own)).sum() >= self.k]
-        own, chance, beyond = np.full(self.k, np.nan), np.nan, False
+        own = np.full(self.k, np.nan)
+        chance = np.nan
+        beyond = False
         if halves:
             own, apart = self._tried(vectors, halves, self._codes[rows])
             clouds = gaussian_clouds(vectors, CLOUDS, CLOUD_DIMENSIONS, generator)

@@ -52,7 +52,8 @@ class Uses(UseRows):
     def __init__(
         self, vectors: ArrayLike, meta: pd.DataFrame, unit: str | None = None, *, by: By = None
     ) -> None:
-        matrix, meta = as_matrix(vectors), pd.DataFrame(meta).reset_index(drop=True)
+        matrix = as_matrix(vectors)
+        meta = pd.DataFrame(meta).reset_index(drop=True)
         if len(matrix) != len(meta):
             raise ValueError(
                 f"There are {len(matrix):,} vectors but {len(meta):,} rows of covariates."

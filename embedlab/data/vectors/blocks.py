@@ -31,7 +31,8 @@ def find_model(path: Path, encoding: str | None = None) -> Source:
         raise ValueError(f"{file} is a folder, but no saved space. Give the model's own file.")
     if not is_archive(file):
         return Source(existing_file(path), None, encoding)
-    inner, names = None if file == path else path.relative_to(file).as_posix(), member_names(file)
+    inner = None if file == path else path.relative_to(file).as_posix()
+    names = member_names(file)
     models = [n for n in names if not _is_companion(n, names)]
     if inner in names or (inner is None and len(models) == 1):
         return Source(file, inner or models[0], encoding)
@@ -68,7 +69,8 @@ def refuse_senseless(name: str, words: list[str], rows: np.ndarray) -> None:
         raise ValueError(
             f"{name}: There are numbers but no words. Each row must start with its word."
         )
-    whole, sizes = (rows == rows.round()).all(axis=0), np.abs(rows).max(axis=0, initial=0)
+    whole = (rows == rows.round()).all(axis=0)
+    sizes = np.abs(rows).max(axis=0, initial=0)
     if (
         len(rows)
         and (

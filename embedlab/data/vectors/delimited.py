@@ -20,13 +20,15 @@ NO_DIMENSION = (*ROW_NUMBER_NAMES, "count", "counts", "freq", "frequency", "rank
 def read_table(source: Source) -> Iterator[Block]:
     with source.as_file() as path:
         table = Table(path, _is_header, None, source.encoding, SEPARATORS + " ")
-        rows, first = iter(table), next(iter(table), None)
+        rows = iter(table)
+        first = next(iter(table), None)
         if not first or len(first.cells) < 3 or not mostly_numbers(first.cells[1:]):
             raise source.error(
                 "This is no vector file that embedlab knows: word2vec, GloVe, fastText, a gensim "
                 "save, or a table with a word and its numbers in each row."
             )
-        size, names = len(first.cells), table.header.cells if table.header else []
+        size = len(first.cells)
+        names = table.header.cells if table.header else []
         # R gives the column of row names no heading.
         names = ["", *names] if len(names) == size - 1 else names
         word, columns, notes = (

@@ -24,7 +24,9 @@ def read_fasttext(source: Source) -> Iterator[Block]:
             width, *_, shortest, longest = struct.unpack_from("<11i", data, 8)
             entries, size, _, _, pruned = struct.unpack_from("<3i2q", data, 64)
             require(source, size, width, entries * 10 + size * width * 4)
-            words, counts, at = [], [], 92
+            words = []
+            counts = []
+            at = 92
             for _ in range(entries):
                 if (end := data.find(b"\0", at)) < 0:
                     raise struct.error

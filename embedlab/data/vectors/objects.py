@@ -13,20 +13,22 @@ from embedlab.data.vectors.delimited import layout
 
 
 def from_object(source: Any) -> Space:
-    source, notes = getattr(source, "wv", source), None
+    source = getattr(source, "wv", source)
+    notes = None
     if isinstance(source, pd.DataFrame):
         table = source.reset_index(drop=not pd.api.types.is_string_dtype(source.index))
         word, columns, notes = layout(list(map(str, table.columns)))
-        words, vectors, name = (
-            word_list(table.iloc[:, word], "The first column"),
-            table.iloc[:, columns],
-            "a DataFrame",
-        )
+        words = word_list(table.iloc[:, word], "The first column")
+        vectors = table.iloc[:, columns]
+        name = "a DataFrame"
         refuse_senseless(name, words, as_matrix(vectors))
     elif hasattr(source, "index_to_key"):
-        words, vectors, name = source.index_to_key, source.vectors, "gensim"
+        words = source.index_to_key
+        vectors = source.vectors
+        name = "gensim"
     elif hasattr(source, "to_names_X"):
-        (words, vectors), name = source.to_names_X(), "whatlies"
+        words, vectors = source.to_names_X()
+        name = "whatlies"
     else:
         raise TypeError(
             f"Cannot load a {type(source).__name__}. Give a model's name or file, gensim KeyedVectors or "

@@ -130,9 +130,11 @@ def _checked(source: Source, words: list[str], matrix: np.ndarray | None) -> np.
 
 
 def read_gensim(source: Source) -> Iterator[Block]:
-    model, prefix = _attributes(unpickle(source)), source.name
+    model = _attributes(unpickle(source))
+    prefix = source.name
     if "wv" in model:
-        model, prefix = _attributes(model["wv"]), f"{prefix}.wv"
+        model = _attributes(model["wv"])
+        prefix = f"{prefix}.wv"
 
     def matrix(*names: str) -> np.ndarray | None:
         for name in names:
@@ -153,7 +155,8 @@ def read_gensim(source: Source) -> Iterator[Block]:
         try:
             keys = model.get("index_to_key") or model.get("index2word") or model.get("index2entity")
             words = _words(source, keys)
-            counts, whole = _counts(model, keys), matrix("vectors", "syn0")
+            counts = _counts(model, keys)
+            whole = matrix("vectors", "syn0")
             own = matrix("vectors_vocab") if whole is None else None
             ngrams = None if own is None else matrix("vectors_ngrams")
         except (TypeError, AttributeError, IndexError, KeyError) as error:

@@ -36,14 +36,16 @@ def read_text(source: Source) -> Iterator[Block]:
             promised, width = map(int, header.groups())
             require(source, promised, width, promised * (2 * width + 1))
         else:
-            promised, width = None, len(list(takewhile(is_number, first.split()[:0:-1])))
+            promised = None
+            width = len(list(takewhile(is_number, first.split()[:0:-1])))
             require(source, 1, width, 0)
             lines = chain([(number, first)], lines)
 
         found = 0
         while batch := list(islice(lines, max(1, BLOCK_NUMBERS // width))):
             yield _parse(source, batch, width)
-            found, number = found + len(batch), batch[-1][0]
+            found = found + len(batch)
+            number = batch[-1][0]
         if promised not in (None, found):
             cause = "cut short" if found < promised else "two files joined"
             raise source.error(
@@ -62,7 +64,8 @@ def _lines(source: Source, stream: IO[bytes]) -> Iterator[tuple[int, bytes]]:
 
 
 def _parse(source: Source, batch: list[tuple[int, bytes]], width: int) -> Block:
-    words, numbers = [], []
+    words = []
+    numbers = []
     for number, line in batch:
         word, _, rest = line.partition(b" ")
         if not word or rest.count(b" ") != width - 1:
@@ -106,12 +109,16 @@ def read_binary(source: Source) -> Iterator[Block]:
     with source.open() as stream:
         promised, width = map(int, stream.readline().split())
         require(source, promised, width, promised * (4 * width + 1))
-        size, buffer, start = 4 * width, b"", 0
+        size = 4 * width
+        buffer = b""
+        start = 0
         for block in blocks(promised, max(1, BLOCK_NUMBERS // width)):
-            words, rows = [], []
+            words = []
+            rows = []
             for position in range(block.start, block.stop):
                 if len(buffer) - start < LONGEST_WORD + size:
-                    buffer, start = buffer[start:] + stream.read(1 << 22), 0
+                    buffer = buffer[start:] + stream.read(1 << 22)
+                    start = 0
                 gap = buffer.find(b" ", start, start + LONGEST_WORD)
                 if gap < 0 or len(buffer) < gap + 1 + size:
                     raise source.error(
