@@ -105,7 +105,7 @@ class Timeline(Mapping):
         if self.folder == path:
             # Its periods were opened from what this save replaced.
             reopened = open_timeline(path)
-            self._periods, self.twin = reopened._periods, reopened.twin  # noqa: SLF001
+            self._periods, self.twin = reopened._periods, reopened.twin
 
     def between(self, first: Any, last: Any) -> Timeline:
         """Keep a stretch of periods.

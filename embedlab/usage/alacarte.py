@@ -16,7 +16,7 @@ from embedlab.learn.ppmi import followers, renumbering
 from embedlab.text.corpus import Corpus
 from embedlab.text.places import Places
 from embedlab.usage.matching import TELLING_TOKENS, Matched
-from embedlab.usage.reader import ContextReader
+from embedlab.usage.reader import Reader
 
 MIN_COUNT = 10
 # Words a dimension that a fit needs, and that it takes to do better than the starter's own matrix.
@@ -58,7 +58,7 @@ def alacarte(
     return AlaCarte(as_space(space), corpus, whole_number(window, "window"), matrix)
 
 
-class AlaCarte(ContextReader):
+class AlaCarte(Reader):
     """A reader that turns uses into vectors by their mean context. `el.alacarte` makes one.
 
     Attributes

@@ -19,7 +19,7 @@ from embedlab.text.corpus import Corpus
 from embedlab.text.places import Places, anywhere, occurrences_of_each, written
 from embedlab.usage.encoder import Encoder
 from embedlab.usage.matching import company
-from embedlab.usage.reader import ContextReader
+from embedlab.usage.reader import Reader
 
 # Word pieces that the encoder sees to each side of a use.
 REACH = 16
@@ -65,7 +65,7 @@ def contextual(
     )
 
 
-class Contextual(ContextReader):
+class Contextual(Reader):
     """A reader that turns uses into vectors with a transformer. `el.contextual` makes one.
 
     Examples

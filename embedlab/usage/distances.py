@@ -1,7 +1,10 @@
 """How far apart each two groups' uses are: a regression on the pair."""
 
+from __future__ import annotations
+
 import itertools
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -12,14 +15,17 @@ from embedlab.core.progress import progress
 from embedlab.infer.drift import is_time
 from embedlab.infer.terms import Outcomes, Term, Tests, term_table
 from embedlab.infer.units import Regression
+from embedlab.usage.grouping import FEWEST_UNITS
 from embedlab.usage.placebo import Placebo, percentiles, placebo_of, settings_of
 from embedlab.usage.reading import subject, with_readings
-from embedlab.usage.rows import FEWEST_UNITS, UseRows
+
+if TYPE_CHECKING:
+    from embedlab.usage.uses import Uses
 
 MOST_GROUPS = 300
 
 
-def distances(uses: UseRows, seed: int, level: float) -> pd.DataFrame:
+def distances(uses: Uses, seed: int, level: float) -> pd.DataFrame:
     if not 2 <= len(uses.members) <= MOST_GROUPS:
         raise ValueError(
             f"Distances take 2 to {MOST_GROUPS} groups, and there are {len(uses.members):,}. "
@@ -65,7 +71,7 @@ def distances(uses: UseRows, seed: int, level: float) -> pd.DataFrame:
     return uses.recorded(table, "distances of uses", seed=seed, level=level, **settings_of(table))
 
 
-def _peer_distances(uses: UseRows, placebo: Placebo) -> Iterator[np.ndarray]:
+def _peer_distances(uses: Uses, placebo: Placebo) -> Iterator[np.ndarray]:
     """For each word of like frequency, each pair's distance. One fit of all groups gives them."""
     count = len(uses.members)
     for own, net in placebo.peers():

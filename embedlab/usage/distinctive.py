@@ -1,21 +1,26 @@
 """The words that each side's uses lie nearer to."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted, whole_number
+from embedlab.usage.grouping import FEWEST_UNITS
 from embedlab.usage.matching import company
 from embedlab.usage.regression import Model
-from embedlab.usage.rows import FEWEST_UNITS, UseRows
+
+if TYPE_CHECKING:
+    from embedlab.usage.uses import Uses
 
 # The commonest content words within this reach of the uses. The choice favours neither side.
 CANDIDATES = 500
 REACH = 6
 
 
-def distinctive(
-    uses: UseRows, term: str, controls: str | None, n: int, level: float
-) -> pd.DataFrame:
+def distinctive(uses: Uses, term: str, controls: str | None, n: int, level: float) -> pd.DataFrame:
     reader, words, places, _ = uses.made_by("words to lie near")
     written = f"`{term}`" if term in uses.meta and not term.isidentifier() else term
     model = Model(uses, f"{written} + {controls}" if controls else written, level)

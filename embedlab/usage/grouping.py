@@ -11,6 +11,7 @@ from embedlab.core.guards import warn_dropped
 from embedlab.core.record import checksum
 from embedlab.text.corpus import Corpus
 
+FEWEST_UNITS = 5
 By = str | int | Sequence[str | int] | None
 
 

@@ -1,6 +1,8 @@
 """Where each group's uses lie on axes."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -12,10 +14,13 @@ from embedlab.infer.baseline import standing
 from embedlab.infer.cosines import mean_cosine_errors, mean_cosines
 from embedlab.infer.table import interval_table
 from embedlab.infer.units import unit_means
-from embedlab.usage.rows import FEWEST_UNITS, UseRows
+from embedlab.usage.grouping import FEWEST_UNITS
+
+if TYPE_CHECKING:
+    from embedlab.usage.uses import Uses
 
 
-def scores(uses: UseRows, axes: Axes, level: float) -> pd.DataFrame:
+def scores(uses: Uses, axes: Axes, level: float) -> pd.DataFrame:
     uses = uses.without_copies()
     vectors, towards = uses.axes(axes)
     ample = uses.ample()
@@ -55,7 +60,7 @@ def scores(uses: UseRows, axes: Axes, level: float) -> pd.DataFrame:
     return uses.recorded(table, "scores of uses", vectors, level=level, **placebo)
 
 
-def _peer_scores(uses: UseRows, group: Any, towards: np.ndarray) -> np.ndarray:
+def _peer_scores(uses: Uses, group: Any, towards: np.ndarray) -> np.ndarray:
     found = []
     if (origin := uses.origin) and origin.words:
         count = len(uses.members[group]) * (origin.sampled_from or len(uses)) // len(uses)

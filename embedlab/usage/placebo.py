@@ -4,7 +4,10 @@ Authors and eras differ in all that they write, so any word's contexts differ wi
 background is the vector that it would get at a random position in its unit's text.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -14,7 +17,9 @@ from embedlab.core.record import checksum
 from embedlab.dimensions.placebo import RANDOM_AXES
 from embedlab.infer.baseline import percentile
 from embedlab.infer.terms import Outcomes
-from embedlab.usage.rows import Origin, UseRows
+
+if TYPE_CHECKING:
+    from embedlab.usage.uses import Origin, Uses
 
 FEWEST_PEERS = 20
 # Ten times as many moved the percentiles of common words by under ten points.
@@ -44,7 +49,7 @@ class Placebo:
         """Of these uses."""
         return Outcomes(self._vectors, self._rows[rows])
 
-    def scores(self, uses: UseRows, towards: np.ndarray) -> np.ndarray:
+    def scores(self, uses: Uses, towards: np.ndarray) -> np.ndarray:
         """What each use's background adds to its cosines. A mean of many is shorter than a use, so
         its own cosines would be too large."""
         along = self._vectors @ towards.T.astype(self._vectors.dtype)
@@ -65,7 +70,7 @@ class Placebo:
             yield rows, net
 
 
-def placebo_of(uses: UseRows, covariates: pd.DataFrame, pooled: bool = True) -> Placebo | None:
+def placebo_of(uses: Uses, covariates: pd.DataFrame, pooled: bool = True) -> Placebo | None:
     """None for whole documents and for the user's own vectors, which have no text around them.
 
     `covariates` has a row for each document. One text is all that a unit wrote in one year with the
@@ -88,7 +93,7 @@ def placebo_of(uses: UseRows, covariates: pd.DataFrame, pooled: bool = True) -> 
     return uses.placebos[key]
 
 
-def covariates_of_documents(uses: UseRows, columns: list[str]) -> tuple[pd.DataFrame, bool]:
+def covariates_of_documents(uses: Uses, columns: list[str]) -> tuple[pd.DataFrame, bool]:
     """These columns for each document, and whether the corpus has them all. A column that the user
     added to the uses is known only for the documents that hold them."""
     meta = uses.origin.reader.corpus.meta.reset_index(drop=True) if uses.origin else uses.meta

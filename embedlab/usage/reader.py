@@ -16,11 +16,12 @@ from embedlab.infer.baseline import Peers
 from embedlab.text.corpus import Corpus, as_corpus
 from embedlab.text.places import Places, Target, found, sampled, target_words
 from embedlab.usage.grouping import By, Grouping, grouping_of
-from embedlab.usage.rows import Origin
-from embedlab.usage.uses import Uses
+from embedlab.usage.uses import Origin, Uses
 
 
-class ContextReader(ABC):
+class Reader(ABC):
+    """A reader turns the uses of a word into vectors."""
+
     frame: str
     # How many words of like frequency make a baseline, and how many uses of each are read at most.
     peer_count: int
@@ -40,19 +41,26 @@ class ContextReader(ABC):
     @abstractmethod
     def backgrounds(
         self, uses: Places, texts: np.ndarray, documents: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]: ...
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Give what these uses would be at random positions, and the row for each of `documents`.
+
+        `texts` has a code for each document of the corpus. Those that share one are one text.
+        """
 
     @abstractmethod
-    def record(self) -> tuple[str, Any, dict[str, Any]]: ...
+    def record(self) -> tuple[str, Any, dict[str, Any]]:
+        """Give the method's name, its model and its settings."""
 
     @abstractmethod
-    def anchor_space(self, axes: Axes) -> Space: ...
+    def anchor_space(self, axes: Axes) -> Space:
+        """Give a space in which these axes can be built."""
 
     @abstractmethod
-    def word_space(self, places: Places) -> Space: ...
+    def word_space(self, places: Places) -> Space:
+        """Give a space of the words that these uses might lie near."""
 
     def space_of_all_words(self) -> Space | None:
-        """Internal."""
+        """Give a space to draw random anchors from. An encoder would have to read it all first."""
         return None
 
     def uses(self, words: Target, by: By = None, unit: str | None = None) -> Uses:
@@ -136,12 +144,15 @@ class ContextReader(ABC):
                 vectors[block] = vectors[rows[block]]
             vectors = vectors[: len(rows)]
             origin = origin._replace(places=origin.places.only(known))
-        return Uses.from_reader(vectors, grouping, origin)
+        meta = self.corpus.meta.iloc[origin.places.documents]
+        uses = Uses.__new__(Uses)
+        uses._hold(vectors, meta.reset_index(drop="document" in meta), grouping, origin)
+        return uses
 
     def peers(
         self, words: list[str], members: np.ndarray, count: int, most: int, most_uses: int
     ) -> tuple[Places, np.ndarray]:
-        """Internal."""
+        """Find uses of other words that these documents use about `count` times, and each one's word."""
         part = self.corpus.unjoined().part(members)
         generator = np.random.default_rng(0)
         counts = part.tally()

@@ -1,6 +1,9 @@
 """A tested row as sentences that could go into a paper."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -9,10 +12,12 @@ from embedlab.infer.null import risk
 from embedlab.infer.table import value_column
 from embedlab.infer.verdicts import CLEAR, ORDINARY, excludes_zero, has_width
 from embedlab.usage.formulas import Contrast, Design, Part
-from embedlab.usage.rows import UseRows
+
+if TYPE_CHECKING:
+    from embedlab.usage.uses import Uses
 
 
-def subject(uses: UseRows) -> str:
+def subject(uses: Uses) -> str:
     if uses.origin is None:
         return "the mean vector"
     return f"the use of “{uses.word}”" if uses.origin.words else "the wording of the texts"

@@ -1,7 +1,9 @@
 """Uses regressed on their covariates (Rodriguez, Spirling & Stewart 2023)."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -18,15 +20,18 @@ from embedlab.infer.spread import reach_of_chance
 from embedlab.infer.terms import Outcomes, Term, Tests, term_table
 from embedlab.infer.units import Regression
 from embedlab.usage.formulas import Design
+from embedlab.usage.grouping import FEWEST_UNITS
 from embedlab.usage.placebo import covariates_of_documents, percentiles, placebo_of, settings_of
 from embedlab.usage.reading import effect_claim, size_claim, subject, with_readings
-from embedlab.usage.rows import FEWEST_UNITS, UseRows
+
+if TYPE_CHECKING:
+    from embedlab.usage.uses import Uses
 
 
 class Model:
     """A formula on some uses. `columns` has each term's columns of the design."""
 
-    def __init__(self, uses: UseRows, formula: str, level: float, even: bool = False) -> None:
+    def __init__(self, uses: Uses, formula: str, level: float, even: bool = False) -> None:
         everything = uses.covariates()
         self.uses = uses = uses.without_copies()
         self._formula = formula
@@ -148,7 +153,7 @@ class Model:
         return self.uses.recorded(table, analysis, axes, **own, **settings_of(table), **settings)
 
 
-def sizes(uses: UseRows, formula: str, level: float, seed: int) -> pd.DataFrame:
+def sizes(uses: Uses, formula: str, level: float, seed: int) -> pd.DataFrame:
     model = Model(uses, formula, level, even=True)
     terms = model.testable(model.columns)
     tests = model.tests(seed)
@@ -167,7 +172,7 @@ def sizes(uses: UseRows, formula: str, level: float, seed: int) -> pd.DataFrame:
     return model.recorded(table, "regression of uses", seed=seed)
 
 
-def effects(uses: UseRows, formula: str, on: Axes, level: float, seed: int) -> pd.DataFrame:
+def effects(uses: Uses, formula: str, on: Axes, level: float, seed: int) -> pd.DataFrame:
     axes, towards = uses.axes(on)
     model = Model(uses, formula, level)
     columns = {contrast.name: [column] for column, contrast in model.contrasts.items()}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,10 @@ from embedlab.infer.classical import unit_shares
 from embedlab.infer.clouds import gaussian_clouds
 from embedlab.infer.units import unit_means
 from embedlab.infer.verdicts import verdict
-from embedlab.usage.rows import FEWEST_UNITS, UseRows
+from embedlab.usage.grouping import FEWEST_UNITS
+
+if TYPE_CHECKING:
+    from embedlab.usage.uses import Uses
 
 MOST_SENSES = 50
 # The centres are fitted on a sample of this many uses, and then sort all of them.
@@ -49,7 +52,7 @@ class Senses:
     6
     """
 
-    def __init__(self, uses: UseRows, k: int, seed: int, level: float) -> None:
+    def __init__(self, uses: Uses, k: int, seed: int, level: float) -> None:
         if not 2 <= whole_number(k, "k") <= min(MOST_SENSES, len(uses)):
             raise ValueError(f"k must lie between 2 and {min(MOST_SENSES, len(uses))}, not {k}.")
         self._uses = uses
@@ -76,7 +79,7 @@ class Senses:
         with one_thread():
             return KMeans(self.k, n_init=5, random_state=self._seed).fit(vectors.astype(np.float32))
 
-    def _recorded(self, table: Any, uses: UseRows, **settings: Any) -> pd.DataFrame:
+    def _recorded(self, table: Any, uses: Uses, **settings: Any) -> pd.DataFrame:
         return uses.recorded(table, "senses", k=self.k, seed=self._seed, **settings)
 
     @cached_property

@@ -3,29 +3,45 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from embedlab.core.guards import quoted, whole_number
-from embedlab.core.linalg import top, unit
-from embedlab.core.space import as_matrix, usable_rows
-from embedlab.core.vector import Vector
-from embedlab.dimensions.axes import Axes
+from embedlab.core.linalg import blocks, row_lengths, top, unit
+from embedlab.core.record import remember
+from embedlab.core.space import Space, as_matrix, usable_rows
+from embedlab.core.vector import Vector, directions
+from embedlab.dimensions.axes import Axes, axis_list, resolve
 from embedlab.infer.units import unit_means
+from embedlab.text.copies import COPIES, counted_once
+from embedlab.text.places import Places, passages
 from embedlab.usage import groups, regression
 from embedlab.usage.distances import distances
 from embedlab.usage.distinctive import distinctive
-from embedlab.usage.grouping import By, Grouping, by_list
-from embedlab.usage.rows import Origin, UseRows
+from embedlab.usage.grouping import FEWEST_UNITS, By, Grouping, by_list
 from embedlab.usage.senses import Senses
 
+if TYPE_CHECKING:
+    from embedlab.usage.reader import Reader
+
 MOST_MAPPED = 2000
+# Of a whole document, a passage shows this many tokens.
+OPENING = 60
 
 
-class Uses(UseRows):
+class Origin(NamedTuple):
+    """Where uses came from. Whole documents have no `words`."""
+
+    reader: Reader
+    words: list[str]
+    places: Places
+    sampled_from: int | None = None
+
+
+class Uses:
     """A vector for each use of a word, beside what is known of its text.
 
     You usually get one from `el.alacarte(...).uses(word)`. `counts` says how much each group rests
@@ -48,6 +64,9 @@ class Uses(UseRows):
     >>> len(el.Uses([[1, 0], [0, 1]], {"party": ["left", "right"]}))
     2
     """
+
+    # How many near copies of texts were left out.
+    _copies = 0
 
     def __init__(
         self, vectors: ArrayLike, meta: pd.DataFrame, unit: str | None = None, *, by: By = None
@@ -72,20 +91,39 @@ class Uses(UseRows):
                 f"{(units < 0).sum():,} rows have no {unit!r}. Remove them, or give them one."
             )
         over, described = ("rows", "rows") if unit is None else (unit, f"units ({unit})")
-        super().__init__(
-            matrix,
-            meta,
-            Grouping([meta[name] for name in by_list(by)], units, over, described),
-            None,
+        grouping = Grouping([meta[name] for name in by_list(by)], units, over, described)
+        self._hold(matrix, meta, grouping, None)
+
+    def _hold(
+        self, vectors: np.ndarray, meta: pd.DataFrame, grouping: Grouping, origin: Origin | None
+    ) -> None:
+        vectors.flags.writeable = False
+        self.vectors = vectors
+        self.meta = meta
+        self.grouping = grouping
+        self.origin = origin
+        # Each row's position among the documents of the grouping.
+        self.documents = origin.places.documents if origin else np.arange(len(vectors))
+        self.word = ", ".join(origin.words) or "documents" if origin else "rows"
+        self.unit = grouping.over
+        self.units = grouping.units[self.documents]
+        self.members = dict(
+            zip(grouping.members, grouping.split(grouping.codes[self.documents]), strict=True)
         )
 
-    @classmethod
-    def from_reader(cls, vectors: np.ndarray, grouping: Grouping, origin: Origin) -> Uses:
-        """Internal."""
-        meta = origin.reader.corpus.meta.iloc[origin.places.documents]
-        uses = cls.__new__(cls)
-        UseRows.__init__(uses, vectors, meta.reset_index(drop="document" in meta), grouping, origin)
-        return uses
+        def distinct(owners: np.ndarray) -> list[int]:
+            return [len(np.unique(owners[members])) for members in self.members.values()]
+
+        self.sizes = pd.Series(distinct(self.units), grouping.index)
+        counts = {
+            "uses": list(map(len, self.members.values())),
+            "documents": distinct(self.documents),
+        }
+        self.counts = pd.DataFrame(counts | {self.unit: self.sizes}, grouping.index)
+        self.placebos: dict[str, Any] = {}
+
+    def __len__(self) -> int:
+        return len(self.vectors)
 
     def __repr__(self) -> str:
         what = f"uses of {self.word!r}" if self.origin and self.origin.words else self.word
@@ -373,3 +411,104 @@ class Uses(UseRows):
             columns=["before", "word", "after"] if self.origin else [], errors="ignore"
         )
         return table.assign(x=scores[:, 0], y=scores[:, 1])
+
+    def covariates(self) -> pd.DataFrame:
+        """Internal. `meta`, to which users may add columns."""
+        if not self.meta.index.equals(pd.RangeIndex(len(self))):
+            raise ValueError("The rows of uses.meta must stay as they are, one for each vector.")
+        return self.meta
+
+    @cached_property
+    def originals(self) -> np.ndarray:
+        """Internal. Which rows count in a test, where each story counts once."""
+        if self.origin is None:
+            return np.ones(len(self), dtype=bool)
+        documents, rows = np.unique(self.documents, return_inverse=True)
+        units = self.grouping.units[documents]
+        return counted_once(self.origin.reader.corpus, documents, units)[rows]
+
+    def without_copies(self) -> Uses:
+        """Internal."""
+        if self.origin is None or (kept := self.originals).all():
+            return self
+        origin = self.origin._replace(places=self.origin.places.only(kept))
+        meta = self.covariates()[kept].reset_index(drop=True)
+        part = Uses.__new__(Uses)
+        part._hold(self.vectors[kept], meta, self.grouping, origin)
+        part._copies = len(np.unique(self.documents[~kept]))
+        part.placebos = self.placebos
+        return part
+
+    def clocks(self) -> list[np.ndarray]:
+        """Internal. Each row's time in years, or NaN: by the date, and then by the year."""
+        meta = self.covariates()
+        clocks = []
+        years = pd.Series(np.nan, meta.index)
+        if "year" in meta and meta["year"].dtype.kind in "fiu":
+            clocks.append(years := meta["year"].astype(float))
+        if "date" in meta and meta["date"].dtype.kind == "M" and meta["date"].notna().any():
+            start = meta["date"].min()
+            since = (meta["date"] - start) / pd.Timedelta(days=365.2425)
+            clocks.insert(0, (start.year + start.day_of_year / 366 + since).fillna(years + 0.5))
+        return [own.to_numpy() for own in clocks]
+
+    def made_by(self, needed_for: str) -> Origin:
+        """Internal."""
+        if self.origin is None:
+            raise ValueError(
+                f"Vectors of your own have no {needed_for}. Uses from el.alacarte or el.contextual do."
+            )
+        return self.origin
+
+    def ample(self) -> list[Any]:
+        """Internal. The groups with enough units. The others are named in a warning."""
+        self.grouping.warn_of_few(self.sizes, FEWEST_UNITS, self._copies)
+        return self.sizes.index[self.sizes >= FEWEST_UNITS].tolist()
+
+    def axes(self, axes: Axes) -> tuple[list[Vector], np.ndarray]:
+        """Internal. The axes, and a unit row for each."""
+        if self.origin:
+            space = self.origin.reader.anchor_space(axes)
+        else:
+            given: list[Any] = [value for _, value in axis_list(axes)]
+            if not all(isinstance(value, Vector | np.ndarray) for value in given):
+                raise TypeError(
+                    "Vectors of your own come with no words. Build the axis first: el.axis(space, ...)."
+                )
+            frame = next((value.frame for value in given if isinstance(value, Vector)), None)
+            if any(len(value) != self.vectors.shape[1] for value in given):
+                raise ValueError(f"An axis must have the uses' {self.vectors.shape[1]} dimensions.")
+            space = Space.from_checked([""], np.ones((1, self.vectors.shape[1])), frame)
+        vectors = resolve(space, axes)
+        return vectors, directions(vectors, self.vectors.shape[1])
+
+    def cosines(self, towards: np.ndarray) -> np.ndarray:
+        """Internal. Of each use with each unit row."""
+        parts = (self.vectors[block] for block in blocks(len(self)))
+        return np.vstack(
+            [part @ towards.T.astype(part.dtype) / row_lengths(part)[:, None] for part in parts]
+        )
+
+    def quoted(self, rows: np.ndarray, window: int) -> pd.DataFrame:
+        """Internal. These uses' passages; or their rows of `meta`, for vectors of the user's
+        own."""
+        if self.origin is None:
+            return self.meta.iloc[rows]
+        corpus = self.origin.reader.corpus
+        places = self.origin.places.only(rows)
+        if not self.origin.words:
+            places = places._replace(stops=np.minimum(places.stops, OPENING))
+            window = 0
+        return passages(corpus, places, window, corpus.author)
+
+    def recorded(self, table: Any, analysis: str, axes: Any = (), **settings: Any) -> Any:
+        """Internal."""
+        own: dict[str, Any] = {"uses": len(self), **self.grouping.describe(), **settings}
+        if self._copies:
+            table = table.assign(copies=self._copies)
+            own[COPIES] = self._copies
+        if self.origin is None:
+            return remember(table, analysis, [], axes, **own)
+        method, model, reading = self.origin.reader.record()
+        first = {"word": self.word, "vectors": method, "sampled from": self.origin.sampled_from}
+        return remember(table, analysis, [model], axes, **first, **own, **reading)

@@ -16,7 +16,7 @@ from embedlab.course.answers.marking import expect, same
 from embedlab.dimensions.axes import axis
 from embedlab.dimensions.reliability import Check
 from embedlab.learn.ensemble import Ensemble, whole
-from embedlab.usage.reader import ContextReader
+from embedlab.usage.reader import Reader
 from embedlab.usage.uses import Uses
 
 
@@ -101,7 +101,7 @@ def signed_effects(second: Uses, formula: str, gendered: pd.DataFrame) -> None:
     expect(same(gendered, expected), "Regress `second` by `formula`, on the gender axis.")
 
 
-def wildcard(reader: ContextReader, stem: str, forms: Uses) -> None:
+def wildcard(reader: Reader, stem: str, forms: Uses) -> None:
     expected = reader.uses(f"{stem}*")
     expect(same(forms.vectors, expected.vectors), "A star after the stem stands for any ending.")
 
