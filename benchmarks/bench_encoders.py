@@ -44,5 +44,5 @@ def run():
     for name, reader in (
         readers | {name: el.contextual(name, dwug.corpus) for name in ENCODERS}
     ).items():
-        for measure, value in dwug.agreement(reader.embedded(dwug.places())).items():
+        for measure, value in dwug.agreement(reader._embedded(dwug.places())).items():
             yield noted(f"DWUG, {name}: {measure}", value)

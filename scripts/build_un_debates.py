@@ -34,7 +34,7 @@ def mending_tokenizer(counts: pd.Series):
 def shipped(space: el.Space, name: str) -> el.Space:
     words = [word for word in space if not any(map(str.isdigit, word))]
     words = [word for word in words if len(word) > 1 or word in "ai"]
-    return space.subset(words).with_info(name=name)
+    return space.subset(words)._with_info(name=name)
 
 
 def main() -> None:
@@ -55,7 +55,7 @@ def main() -> None:
 
     everything = slice(None)
     fidelity = min(
-        (space.units(everything) * spaces[name].units(everything)).sum(axis=1).min()
+        (space._units(everything) * spaces[name]._units(everything)).sum(axis=1).min()
         for name, space in unpack(TARGET).items()
     )
     print(f"{TARGET.stat().st_size:,} bytes, least cosine with the originals {fidelity:.5f}")

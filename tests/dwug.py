@@ -43,7 +43,7 @@ class Dwug:
     def places(self):
         """Each judged use, since a passage may hold its word several times."""
         starts = []
-        for (_, use), tokens in zip(self.uses.iterrows(), self.corpus.unjoined(), strict=True):
+        for (_, use), tokens in zip(self.uses.iterrows(), self.corpus._unjoined(), strict=True):
             at = int(use["indexes_target_token"].split(":")[0])
             ends = [end for _, end in token_spans(use["context"], tokens)]
             starts.append(min(np.searchsorted(ends, at, side="right"), len(ends) - 1))

@@ -87,7 +87,7 @@ def with_an_encoder(sotu, length=500):
 
     def reader_of(corpus):
         reader = el.contextual(ENCODER, corpus)
-        reader.positions = 1
+        reader._positions = 1
         return reader
 
     table = cut_up(addresses(sotu.filter("year < 1850 or year > 1980"), 501), length)
@@ -193,7 +193,7 @@ def random_axes_on_a_suffix(n, generator, space):
 def random_attributes(n, generator, space, targets):
     for seed in range(n):
         attributes = [
-            list(space.index(rows)) for rows in generator.choice(len(space), (2, 25), False)
+            list(space._index(rows)) for rows in generator.choice(len(space), (2, 25), False)
         ]
         yield el.weat(space, targets, attributes, seed).verdict == "clear"
 
@@ -228,7 +228,7 @@ def random_axes_over_runs(n, generator, runs):
     """Ten words' scores on each axis, whose words all runs have."""
     common = el.load(runs.space, limit=1000)
     for _ in range(n):
-        words = common.index(generator.choice(len(common), 20, replace=False))
+        words = common._index(generator.choice(len(common), 20, replace=False))
         axis = el.Anchors(words[:5], words[5:10], paired=True)
         table = runs.estimate(lambda space, own=(words[10:], [axis]): el.project(space, *own))
         yield (table["verdict"] == "clear").mask(table["low"].isna()).to_numpy(float)

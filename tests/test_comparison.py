@@ -79,7 +79,9 @@ def test_alignment_across_widths_and_cases_keeps_each_spaces_geometry(base, wide
         1 - drift, abs=1e-5
     )
     assert (
-        reference.cosines(aligned["W7"]).argmax() == aligned.cosines(reference["W7"]).argmax() == 7
+        reference._cosines(aligned["W7"]).argmax()
+        == aligned._cosines(reference["W7"]).argmax()
+        == 7
     )
     assert el.cosine(aligned["W1"] | reference["W2"], reference["W2"]) == pytest.approx(0, abs=1e-9)
 

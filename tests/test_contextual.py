@@ -92,7 +92,7 @@ def test_the_obesity_study_runs_on_an_encoder(reader_of, real_data):
 
 def test_agreement_with_people_on_some_words_of_dwug(reader_of, real_data):
     dwug = Dwug(real_data / "usage/dwug_en.tar.gz", ["plane_nn", "tip_vb", "graft_nn", "tree_nn"])
-    found = dwug.agreement(reader_of(dwug.corpus).embedded(dwug.places()))
+    found = dwug.agreement(reader_of(dwug.corpus)._embedded(dwug.places()))
     assert found["pairs of uses"] > 0.35 and found["senses"] > 0.4
 
 

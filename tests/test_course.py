@@ -215,7 +215,7 @@ def test_a_methods_record_of_runs_names_the_corpus_and_the_scheme():
     corpus = planted.corpus()
     record = el.methods(el.resample(corpus, planted.RECIPE, n=2, seed=3).estimate(planted.leans))
     for fact in (
-        corpus.describe()["checksum"],
+        corpus._describe()["checksum"],
         repr(planted.RECIPE),
         "2 bootstrap runs",
         "seed: 3",

@@ -59,7 +59,7 @@ def test_words_change_with_real_dates_and_less_with_shuffled_ones(debates, word,
 
 def test_packing_keeps_words_counts_and_directions(tmp_path, debates, starter):
     spaces = {
-        "a": el.Space.from_checked(starter.words[:99], starter.vectors[:99], counts=np.arange(99))
+        "a": el.Space._from_checked(starter.words[:99], starter.vectors[:99], counts=np.arange(99))
     }
     packed.pack(spaces, tmp_path / "models.npz")
     (back,) = packed.unpack(tmp_path / "models.npz").values()

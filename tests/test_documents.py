@@ -92,7 +92,7 @@ def test_pronouns_do_not_outweigh_the_nouns(starter):
 def test_the_function_words_of_any_language_carry_little_weight(knows_frequency):
     nouns = [f"wort{n}" for n in range(3000)]
     corpus = el.read_corpus(["der der der wort2999", " der ".join(nouns * 5)])
-    space = el.Space(["der", *nouns], [[1, 0]] + [[0, 1]] * 3000).with_info(
+    space = el.Space(["der", *nouns], [[1, 0]] + [[0, 1]] * 3000)._with_info(
         by_frequency=knows_frequency
     )
     assert el.score_documents(space, corpus, [space["der"]])["der"].max() < 0.05

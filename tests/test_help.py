@@ -5,6 +5,7 @@ import itertools
 import re
 import typing
 
+import nbformat
 import pytest
 
 import embedlab as el
@@ -12,11 +13,7 @@ from tests.helpers import NOTEBOOKS, ROOT
 from tests.public import PUBLIC
 
 DOCS = {name: inspect.cleandoc(value.__doc__ or "") for name, value in PUBLIC.items()}
-CALLS = {
-    name: value
-    for name, value in PUBLIC.items()
-    if callable(value) and not DOCS[name].startswith("Internal.")
-}
+CALLS = {name: value for name, value in PUBLIC.items() if callable(value)}
 
 
 def section(name, heading):
@@ -76,10 +73,8 @@ def test_optional_arguments_that_two_calls_share_have_one_order():
     assert {pair: name for pair, name in before.items() if pair[::-1] in before} == {}
 
 
-def test_no_lesson_uses_what_is_internal():
-    internal = {name.split(".")[-1] for name in DOCS if DOCS[name].startswith("Internal.")}
-    internal -= {name.split(".")[-1] for name in CALLS} | {"describe", "index"}
-    lessons = "".join(
-        path.read_text(encoding="utf-8") for path in [*NOTEBOOKS, *ROOT.glob("docs/*.md")]
-    )
-    assert [name for name in internal if f".{name}(" in lessons] == []
+def test_no_lesson_uses_what_is_private():
+    cells = [cell for path in NOTEBOOKS for cell in nbformat.read(path, 4).cells]
+    pages = [path.read_text(encoding="utf-8") for path in ROOT.glob("docs/*.md")]
+    lessons = [*(cell.source for cell in cells), *pages]
+    assert re.findall(r"[\w)\]]\._[a-z]\w+", "\n".join(lessons)) == []

@@ -46,7 +46,7 @@ def test_scores_cover_over_anchors(method):
 
 def test_ordinary_words_are_not_significantly_pure(starter, sotu):
     model = el.alacarte(starter, sotu.filter("year > 1960"))
-    model.peer_count = 100
+    model._peer_count = 100
     assert trials.ordinary_words_on_purity.is_rare(model)
 
 

@@ -219,10 +219,10 @@ def test_a_signed_effect_reads_in_words_and_has_a_chart_and_a_paragraph(sides):
 
 
 def test_senses_are_the_planted_topics(sides):
-    found = sides.origin.reader.uses("target", by="side", unit="document").senses(3)
-    leaning = sides.cosines(np.asarray(el.axis(sides.origin.reader.space, planted.ANCHORS))[None])[
-        :, 0
-    ]
+    found = sides._origin.reader.uses("target", by="side", unit="document").senses(3)
+    leaning = sides._cosines(
+        np.asarray(el.axis(sides._origin.reader.space, planted.ANCHORS))[None]
+    )[:, 0]
     on_a = pd.Series(leaning).groupby(found.labels).mean().idxmax()
     shares = found.shares.xs(on_a, level="sense")
     assert shares.loc["x", "low"] > 0.3 > 0.2 > shares.loc["y", "high"]

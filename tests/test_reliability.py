@@ -65,7 +65,7 @@ def test_the_svm_classifies_with_its_intercept():
     vectors = [[1, 0.9, 1], [1, 1, 1], [1, 0.8, 1], [0.1, 0, 1], [0.1, 0.1, 1], [0, 0.1, 1]]
     space = el.Space(list("abcdef"), np.array(vectors) * [1, 1, 0.3])
     report = el.check(space, el.Anchors(list("abc"), list("def")), "svm")
-    assert report.axis.threshold != 0 and report.accuracy.loc["training", "accuracy"] == 1
+    assert report.axis._threshold != 0 and report.accuracy.loc["training", "accuracy"] == 1
 
 
 def test_scores_that_follow_frequency_are_flagged(starter):

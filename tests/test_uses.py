@@ -106,7 +106,7 @@ def test_the_starters_matrix_makes_a_word_of_its_company(starter, real_data):
         reader = el.alacarte(starter, corpus, matrix=matrix)
         hits.append(
             np.mean(
-                [own.cosines(reader.uses(w).vector()).argmax() == n for n, w in enumerate(words)]
+                [own._cosines(reader.uses(w).vector()).argmax() == n for n, w in enumerate(words)]
             )
         )
     assert hits[0] > 2 * hits[1]

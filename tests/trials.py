@@ -25,7 +25,7 @@ def covers(table, truth, prefix=""):
 
 def unranked(reader):
     """Without percentiles, which take most of the time and have no part in a verdict."""
-    reader.ranked_among = 0
+    reader._ranked_among = 0
     return reader
 
 
@@ -54,7 +54,7 @@ def pooled_uses(generator, uses):
 
 
 def passage(generator, space):
-    words = space.index(generator.integers(len(space), size=12))
+    words = space._index(generator.integers(len(space), size=12))
     return [*words[:6], "target", *words[6:]]
 
 

@@ -94,4 +94,4 @@ def align(space: Space, to: Space, on: Iterable[str] | None = None) -> Space:
         )
     name = f"{space.info.get('name', 'space')} aligned to {to.info.get('name', 'another')}"
     matrix = np.asarray(space.vectors @ turn.astype(space.vectors.dtype))
-    return space.take(slice(None), matrix, to.frame, name=name)
+    return space._take(slice(None), matrix, to.frame, name=name)

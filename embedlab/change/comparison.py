@@ -91,7 +91,7 @@ class Comparison(Shared):
         rows = np.array(list(dict.fromkeys([*in_a, *in_b])))
         table = pd.DataFrame(
             {"a": both[0][rows], "b": both[1][rows]},
-            self.spaces[0].index(self.rows[rows, 0]),
+            self.spaces[0]._index(self.rows[rows, 0]),
             dtype=float,
         )
         table["change"] = np.where(

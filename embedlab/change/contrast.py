@@ -65,7 +65,7 @@ def contrast(
         )
     positions, missing = shared.positions(words)
     defined = {
-        n: (x.expanded(shared.expand), method) for n, (x, method) in definitions(axes).items()
+        n: (x._expanded(shared.expand), method) for n, (x, method) in definitions(axes).items()
     }
     lacking = {n: shared.positions(x.positive + x.negative)[1] for n, (x, _) in defined.items()}
     typed = [word for n, (x, _) in defined.items() if not x.credit for word in lacking[n]]
@@ -93,16 +93,16 @@ def contrast(
         values = {
             n: repeated(partial(standardised, n), runs, index) for n, runs in ensembles.items()
         }
-        se = np.linalg.norm([ensembles[n].error(values[n]) for n in values], axis=0)
+        se = np.linalg.norm([ensembles[n]._error(values[n]) for n in values], axis=0)
         count = np.min([own.count(axis=1) for own in values.values()], axis=0)
         bounded = interval_table(
             table.pop("difference"), se, count, "runs", index=index, level=level, value="difference"
         )
         table = table.assign(**bounded, runs=count)
         settings |= {"over": "corpora", "runs": min(map(len, ensembles.values())), "level": level}
-        settings |= {f"runs of {'ab'[n]}": runs.describe() for n, runs in ensembles.items()}
+        settings |= {f"runs of {'ab'[n]}": runs._describe() for n, runs in ensembles.items()}
     used = built(0, shared.spaces[0])
-    table["anchors"] = [axis.anchoring.fewest() for axis in used] * len(words)
+    table["anchors"] = [axis._anchoring.fewest() for axis in used] * len(words)
     return remember(table, "contrast", shared.spaces, used, **settings)
 
 

@@ -68,7 +68,7 @@ def shuffled(
     if by is None:
         sizes = pd.Series({"one half": 1, "the other": 1})
     else:
-        labels = corpus.groups(by)
+        labels = corpus._groups(by)
         corpus, sizes = (
             corpus.filter(labels.notna()),
             corpus.lengths.groupby(labels.to_numpy()).sum(),
@@ -78,7 +78,7 @@ def shuffled(
             f"Shuffling needs 2 to {MOST_PERIODS} groups of texts, but by={by!r} makes {len(sizes):,}. "
             "Choose another column, or another number of years."
         )
-    units, over = corpus.compared_over(unit, by)
+    units, over = corpus._compared_over(unit, by)
     if by is not None and unit is None:
         # An author who writes in every period would otherwise end up in only one.
         units = pd.MultiIndex.from_arrays([units, labels.dropna().to_numpy()]).factorize()[0]
@@ -112,7 +112,7 @@ def shuffled(
         "shuffles": n,
         "seed": seed,
         "recipe": repr(as_recipe(recipe)),
-        "corpus": corpus.describe(),
+        "corpus": corpus._describe(),
     }
     return Controls(train_groups(splits, as_recipe(recipe), folder), settings)
 

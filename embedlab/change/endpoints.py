@@ -42,7 +42,7 @@ def change(
     shared = [own for own in plan.built(last) if own.name in plan.everywhere]
     table = anchor_intervals(last, shared, last_less_first, level)
     record = recall(table)
-    record["models"].insert(0, first.describe())
+    record["models"].insert(0, first._describe())
     record["settings"]["change between the periods"] = list(ends)
     return attach(table, record)
 

@@ -41,7 +41,7 @@ class PeriodAxes:
         self._shared = shares_anchors(anchors)
         self._defined = definitions(axes)
         self._defined = {
-            name: (listed.expanded(partial(_in_any_period, periods)), method)
+            name: (listed._expanded(partial(_in_any_period, periods)), method)
             for name, (listed, method) in self._defined.items()
         }
         self.names = list(self._defined)

@@ -133,7 +133,7 @@ def train_timeline(
     >>> list(el.train_timeline(corpus, el.PPMI(dimensions=20), by=20))
     [1980, 2000, 2020]
     """
-    parts = as_corpus(corpus).split(corpus.groups(by))
+    parts = as_corpus(corpus).split(corpus._groups(by))
     if not 2 <= len(parts) <= MOST_PERIODS:
         raise ValueError(
             f"A timeline needs 2 to {MOST_PERIODS} periods, but by={by!r} makes {len(parts):,}. "
@@ -144,7 +144,7 @@ def train_timeline(
         return train_groups([parts], recipe, folder)[0]
     ensembles = {}
     for period, part in parts.items():
-        plan = [part.summary(), repr(recipe), seed, unit and checksum(part.units(unit))]
+        plan = [part._summary(), repr(recipe), seed, unit and checksum(part._units(unit))]
         own = folder and _claimed(folder) / cache.key_of(plan)
         ensembles[period] = resample(part, recipe, n=runs, seed=seed, unit=unit, folder=own)
     return Timeline(ensembles)
@@ -164,7 +164,8 @@ def train_groups(
     A model's folder is named after its text and recipe, so no other model can be taken for it.
     """
     plans = [
-        {label: [part.summary(), repr(recipe)] for label, part in split.items()} for split in splits
+        {label: [part._summary(), repr(recipe)] for label, part in split.items()}
+        for split in splits
     ]
     info = next(iter(splits[0].values())).info
     path = cache.folder_for(list(plans[0].values()), info) if folder is None else _claimed(folder)

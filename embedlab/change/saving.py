@@ -27,7 +27,7 @@ def save(periods: Mapping[Any, Period], twin: Mapping[Any, Period] | None, folde
         for key, own in zip(PREFIXES, (periods, twin or {}), strict=True):
             for number, (label, period) in enumerate(zip(labels, own.values(), strict=False)):
                 runs = period if isinstance(period, Ensemble) else None
-                listed[key].append({"label": label, "runs": runs and runs.design()})
+                listed[key].append({"label": label, "runs": runs and runs._design()})
                 for run, space in enumerate(chain([runs.space], runs) if runs else [period]):
                     space.save(parts / f"{PREFIXES[key]}{number}-{run}")  # type: ignore[union-attr]
 

@@ -84,7 +84,7 @@ class Shared:
         return found, [word for word, n in zip(words, found, strict=True) if n < 0]
 
     def words(self, side: int = 0, positions: np.ndarray | slice = slice(None)) -> list[str]:
-        return list(self.spaces[side].index(self.rows[positions, side]))
+        return list(self.spaces[side]._index(self.rows[positions, side]))
 
     def warn_missing(self, missing: list[str]) -> None:
         places = defaultdict(list)

@@ -30,9 +30,9 @@ def stability(periods: Mapping[Any, Period], axes: Axes, anchors: str) -> pd.Ser
     for period in periods:
         space = whole(periods[period])
         rows = commonest(space.log_frequency, len(space), COMMON_WORDS)
-        columns = {axis.name: space.cosines(axis)[rows] for axis in plan.built(space)}
-        scores[period] = pd.DataFrame(columns, space.index(rows)).reindex(columns=plan.names)
-        models.append(space.describe())
+        columns = {axis.name: space._cosines(axis)[rows] for axis in plan.built(space)}
+        scores[period] = pd.DataFrame(columns, space._index(rows)).reindex(columns=plan.names)
+        models.append(space._describe())
     table = {
         (later, name, since): scores[since][name].corr(scores[later][name], min_periods=3)
         for name in plan.names

@@ -103,11 +103,11 @@ def leaving_out(words: set[str], analysis: Analysis) -> Analysis:
     def cut_first(space: Space) -> Any:
         kept = np.ones(len(space), dtype=bool)
         kept[space.vocabulary.split(words)[0]] = False
-        cut = space if kept.all() else space.take(kept)
+        cut = space if kept.all() else space._take(kept)
         result = analysis(cut)
         if (record := recall(result))["analysis"]:
             record["models"] = [
-                space.describe() if model["checksum"] == cut.checksum else model
+                space._describe() if model["checksum"] == cut.checksum else model
                 for model in record["models"]
             ]
             record["settings"]["anchors that not all periods have"] = sorted(words)

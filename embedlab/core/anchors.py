@@ -98,8 +98,8 @@ class Anchors:
             raise ValueError(f"The anchors {self.name!r} are two lists, not pairs.")
         return list(zip(self.positive, self.negative, strict=True))
 
-    def expanded(self, expand: Callable[[list[str]], list[str]]) -> Anchors:
-        """Internal. With the wildcards, such as "immigr*", replaced by their words."""
+    def _expanded(self, expand: Callable[[list[str]], list[str]]) -> Anchors:
+        """With the wildcards, such as "immigr*", replaced by their words."""
         if not any("*" in word for word in self.positive + self.negative):
             return self
         positive = expand(self.positive)

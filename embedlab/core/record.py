@@ -20,7 +20,7 @@ KEY = "embedlab"
 
 
 class Model(Protocol):
-    def describe(self) -> dict[str, Any]: ...
+    def _describe(self) -> dict[str, Any]: ...
 
 
 class _Entry(NamedTuple):
@@ -61,8 +61,8 @@ def remember(
 ) -> Result:
     record = {
         "analysis": analysis,
-        "models": [space.describe() for space in spaces],
-        "axes": {axis.name: axis.describe() for axis in axes},
+        "models": [space._describe() for space in spaces],
+        "axes": {axis.name: axis._describe() for axis in axes},
         "settings": settings,
     }
     return attach(result, record)

@@ -60,7 +60,7 @@ class Space:
         self._hold(vocabulary, matrix, fingerprint(matrix), {}, None)
 
     @classmethod
-    def from_checked(
+    def _from_checked(
         cls,
         words: Iterable[str],
         matrix: np.ndarray,
@@ -68,7 +68,7 @@ class Space:
         info: Mapping[str, Any] | None = None,
         counts: np.ndarray | None = None,
     ) -> Space:
-        """Internal. Take over a matrix whose rows are known to be usable, without copying or
+        """Take over a matrix whose rows are known to be usable, without copying or
         reading it."""
         space = cls.__new__(cls)
         space._hold(Vocabulary(words), matrix, frame or fingerprint(matrix), info or {}, counts)
@@ -114,7 +114,7 @@ class Space:
         """How often each word occurred in the training text, where that is known."""
         if self._counts is None:
             return None
-        return pd.Series(self._counts, index=self.index(), name="count", copy=True)
+        return pd.Series(self._counts, index=self._index(), name="count", copy=True)
 
     @cached_property
     def checksum(self) -> str:
@@ -152,13 +152,13 @@ class Space:
         notes = "".join(self._info.get("reading", "").partition(";")[1:])
         return f"<Space{name}: {len(self):,} words, {self._matrix.shape[1]} dimensions{notes}>"
 
-    def index(self, rows: Iterable[int] | None = None) -> pd.Index:
-        """Internal. The words of these rows, or of all, as a table's index."""
+    def _index(self, rows: Iterable[int] | None = None) -> pd.Index:
+        """The words of these rows, or of all, as a table's index."""
         words = self.vocabulary.words
         return pd.Index(words if rows is None else [words[row] for row in rows], name="word")
 
-    def vector(self, query: str | Vector) -> Vector:
-        """Internal. A word's vector, or the given vector once it is known to belong in this
+    def _vector(self, query: str | Vector) -> Vector:
+        """A word's vector, or the given vector once it is known to belong in this
         space."""
         vector = self[query] if isinstance(query, str) else as_vector(query)
         shared_frame(vector, Vector(self._matrix[0], self._info.get("name", "space"), self.frame))
@@ -169,13 +169,13 @@ class Space:
         """The length of each word's vector."""
         return row_lengths(self._matrix)
 
-    def cosines(self, query: str | Vector) -> np.ndarray:
-        """Internal. The cosine of every word with the query, in the order of `words`."""
-        towards = direction(self.vector(query), self._matrix.shape[1]).astype(self._matrix.dtype)
+    def _cosines(self, query: str | Vector) -> np.ndarray:
+        """The cosine of every word with the query, in the order of `words`."""
+        towards = direction(self._vector(query), self._matrix.shape[1]).astype(self._matrix.dtype)
         return np.clip(self._matrix @ towards / self.lengths, -1, 1)
 
-    def units(self, rows: Any) -> np.ndarray:
-        """Internal. These rows at length one."""
+    def _units(self, rows: Any) -> np.ndarray:
+        """These rows at length one."""
         return unit(self._matrix[rows])
 
     def neighbours(self, word: str | Vector, k: int = 10) -> pd.Series:
@@ -199,12 +199,12 @@ class Space:
         >>> list(space.neighbours(space["king"] - space["man"] + space["woman"], k=1).index)
         ['queen']
         """
-        vector = self.vector(word)
-        scores = self.cosines(vector)
+        vector = self._vector(word)
+        scores = self._cosines(vector)
         own, _ = self.vocabulary.split(vector.words)
         scores[own] = -np.inf
         rows = top(scores, min(whole_number(k, "k"), len(self) - len(own)))
-        nearest = pd.Series(scores[rows], index=self.index(rows), name="cosine", dtype=float)
+        nearest = pd.Series(scores[rows], index=self._index(rows), name="cosine", dtype=float)
         return remember(nearest, "neighbours", [self], [vector], k=k)
 
     def similarities(self, words: Iterable[str]) -> pd.DataFrame:
@@ -226,8 +226,8 @@ class Space:
         (3, 3)
         """
         rows, missing = self.vocabulary.rows(words)
-        units = self.units(rows)
-        index = self.index(rows)
+        units = self._units(rows)
+        index = self._index(rows)
         table = pd.DataFrame(np.clip(units @ units.T, -1, 1), index=index, columns=list(index))
         return remember(table, "similarities", [self], dropped=missing)
 
@@ -250,29 +250,29 @@ class Space:
         """
         rows, missing = self.vocabulary.rows(words)
         by_frequency = self._info.get("by_frequency", False) and rows == sorted(rows)
-        return self.take(rows, dropped=missing, by_frequency=by_frequency)
+        return self._take(rows, dropped=missing, by_frequency=by_frequency)
 
-    def take(
+    def _take(
         self, rows: Any, matrix: np.ndarray | None = None, frame: str = "", **info: Any
     ) -> Space:
-        """Internal. These rows (a slice or their numbers) of this matrix, or of a changed copy of
+        """These rows (a slice or their numbers) of this matrix, or of a changed copy of
         it."""
         words = map(self.vocabulary.words.__getitem__, np.arange(len(self))[rows].tolist())
         counts = None if self._counts is None else self._counts[rows]
         matrix = (self._matrix if matrix is None else matrix)[rows]
-        space = Space.from_checked(words, matrix, frame or self.frame, self._info | info, counts)
+        space = Space._from_checked(words, matrix, frame or self.frame, self._info | info, counts)
         # Else "Bush" would find "bush" in a subset that happens to hold no capitals.
         space.vocabulary.cased = self.vocabulary.cased
         return space
 
-    def with_info(self, **facts: Any) -> Space:
-        """Internal. The same words and vectors, with more known of them."""
+    def _with_info(self, **facts: Any) -> Space:
+        """The same words and vectors, with more known of them."""
         told = copy.copy(self)
         told._info = self._info | facts
         return told
 
-    def describe(self) -> dict[str, Any]:
-        """Internal. What a methods record says of this model."""
+    def _describe(self) -> dict[str, Any]:
+        """What a methods record says of this model."""
         facts = {key: self._info[key] for key in MODEL_FACTS if key in self._info}
         size = {"words": len(self), "dimensions": self._matrix.shape[1]}
         return facts | size | {"checksum": self.checksum}
@@ -350,7 +350,7 @@ class Space:
 
 def open_space(folder: Path) -> Space:
     manifest, words, matrix, counts = store.read(folder)
-    space = Space.from_checked(words, matrix, manifest["frame"], manifest["info"], counts)
+    space = Space._from_checked(words, matrix, manifest["frame"], manifest["info"], counts)
     space.checksum = manifest["checksum"]
     space.vocabulary.cased = manifest["cased"]
     return space

@@ -81,8 +81,8 @@ class Vector:
         renamed.name = name
         return renamed
 
-    def describe(self) -> dict[str, Any]:
-        """Internal. What a methods record says of this vector."""
+    def _describe(self) -> dict[str, Any]:
+        """What a methods record says of this vector."""
         checksum = fingerprint(self._values[None])
         return {"words": list(self.words), "dropped": self.dropped, "checksum": checksum}
 

@@ -53,7 +53,7 @@ def load(source: Any, limit: int | None = None, encoding: str | None = None) -> 
         space = _from_name_or_path(source, encoding)
     else:
         space = _reported(from_object(source))
-    return space if rows is None else space.take(rows)
+    return space if rows is None else space._take(rows)
 
 
 def _from_name_or_path(source: str | PathLike, encoding: str | None) -> Space:
@@ -71,7 +71,7 @@ def _from_name_or_path(source: str | PathLike, encoding: str | None) -> Space:
 def credited(space: Space, entry: dict[str, Any]) -> Space:
     """The space, with what its catalog entry says of it."""
     facts = ("name", "about", "source", "licence", "citation", "by_frequency")
-    return space.with_info(**{key: entry[key] for key in facts if key in entry})
+    return space._with_info(**{key: entry[key] for key in facts if key in entry})
 
 
 def _reported(space: Space) -> Space:

@@ -38,7 +38,7 @@ def unpack(path: Path) -> dict[str, Space]:
         words = np.array(json.loads(stored["words"].tobytes()), dtype=object)
         names = [key.removesuffix(" info") for key in stored if key.endswith(" info")]
         return {
-            name: Space.from_checked(
+            name: Space._from_checked(
                 words[stored[f"{name} words"]],
                 stored[f"{name} codes"] * stored[f"{name} scales"].astype(np.float32)[:, None],
                 info=json.loads(stored[f"{name} info"].tobytes()),

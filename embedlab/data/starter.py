@@ -16,7 +16,9 @@ def starter() -> Space:
         matrix = stored["codes"] * stored["scales"][:, None]
     manifest = manifests()["starter"]
     info = {key: manifest[key] for key in ("about", "source", "licence", "citation")}
-    return Space.from_checked(words, matrix, info={"name": "starter", **info, "by_frequency": True})
+    return Space._from_checked(
+        words, matrix, info={"name": "starter", **info, "by_frequency": True}
+    )
 
 
 def starter_matrix() -> np.ndarray:

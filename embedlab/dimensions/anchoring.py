@@ -78,7 +78,7 @@ class Anchoring:
     ) -> None:
         self.space = as_space(space)
         self.listed = as_anchors(anchors)
-        self.anchors = anchors = self.listed.expanded(space.vocabulary.expand)
+        self.anchors = anchors = self.listed._expanded(space.vocabulary.expand)
         self.method = method or default_method(anchors)
         if self.method not in (*METHODS, "sum"):
             raise ValueError(
@@ -134,9 +134,9 @@ class Anchoring:
                 f"listed. To use so few, pass them as anchors of your own. {lacks} {lost}.",
                 self.fewest(),
             )
-        high, low = (self.space.units(self.pairs[:, side]) for side in (0, 1))
+        high, low = (self.space._units(self.pairs[:, side]) for side in (0, 1))
         if (same := np.linalg.norm(high - low, axis=1) < NEGLIGIBLE).any():
-            pair = "/".join(self.space.index(self.pairs[same][0]))
+            pair = "/".join(self.space._index(self.pairs[same][0]))
             raise ValueError(f"The pair {pair} has the same vector at both ends.")
 
     @property
@@ -144,7 +144,7 @@ class Anchoring:
         return self.rows[(self.rows != ABSENT).all(axis=1)]
 
     def pole(self, side: int) -> list[str]:
-        return list(self.space.index(self.rows[self.rows[:, side] != ABSENT, side]))
+        return list(self.space._index(self.rows[self.rows[:, side] != ABSENT, side]))
 
     def used(self) -> Anchors:
         """The anchors that survived, spelt as the space has them."""
@@ -158,7 +158,7 @@ class Anchoring:
     def fit(self, rows: np.ndarray | None = None) -> tuple[np.ndarray, float]:
         """A unit direction from these anchors (by default all), and the score between its poles."""
         rows = self.rows if rows is None else rows
-        high, low = (self.space.units(side[side != ABSENT]) for side in rows.T)
+        high, low = (self.space._units(side[side != ABSENT]) for side in rows.T)
         intercept = 0.0
         if self.method == "means":
             towards = _direction(high.mean(axis=0)) - _direction(low.mean(axis=0))

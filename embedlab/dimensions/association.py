@@ -98,14 +98,14 @@ def weat(
         if not rows[name]:
             raise MissingWordsError(f"This space has no word of the list {name}: {quoted(words)}.")
     if both := set(rows["X"]) & set(rows["Y"]):
-        raise ValueError(f"These words are in both target lists: {quoted(space.index(both))}.")
+        raise ValueError(f"These words are in both target lists: {quoted(space._index(both))}.")
     space.vocabulary.warn_missing(dropped)
 
-    vectors = space.units(rows["X"] + rows["Y"])
+    vectors = space._units(rows["X"] + rows["Y"])
     n = len(rows["X"])
 
     def leans_to(a: Any, b: Any) -> np.ndarray:
-        return vectors @ (space.units(a).mean(axis=0) - space.units(b).mean(axis=0))
+        return vectors @ (space._units(a).mean(axis=0) - space._units(b).mean(axis=0))
 
     leans = leans_to(rows["A"], rows["B"])
     if np.ptp(leans) < 1e-12:
@@ -127,7 +127,7 @@ def weat(
 
     scores = pd.DataFrame(
         {"target": ["X"] * n + ["Y"] * (len(leans) - n), "lean": leans},
-        index=space.index(rows["X"] + rows["Y"]),
+        index=space._index(rows["X"] + rows["Y"]),
     )
     result = Weat(effect, p_value, exact, chance, judgement, dropped, scores)
     settings: dict[str, Any] = {

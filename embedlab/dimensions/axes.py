@@ -40,8 +40,8 @@ class Axis(Vector):
     """
 
     def __init__(self, anchoring: Anchoring) -> None:
-        values, self.threshold = anchoring.fit()
-        self.anchoring = anchoring
+        values, self._threshold = anchoring.fit()
+        self._anchoring = anchoring
         self.poles = anchoring.used()
         self.method = anchoring.method
         words = self.poles.positive + self.poles.negative
@@ -59,14 +59,13 @@ class Axis(Vector):
         >>> el.axis(el.load("starter"), "affluence").flip().poles.labels
         ('poor', 'rich')
         """
-        flipped = axis_like(self, self.anchoring.anchors.flip())
+        flipped = axis_like(self, self._anchoring.anchors.flip())
         return flipped if self.name == self.poles.name else flipped.named(self.name)
 
     __neg__ = flip
 
-    def describe(self) -> dict[str, Any]:
-        """Internal."""
-        listed = self.anchoring.listed
+    def _describe(self) -> dict[str, Any]:
+        listed = self._anchoring.listed
         return {
             "method": self.method,
             "labels": self.poles.labels,
@@ -74,7 +73,7 @@ class Axis(Vector):
             "negative": self.poles.negative,
             "dropped": self.dropped,
             "from wildcards": sorted({*self.words} - {*listed.positive, *listed.negative})
-            if listed is not self.anchoring.anchors
+            if listed is not self._anchoring.anchors
             else None,
             "credit": self.poles.credit,
         }
@@ -90,8 +89,8 @@ class Axis(Vector):
 
 
 def axis_like(model: Axis, anchors: Anchors) -> Axis:
-    built = Axis(Anchoring(model.anchoring.space, anchors, model.method))
-    return remember(built, "axis", [model.anchoring.space], [built])
+    built = Axis(Anchoring(model._anchoring.space, anchors, model.method))
+    return remember(built, "axis", [model._anchoring.space], [built])
 
 
 def axis(space: Space, anchors: AnchorsLike, method: str | None = None) -> Axis:
@@ -117,7 +116,7 @@ def axis(space: Space, anchors: AnchorsLike, method: str | None = None) -> Axis:
     <Axis 'affluence' from poor (−) to rich (+), by pairs: 56 of 56 anchor words>
     """
     built = Axis(Anchoring(space, anchors, method))
-    warn_of_losses(space, [built.anchoring])
+    warn_of_losses(space, [built._anchoring])
     return remember(built, "axis", [space], [built])
 
 
@@ -140,7 +139,7 @@ def resolve(space: Space, axes: Axes, words: Iterable[str] = ()) -> list[Vector]
     built = []
     for name, value in axis_list(axes):
         if isinstance(value, Vector | np.ndarray):
-            vector = space.vector(value)
+            vector = space._vector(value)
         elif isinstance(value, str) and value in space and not names_anchors(value):
             raise ValueError(
                 f"{value!r} names no list of anchors. For the word, pass space[{value!r}]."
@@ -202,4 +201,4 @@ def anchored(vector: Vector) -> Anchoring:
             "from other anchors or in another space. Give a list's name, el.axis(...), or "
             "el.Anchors(['woman'], ['man'])."
         )
-    return vector.anchoring
+    return vector._anchoring

@@ -118,7 +118,7 @@ def project_intervals(
     peers = Peers(space.log_frequency, len(space))
     for vector in vectors:
         draws = _Draws(vector, seed)
-        everyone = space.cosines(vector)
+        everyone = space._cosines(vector)
         estimate, random, *strata = (
             scores_of(space, words, towards).T
             for towards in (draws.whole[None], draws.random, *draws.fewer)
@@ -198,7 +198,7 @@ def _corrected(a: Anchoring, b: Anchoring, level: float) -> pd.DataFrame:
 
 def _noise_free(anchoring: Anchoring) -> np.ndarray:
     """The mean offset over the root of PairDir: of all pairs, and then without each."""
-    high, low = (anchoring.space.units(side) for side in anchoring.pairs.T)
+    high, low = (anchoring.space._units(side) for side in anchoring.pairs.T)
     offsets = unit(high - low)
     totals = offsets.sum(axis=0) - np.vstack([np.zeros_like(offsets[0]), offsets])
     n = len(offsets) - np.minimum(np.arange(len(totals)), 1)
@@ -246,10 +246,10 @@ def anchor_intervals(
     whole = as_numbers(analysis(dict(built)))
     strata = []
     for name, axis in built.items():
-        for kind in _left_out(axis.anchoring):
+        for kind in _left_out(axis._anchoring):
             fewer = (built | {name: Axis(one).named(name)} for one in kind)
             strata.append(repeated(analysis, fewer, whole.index).to_numpy().T)
-    n = min(axis.anchoring.fewest() for axis in built.values())
+    n = min(axis._anchoring.fewest() for axis in built.values())
     table = interval_table(
         whole, jackknife_error(strata), n, "anchors", index=whole.index, level=level
     )

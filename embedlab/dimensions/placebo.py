@@ -27,12 +27,12 @@ def random_directions(space: Space, like: Vector | None, seed: int) -> np.ndarra
     Each axis draws from the seed afresh, so that its verdict does not hang on the others asked for.
     """
     generator = np.random.default_rng(seed)
-    if isinstance(like, Axis) and like.anchoring.imitable():
-        model = like.anchoring
+    if isinstance(like, Axis) and like._anchoring.imitable():
+        model = like._anchoring
         fits = [model.fit(model.random(generator))[0] for _ in range(DRAWS)]
         return resized(np.array(fits), space.vectors.shape[1])
     size = min(WORDS_A_POLE, len(space) // 2)
-    drawn = (space.units(generator.choice(len(space), 2 * size, False)) for _ in range(DRAWS))
+    drawn = (space._units(generator.choice(len(space), 2 * size, False)) for _ in range(DRAWS))
     return unit(np.array([(words[:size] - words[size:]).sum(axis=0) for words in drawn]))
 
 
@@ -62,7 +62,7 @@ def chance_of(space: Space, result: Any, level: float) -> np.ndarray | None:
             chance[own] = reach_of_chance(random_cosines(towards, towards), level)
             continue
         for block in blocks(len(own)):
-            chance[own[block]] = reach_of_chance(towards @ space.units(rows[own[block]]).T, level)
+            chance[own[block]] = reach_of_chance(towards @ space._units(rows[own[block]]).T, level)
     return chance
 
 

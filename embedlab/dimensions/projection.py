@@ -40,10 +40,10 @@ def scores_of(space: Space, words: Sequence[str | Vector], towards: np.ndarray) 
     known = np.array([position for position, row in enumerate(rows) if row is not None], dtype=int)
     scores = np.full((len(words), len(towards)), np.nan)
     for block in blocks(len(known)):
-        scores[known[block]] = space.units([rows[n] for n in known[block]]) @ towards.T
+        scores[known[block]] = space._units([rows[n] for n in known[block]]) @ towards.T
     for position, word in enumerate(words):
         if isinstance(word, Vector):
-            scores[position] = towards @ direction(space.vector(word), towards.shape[1])
+            scores[position] = towards @ direction(space._vector(word), towards.shape[1])
     return scores
 
 
@@ -53,7 +53,7 @@ def plain_words(words: Sequence[str | Vector]) -> list[str]:
 
 def query_record(space: Space, words: Sequence[str | Vector]) -> dict[str, Any]:
     """What a record says of the words: those that were dropped, and what each vector is."""
-    composed = {word.name: word.describe() for word in words if isinstance(word, Vector)}
+    composed = {word.name: word._describe() for word in words if isinstance(word, Vector)}
     dropped = [word for word in plain_words(words) if word not in space]
     return {"dropped": dropped} | ({"vectors among the words": composed} if composed else {})
 
@@ -181,9 +181,9 @@ def extremes(
     vector = resolve_one(space, axis, words or [])
     rows = np.arange(len(space)) if words is None else space.vocabulary.split(words)[0]
     rows = np.setdiff1d(rows, space.vocabulary.split(vector.words)[0]).astype(int)
-    scores = space.cosines(vector)[rows].astype(float)
+    scores = space._cosines(vector)[rows].astype(float)
     ends = both_ends(scores, whole_number(n, "n"))
-    table = pd.DataFrame({vector.name: scores[ends]}, index=space.index(rows[ends]))
+    table = pd.DataFrame({vector.name: scores[ends]}, index=space._index(rows[ends]))
     return remember(table, "extremes", [space], [vector], n=n, among=_listed(words))
 
 
@@ -211,14 +211,14 @@ def suggest_anchors(space: Space, anchors: AxisLike, n: int = 10) -> pd.DataFram
     """
     vector = resolve_one(space, anchors)
     poles = anchored(vector).used()
-    along = space.cosines(vector)
+    along = space._cosines(vector)
     own = space.vocabulary.split(vector.words)[0]
     table = {}
     for pole, sign, words in (("positive", 1, poles.positive), ("negative", -1, poles.negative)):
-        centre = space.units(space.vocabulary.split(words)[0]).mean(axis=0)
-        merit = sign * along + space.cosines(Vector(centre, pole))
+        centre = space._units(space.vocabulary.split(words)[0]).mean(axis=0)
+        merit = sign * along + space._cosines(Vector(centre, pole))
         merit[own] = -np.inf
-        table[pole] = space.index(top(merit, min(whole_number(n, "n"), len(space) - len(own))))
+        table[pole] = space._index(top(merit, min(whole_number(n, "n"), len(space) - len(own))))
     return remember(pd.DataFrame(table), "suggest_anchors", [space], [vector], n=n)
 
 
@@ -255,7 +255,7 @@ def regress(
     words = None if words is None else word_list(words)
     target, *others = resolve_one(space, outcome), *resolve(space, predictors, words or [])
     rows = slice(None) if words is None else space.vocabulary.split(words)[0]
-    scores = np.column_stack([space.cosines(vector)[rows] for vector in (target, *others)])
+    scores = np.column_stack([space._cosines(vector)[rows] for vector in (target, *others)])
     names = [vector.name for vector in others]
     if len(scores) < len(others) + 2:
         raise ValueError(f"{len(scores)} known words are too few for {len(others)} predictors.")

@@ -84,7 +84,7 @@ def random_axes(space: Space, like: AxisLike, n: int = RANDOM_DRAWS, seed: int =
     drawn = []
     for number in range(whole_number(n, "n")):
         rows = model.random(generator, len(space))
-        high, low = (list(space.index(side[side != ABSENT])) for side in rows.T)
+        high, low = (list(space._index(side[side != ABSENT])) for side in rows.T)
         anchors = Anchors(high, low, paired=ABSENT not in rows, name=f"random {number + 1}")
         drawn.append(Axis(Anchoring(space, anchors, model.method)))
     return drawn
@@ -110,8 +110,8 @@ class Check:
 
     def __init__(self, built: Axis, seed: int = 0) -> None:
         self.axis = built
-        self._anchoring = built.anchoring.refittable()
-        self._space = built.anchoring.space
+        self._anchoring = built._anchoring.refittable()
+        self._space = built._anchoring.space
         self._generator = np.random.default_rng(seed)
         self._draws = list[tuple]()
         self._sample = self._generator.integers(len(self._space), size=RANDOM_DRAWS)
@@ -137,14 +137,14 @@ class Check:
         pairs = rows[(rows != ABSENT).all(axis=1)]
         if (n := len(pairs)) < 2:
             return np.nan
-        total = unit(self._space.units(pairs[:, 0]) - self._space.units(pairs[:, 1])).sum(axis=0)
+        total = unit(self._space._units(pairs[:, 0]) - self._space._units(pairs[:, 1])).sum(axis=0)
         return float((total @ total - n) / (n * (n - 1)))
 
     @cached_property
     def accuracy(self) -> pd.DataFrame:
         """The share of words that fall on their own side, and how many words were tried."""
         rows = self._anchoring.rows
-        fit = (np.asarray(self.axis), self.axis.threshold)
+        fit = (np.asarray(self.axis), self.axis._threshold)
         tried = {"training": self._sides(rows, *fit), "cross-validated": self._cross_validate(rows)}
         if test := self._anchoring.anchors.test:
             listed = self._anchoring.anchors.positive + self._anchoring.anchors.negative
@@ -161,7 +161,7 @@ class Check:
         hits: dict[tuple[int, int], bool] = {}
         for sign, side in zip((1, -1), rows.T, strict=True):
             side = side[side != ABSENT]
-            right = sign * (self._space.units(side) @ towards - threshold) > 0
+            right = sign * (self._space._units(side) @ towards - threshold) > 0
             hits |= {(sign, row): hit for row, hit in zip(side, right, strict=True)}
         return hits
 
@@ -186,7 +186,7 @@ class Check:
             if (rest != ABSENT).any(axis=0).all():
                 others, _ = self._anchoring.fit(rest)
                 present = rows[position] != ABSENT
-                own = np.array([1, -1])[present] @ self._space.units(rows[position][present])
+                own = np.array([1, -1])[present] @ self._space._units(rows[position][present])
                 turn = np.degrees(np.arccos(np.clip(others @ self.axis, -1, 1)))
                 table[name] = (turn, unit(own) @ others)
         frame = pd.DataFrame.from_dict(table, orient="index", columns=["turn", "fit"], dtype=float)
@@ -204,8 +204,8 @@ class Check:
         matrix = pd.DataFrame(fits)
         return matrix.T @ matrix
 
-    def draw_more(self) -> bool:
-        """Internal. Try one more random axis for `null`, if it needs one. An explorer does so
+    def _draw_more(self) -> bool:
+        """Try one more random axis for `null`, if it needs one. An explorer does so
         between redraws."""
         if more := len(self._draws) < RANDOM_DRAWS:
             rows = self._anchoring.random(self._generator)
@@ -216,11 +216,11 @@ class Check:
     @cached_property
     def null(self) -> pd.DataFrame:
         """What 95% of axes from as many random words give."""
-        while self.draw_more():
+        while self._draw_more():
             pass
         axes, *figures = map(np.array, zip(*self._draws, strict=True))
         values = dict(zip(("PairDir", "cross-validated"), figures, strict=True))
-        sample = self._space.units(self._sample)
+        sample = self._space._units(self._sample)
         values["a word's score"] = (sample @ axes.T).ravel()
         values["cosine between two axes"] = (axes @ axes.T)[np.triu_indices(len(axes), 1)]
         bounds = {name: np.ravel(middle(drawn)) for name, drawn in values.items()}
@@ -232,7 +232,7 @@ class Check:
         if (frequency := self._space.log_frequency) is None or np.ptp(frequency) == 0:
             return np.nan
         return float(
-            pd.Series(self._space.cosines(self.axis)).corr(pd.Series(frequency), "spearman")
+            pd.Series(self._space._cosines(self.axis)).corr(pd.Series(frequency), "spearman")
         )
 
     @cached_property

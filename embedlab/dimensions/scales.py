@@ -92,7 +92,7 @@ def _search(space: Space, train: pd.Series, test: pd.Series, steps: int) -> list
     Scores are linear in the sum of the chosen vectors. So every candidate's correlation follows
     from the training words' covariance, at one matrix-vector product a step.
     """
-    words = space.units(train.index)
+    words = space._units(train.index)
     words -= words.mean(axis=0)
     covariance = words.T @ words
     with_ratings = words.T @ (train - train.mean()).to_numpy()
@@ -122,7 +122,7 @@ def _search(space: Space, train: pd.Series, test: pd.Series, steps: int) -> list
         )
         merit[barred + chosen] = -np.inf
         chosen.append(int(merit.argmax()))
-        total += sign * space.units(chosen[-1])
+        total += sign * space._units(chosen[-1])
     return chosen
 
 
@@ -162,12 +162,12 @@ class Scale:
         self._space = space
         self._halves = (train, test)
         self.dropped = dropped
-        self.train, self.test = (half.set_axis(space.index(half.index)) for half in (train, test))
+        self.train, self.test = (half.set_axis(space._index(half.index)) for half in (train, test))
         signs = np.resize([-1, 1], len(rows))
-        words = list(space.index(rows))
-        running = np.cumsum(space.units(rows) * signs[:, None], axis=0)
+        words = list(space._index(rows))
+        running = np.cumsum(space._units(rows) * signs[:, None], axis=0)
         curves = [
-            pd.DataFrame(space.units(h.index) @ running.T, h.index).corrwith(h).to_numpy()
+            pd.DataFrame(space._units(h.index) @ running.T, h.index).corrwith(h).to_numpy()
             for h in (train, test)
         ]
         self.paradigms = pd.DataFrame(
@@ -185,9 +185,9 @@ class Scale:
             words[1::2], words[::2], name=name, labels=(f"high {name}", f"low {name}")
         )
         self.axis = axis(space, anchors, "sum")
-        cosines = space.cosines(self.axis).astype(float)
+        cosines = space._cosines(self.axis).astype(float)
         self.scores = pd.Series(
-            (cosines - cosines.min()) / np.ptp(cosines), space.index(), name=name
+            (cosines - cosines.min()) / np.ptp(cosines), space._index(), name=name
         )
         guesses = cosines[test.index]
         self.accuracy = float(np.mean((guesses > np.median(guesses)) == (test > test.median())))
@@ -199,9 +199,9 @@ class Scale:
 
         train, test = self._halves
         model = RidgeCV(np.logspace(-3, 3, 13)).fit(
-            self._space.units(train.index), train.to_numpy()
+            self._space._units(train.index), train.to_numpy()
         )
-        return float(np.corrcoef(model.predict(self._space.units(test.index)), test)[0, 1])
+        return float(np.corrcoef(model.predict(self._space._units(test.index)), test)[0, 1])
 
     def __repr__(self) -> str:
         return (

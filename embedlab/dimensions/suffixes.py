@@ -100,7 +100,7 @@ def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness", seed: int = 
     rows = {word: row for row, word in enumerate(space)}
     ending = np.array([word.endswith(suffix) for word in space])
     pairs = []
-    for word in space.index(np.flatnonzero(ending)):
+    for word in space._index(np.flatnonzero(ending)):
         stem = next((form for form in stems(word, suffix) if form in rows), None)
         if stem and stem not in vector.words and word not in vector.words:
             pairs.append((rows[stem], rows[word]))
@@ -110,13 +110,13 @@ def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness", seed: int = 
         )
     plain, derived = np.transpose(pairs)
 
-    scores = space.cosines(vector).astype(float)
+    scores = space._cosines(vector).astype(float)
     table = pd.DataFrame(
-        {"stem": space.index(plain), "stem's score": scores[plain], "score": scores[derived]},
-        space.index(derived),
+        {"stem": space._index(plain), "stem's score": scores[plain], "score": scores[derived]},
+        space._index(derived),
     )
     table["difference"] = table["score"] - table["stem's score"]
-    steps = {"as they are": space.units(derived) - space.units(plain)}
+    steps = {"as they are": space._units(derived) - space._units(plain)}
     samples = pd.DataFrame({"as they are": table["difference"]})
     if (frequency := space.log_frequency) is not None:
         usual = _usual_vectors(space, np.flatnonzero(~ending), frequency)
@@ -139,5 +139,5 @@ def _usual_vectors(space: Space, rows: np.ndarray, frequency: np.ndarray) -> Cal
     rows = rows[np.argsort(frequency[rows], kind="stable")]
     bands = np.array_split(rows, np.clip(len(rows) // 50, 1, 100))
     centres = [frequency[band].mean() for band in bands]
-    means = np.array([space.units(band).mean(axis=0) for band in bands])
+    means = np.array([space._units(band).mean(axis=0) for band in bands])
     return lambda at: np.transpose([np.interp(at, centres, column) for column in means.T])

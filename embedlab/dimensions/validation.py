@@ -123,8 +123,8 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series, seed: int = 0) ->
             f"are {len(rated)}, with {rated.nunique()} different ratings."
         )
     table = pd.DataFrame(
-        {"score": space.cosines(vector)[rated.index].astype(float), "rating": rated.to_numpy()},
-        index=space.index(rated.index),
+        {"score": space._cosines(vector)[rated.index].astype(float), "rating": rated.to_numpy()},
+        index=space._index(rated.index),
     )
     summary = correlation_intervals({vector.name: table["score"].corr(table["rating"])}, len(table))
     random = random_directions(space, vector, seed)
@@ -132,12 +132,12 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series, seed: int = 0) ->
     r, low, high, chance, verdict = summary[["estimate", "low", "high", "chance", "verdict"]].iloc[
         0
     ]
-    lost = [*dropped, *space.index(own)]
+    lost = [*dropped, *space._index(own)]
     result = Validation(
         float(r), float(low), float(high), len(table), float(chance), verdict, table, summary, lost
     )
     settings = describe_ratings(ratings) | {"over": "words", "level": 0.95}
-    settings["rated anchors left out"] = list(space.index(own))
+    settings["rated anchors left out"] = list(space._index(own))
     settings |= {"chance": RANDOM_AXES, "seed": seed}
     remember(result, "validate", [space], [vector], **settings, dropped=dropped)
     for part in (table, summary):
@@ -147,7 +147,7 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series, seed: int = 0) ->
 
 def _correlations(space: Space, rated: pd.Series, directions: np.ndarray) -> np.ndarray:
     """Of the ratings with the rated words' scores on each direction."""
-    words = space.units(rated.index)
+    words = space._units(rated.index)
     words -= words.mean(axis=0)
     lengths = np.sqrt(np.vecdot(directions @ (words.T @ words), directions))
     return directions @ (unit(rated.to_numpy() - rated.mean()) @ words) / lengths

@@ -30,7 +30,7 @@ class View(NamedTuple):
 
 
 class Explorer(widgets.VBox):
-    """A subclass builds its controls, and turns their values into a View in `compute`."""
+    """A subclass builds its controls, and turns their values into a View in `_compute`."""
 
     def __init__(self, chart: alt.TopLevelMixin) -> None:
         super().__init__()
@@ -39,7 +39,7 @@ class Explorer(widgets.VBox):
         self.panel = widgets.HTML()
         self._listing = widgets.HTML()
         self._view: View | None = None
-        self._paused = False
+        self._is_paused = False
 
     @property
     def result(self) -> pd.DataFrame:
@@ -53,40 +53,37 @@ class Explorer(widgets.VBox):
         assert self._view
         return "\n".join([*self._view.extras, f"result = {self._view.expression}", "result"])
 
-    def compute(self) -> View:
+    def _compute(self) -> View:
         raise NotImplementedError
 
-    def arrange(self, controls: Sequence[widgets.Widget], side: Sequence[widgets.Widget]) -> None:
-        """Internal."""
+    def _arrange(self, controls: Sequence[widgets.Widget], side: Sequence[widgets.Widget]) -> None:
         body = page.beside(self.chart, [*side, self.panel])
         code = page.folded("The same in code", self._listing)
         self.children = [page.frame(self), *controls, self.message, body, code]
-        self.refresh()
+        self._refresh()
 
-    def watch(self, *controls: widgets.Widget) -> None:
-        """Internal."""
+    def _watch(self, *controls: widgets.Widget) -> None:
         for control in controls:
-            control.observe(self.refresh, "value")
+            control.observe(self._refresh, "value")
 
     @contextmanager
-    def paused(self) -> Iterator[None]:
-        """Internal. Change several controls without a redraw for each."""
-        before = self._paused
-        self._paused = True
+    def _paused(self) -> Iterator[None]:
+        """Change several controls without a redraw for each."""
+        before = self._is_paused
+        self._is_paused = True
         try:
             yield
         finally:
-            self._paused = before
+            self._is_paused = before
 
-    def refresh(self, _: Any = None) -> None:
-        """Internal."""
-        if self._paused:
+    def _refresh(self, _: Any = None) -> None:
+        if self._is_paused:
             return
         try:
             # Idle BLAS threads spin for a while, on the core that the browser needs to draw.
-            with self.paused(), one_thread(), warnings.catch_warnings(record=True) as caught:
+            with self._paused(), one_thread(), warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", DroppedWordsWarning)
-                view = self.compute()
+                view = self._compute()
         except ValueError as error:
             if self._view is None:
                 raise

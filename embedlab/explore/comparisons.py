@@ -52,11 +52,10 @@ class CompareExplorer(Explorer):
         self.word = OneWord(word)
         self.measure = widgets.Dropdown(options=MEASURES, value="drift", **labelled("Measure", 190))
         self.k = widgets.Dropdown(options=[5, 10, 15, 25], value=10, **labelled("Neighbours", 150))
-        self.watch(self.word, self.measure, self.k)
-        self.arrange([row(self.word, self.measure, self.k)], [])
+        self._watch(self.word, self.measure, self.k)
+        self._arrange([row(self.word, self.measure, self.k)], [])
 
-    def compute(self) -> View:
-        """Internal."""
+    def _compute(self) -> View:
         pair = self._pair
         name = self.measure.value
         k = self.k.value

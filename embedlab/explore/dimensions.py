@@ -80,15 +80,15 @@ class AxesExplorer(Explorer):
             for name, (anchors, method) in given.items()
         ]
         for editor in self.editors:
-            self.watch(editor.name, editor.positive, editor.negative, editor.paired)
-            editor.ticks.observe(self.refresh, "unticked")
+            self._watch(editor.name, editor.positive, editor.negative, editor.paired)
+            editor.ticks.observe(self._refresh, "unticked")
         self.words = WordBox(word_list(words), "Words")
         options = list(dict.fromkeys([DEFAULT, *METHODS, common or DEFAULT]))
         self.method = widgets.Dropdown(
             options=options, value=common or DEFAULT, **labelled("Method", 140)
         )
-        self.watch(self.words, self.method)
-        self.arrange(
+        self._watch(self.words, self.method)
+        self._arrange(
             [row(self.words, self.method, *self._switch()), *self.editors], [self.verdicts]
         )
 
@@ -108,17 +108,16 @@ class AxesExplorer(Explorer):
         show_one()
         return [switch]
 
-    def compute(self) -> View:
-        """Internal."""
+    def _compute(self) -> View:
         space = self._space
         words = self.words.typed(self._space)
         method = None if self.method.value == DEFAULT else self.method.value
         whole, ticked = zip(*(editor.reports(method) for editor in self.editors), strict=True)
         axes = [editor.named(own.axis) for editor, own in zip(self.editors, ticked, strict=True)]
-        warn_of_losses(space, [axis.anchoring for axis in axes])
+        warn_of_losses(space, [axis._anchoring for axis in axes])
         for editor, axis in zip(self.editors, axes, strict=True):
-            editor.positive.advise(axis.anchoring.anchors.positive, space)
-            editor.negative.advise(axis.anchoring.anchors.negative, space)
+            editor.positive.advise(axis._anchoring.anchors.positive, space)
+            editor.negative.advise(axis._anchoring.anchors.negative, space)
         result = before = project(space, words, axes)
         self.words.advise(words, space)
         if whole != ticked:
@@ -128,7 +127,7 @@ class AxesExplorer(Explorer):
 
         self._reports = dict(zip(result, ticked, strict=True))
         built = "".join(
-            f"el.axis({name}, {anchors_literal(replace(a.anchoring.anchors, name=a.name))}, {a.method!r}),\n"
+            f"el.axis({name}, {anchors_literal(replace(a._anchoring.anchors, name=a.name))}, {a.method!r}),\n"
             for a in axes
         )
         expression = (
@@ -139,10 +138,9 @@ class AxesExplorer(Explorer):
         )
         return View(result, expression, tables, table_html("Scores", shown))
 
-    def refresh(self, _: Any = None) -> None:
-        """Internal."""
+    def _refresh(self, _: Any = None) -> None:
         before = self._view
-        super().refresh()
+        super()._refresh()
         if before is None:
             # While the cell still runs, since the first check has libraries to import.
             list(self._checking())
@@ -160,7 +158,7 @@ class AxesExplorer(Explorer):
     def _check_further(self, report: Check) -> bool:
         with one_thread():
             try:
-                if report.draw_more():
+                if report._draw_more():
                     return True
                 self._verdicts[report] = report.verdicts
             except ValueError as error:

@@ -90,8 +90,8 @@ class NeighbourhoodExplorer(Explorer):
         self.chart.observe(self._choose_brushed, "brushed")
         for control in (self.word, self.k, self.x, self.y):
             control.observe(self._move_map, "value")
-        self.watch(self.clusters)
-        self.arrange(
+        self._watch(self.clusters)
+        self._arrange(
             [row(self.word, self.k, self.x, self.y, self.clusters)],
             [
                 widgets.HTML("Drag over some words, or click a pole:"),
@@ -111,29 +111,27 @@ class NeighbourhoodExplorer(Explorer):
 
     def _move_map(self, _: Any = None) -> None:
         # The brush would no longer lie over the sense's words.
-        with self.paused():
+        with self._paused():
             self.chart.brushed = []
-        self.refresh()
+        self._refresh()
 
     def _choose_pole(self, position: int, _: Any) -> None:
         self.sense = self._poles[position]
 
     def _choose_brushed(self, change: Any) -> None:
-        if not self._paused:
+        if not self._is_paused:
             self._sense = [word for word in change.new if word != self._hood.word]
-            self.refresh()
+            self._refresh()
 
-    def refresh(self, _: Any = None) -> None:
-        """Internal."""
+    def _refresh(self, _: Any = None) -> None:
         # The chart goes first, so that the browser draws it while the buttons follow.
-        super().refresh()
+        super()._refresh()
         for arrow, button, pole in zip(ARROWS, self._pole_buttons, self._poles, strict=True):
             with button.hold_sync():
                 button.description = f"{arrow} {pole[0]}, …"
                 button.tooltip = ", ".join(pole)
 
-    def compute(self) -> View:
-        """Internal."""
+    def _compute(self) -> View:
         try:
             word = self._space[self.word.typed(self._space)].name
         except ValueError as error:

@@ -59,7 +59,7 @@ class UsesExplorer(Explorer):
         self._map = uses.map()
         self._senses = lru_cache(8)(uses.senses)
         self._tables = self._map_tables()
-        meta = uses.covariates().drop(columns=SENSE, errors="ignore")
+        meta = uses._covariates().drop(columns=SENSE, errors="ignore")
         few = [name for name in meta if 1 < meta[name].nunique() <= len(PALETTE)]
         ranges = [
             name
@@ -67,7 +67,7 @@ class UsesExplorer(Explorer):
             if meta[name].nunique() > len(PALETTE) and name != "document"
         ]
         self._ranges = ranges
-        first = next((name for name in uses.grouping.names if name in few), SENSE)
+        first = next((name for name in uses._grouping.names if name in few), SENSE)
         self.colour = widgets.Dropdown(
             options=[SENSE, *few, *ranges], value=first, **labelled("Colour by", 240)
         )
@@ -76,9 +76,9 @@ class UsesExplorer(Explorer):
             value=min(3, len(uses)),
             **labelled("Senses", 130),
         )
-        self.watch(self.colour, self.k)
-        self.chart.observe(self.refresh, "brushed")
-        self.arrange([row(self.colour, self.k)], [])
+        self._watch(self.colour, self.k)
+        self.chart.observe(self._refresh, "brushed")
+        self._arrange([row(self.colour, self.k)], [])
 
     def _map_tables(self) -> dict[str, pd.DataFrame]:
         described = self._map.drop(columns=["x", "y"])
@@ -103,8 +103,7 @@ class UsesExplorer(Explorer):
             colours = low + " to " + high
         return f"{name}: " + colours.astype("string").fillna("unknown")
 
-    def compute(self) -> View:
-        """Internal."""
+    def _compute(self) -> View:
         uses = self._uses
         name = self.colour.value
         k = self.k.value

@@ -71,11 +71,10 @@ class TimelineExplorer(Explorer):
         self.axis = widgets.Dropdown(options=list(given), **labelled("Axis", 170))
         self.period = widgets.SelectionSlider(options=list(timeline), **labelled("Period", 330))
         self.word = widgets.Dropdown(**labelled("Neighbours of", 230))
-        self.watch(self.words, self.axis, self.period, self.word)
-        self.arrange([row(self.words), row(self.axis, self.period, self.word)], [])
+        self._watch(self.words, self.axis, self.period, self.word)
+        self._arrange([row(self.words), row(self.axis, self.period, self.word)], [])
 
-    def compute(self) -> View:
-        """Internal."""
+    def _compute(self) -> View:
         words = self.words.typed(self._known)
         name = self.axis.value
         period = self.period.value

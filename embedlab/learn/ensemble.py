@@ -65,8 +65,8 @@ class Ensemble:
             "open it with el.load_runs(folder)."
         )
 
-    def design(self) -> dict[str, Any]:
-        """Internal. The arguments that make these runs again, given their folders."""
+    def _design(self) -> dict[str, Any]:
+        """The arguments that make these runs again, given their folders."""
         return {
             "scheme": self.scheme,
             "shares": self._shares.tolist(),
@@ -124,7 +124,7 @@ class Ensemble:
             bounds = middle(fairly_sampled(values), level)
         elif interval == "kozlowski":
             bounds = subsampling_bounds(fairly_sampled(values), self._shares, level)
-        se = np.nan if bounds else self.error(values)
+        se = np.nan if bounds else self._error(values)
         table = interval_table(full, se, runs, "runs", index=full.index, level=level, bounds=bounds)
         chance = chance_of(self.space, result, level) if interval == "t" else None
         if chance is not None:
@@ -137,13 +137,13 @@ class Ensemble:
         record = recall(result)
         if not record["models"]:
             record = recall(remember(table, "your own", [self.space]))
-        record["settings"] |= self.describe() | {"level": level, "interval": interval}
+        record["settings"] |= self._describe() | {"level": level, "interval": interval}
         if chance is not None:
             record["settings"]["chance"] = RANDOM_AXES
         return attach(table, record)
 
-    def error(self, values: pd.DataFrame) -> pd.Series:
-        """Internal. The standard error of the whole corpus's value, from a column for each run."""
+    def _error(self, values: pd.DataFrame) -> pd.Series:
+        """The standard error of the whole corpus's value, from a column for each run."""
         self._refuse_partition()
         return runs_error(values, self._shares.mean() if self.scheme == "subsets" else None)
 
@@ -155,8 +155,8 @@ class Ensemble:
                 "your own claims, resample with scheme='bootstrap'."
             )
 
-    def describe(self) -> dict[str, Any]:
-        """Internal. What a methods record says of these runs."""
+    def _describe(self) -> dict[str, Any]:
+        """What a methods record says of these runs."""
         return {
             "over": f"corpora ({len(self)} {self.scheme} runs)",
             "runs": len(self),

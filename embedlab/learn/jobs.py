@@ -38,7 +38,7 @@ def train_all(
     import loky
 
     waiting = {folder: job for folder, job in jobs.items() if not store.is_sound(folder)}
-    storage = next(iter(jobs.values()))[0].storage
+    storage = next(iter(jobs.values()))[0]._storage
     workers = min(loky.cpu_count(), len(waiting))
     with progress("Training", "models", total=len(jobs)) as bar, ExitStack() as stack:
         bar.update(len(jobs) - len(waiting))
@@ -49,7 +49,7 @@ def train_all(
                 (tokens := shared / TOKENS).mkdir(exist_ok=True)
                 storage.copy_to(tokens, texts=False)
         orders = [
-            (folder, tokens, corpus.numbers, corpus.info, recipe)
+            (folder, tokens, corpus._numbers, corpus.info, recipe)
             for folder, (corpus, recipe) in waiting.items()
         ]
         for folder in waiting:

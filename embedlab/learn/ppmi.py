@@ -57,14 +57,12 @@ class PPMI(Recipe):
             raise ValueError(f"power must lie between 0 and 2, not {self.power!r}.")
 
     @property
-    def fewest_words(self) -> int:
-        """Internal."""
+    def _fewest_words(self) -> int:
         return self.dimensions
 
-    def fit(
+    def _fit(
         self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
     ) -> np.ndarray:
-        """Internal."""
         bar.total = int(counts.sum())
         following = followers(corpus, renumbering(kept, len(counts)), self.window, bar)
         bar.set_description("Reducing by SVD", refresh=False)
@@ -83,7 +81,7 @@ def followers(corpus: TokenSequence, positions: np.ndarray, window: int, bar: An
     size = int(positions.max()) + 1
 
     def pairs() -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
-        for ids, _ in corpus.batches(gap=window):
+        for ids, _ in corpus._batches(gap=window):
             rows = positions[ids]
             for block in blocks(len(rows) - window, BATCH_TOKENS):
                 for step in range(1, window + 1):

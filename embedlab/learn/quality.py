@@ -70,7 +70,7 @@ def analogy_test(space: Space) -> pd.DataFrame:
 def _count_correct(space: Space, questions: list[list[str]], rows: dict[str, list[int]]) -> int:
     # A section's thousand questions use few distinct words, so their cosines are computed once.
     words = sorted({word for question in questions for word in question[:3]})
-    given = space.units([rows[word][0] for word in words]).astype(np.float32)
+    given = space._units([rows[word][0] for word in words]).astype(np.float32)
     cosines = np.empty((len(words), min(len(space), FIRST_WORDS)), dtype=np.float32)
     for block in blocks(cosines.shape[1]):
         cosines[:, block] = given @ space.vectors[block].T / space.lengths[block]
@@ -110,7 +110,7 @@ def similarity_test(space: Space) -> pd.DataFrame:
         known = [
             (rows[a][0], rows[b][0], rating) for a, b, rating in pairs if a in rows and b in rows
         ]
-        cosines = pd.Series([space.units(a) @ space.units(b) for a, b, _ in known], dtype=float)
+        cosines = pd.Series([space._units(a) @ space._units(b) for a, b, _ in known], dtype=float)
         rated = pd.Series([rating for *_, rating in known], dtype=float)
         table[name] = {
             **{kind: cosines.corr(rated, kind, min_periods=3) for kind in ("pearson", "spearman")},

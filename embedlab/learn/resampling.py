@@ -83,7 +83,7 @@ def resample(
         raise ValueError(f"There is no scheme {scheme!r}. Choose from {quoted(SCHEMES)}.")
     if whole_number(n, "n", least=2) > MOST_RUNS:
         raise ValueError(f"n can be at most {MOST_RUNS:,}, not {n:,}.")
-    units = corpus.units(unit)
+    units = corpus._units(unit)
     seed = whole_number(seed, "seed", least=0)
     draws = _draws(units, scheme, n, seed)
     if scheme == "partition":
@@ -92,7 +92,7 @@ def resample(
     sizes = [len(np.unique(units[positions])) for positions in draws]
     runs = Ensemble(scheme, np.array(sizes) / (units.max() + 1), seed, unit)
     plan = {
-        "corpus": corpus.describe()["checksum"],
+        "corpus": corpus._describe()["checksum"],
         "recipe": repr(recipe),
         "scheme": scheme,
         "seed": seed,
@@ -206,7 +206,7 @@ def _refuse_small_parts(corpus: Corpus, recipe: Recipe, draws: list[np.ndarray])
     """A model of a small part is another kind of model, whose spread says little of the whole's."""
     lengths = corpus.lengths.to_numpy()
     smallest = min(int(lengths[positions].sum()) for positions in draws)
-    needed = min(1_000_000, 50 * int((corpus.tally() >= recipe.min_count).sum()))
+    needed = min(1_000_000, 50 * int((corpus._tally() >= recipe.min_count).sum()))
     if smallest < needed:
         raise ValueError(
             f"The parts are too small: one has {smallest:,} words, and this vocabulary needs "

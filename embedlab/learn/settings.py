@@ -33,12 +33,11 @@ class Recipe(ABC):
             object.__setattr__(self, name, value)
 
     @property
-    def fewest_words(self) -> int:
-        """Internal."""
+    def _fewest_words(self) -> int:
         return 2
 
     @abstractmethod
-    def fit(
+    def _fit(
         self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
     ) -> np.ndarray:
         """A row for each of the `kept` words. `counts` has those of all the corpus's words."""

@@ -57,10 +57,9 @@ class SkipGram(Recipe):
     def __post_init__(self) -> None:
         self._check("epochs", "negatives")
 
-    def fit(
+    def _fit(
         self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
     ) -> np.ndarray:
-        """Internal."""
         from embedlab.learn import kernel
 
         generator = np.random.default_rng(self.seed)
@@ -82,9 +81,9 @@ class SkipGram(Recipe):
         )
         state = generator.integers(2**63, size=1, dtype=np.uint64)
 
-        stretches = corpus.stretches(PIECE)
-        tokens = corpus.storage.mapped()
-        pieces = corpus.storage.starts[stretches[:, 0], :1] + stretches[:, 1:]
+        stretches = corpus._stretches(PIECE)
+        tokens = corpus._storage.mapped()
+        pieces = corpus._storage.starts[stretches[:, 0], :1] + stretches[:, 1:]
         total = int(counts.sum())
         at_a_time = WORK_AT_A_TIME // (3 * width * self.window * (self.negatives + 1))
         bar.total = total * self.epochs

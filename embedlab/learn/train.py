@@ -42,18 +42,18 @@ def train(corpus: Corpus, recipe: Recipe | str = DEFAULT) -> Space:
 
 
 def fit(corpus: TokenSequence, recipe: Recipe, info: dict[str, Any], quiet: bool = False) -> Space:
-    counts = corpus.tally()
+    counts = corpus._tally()
     kept = frequent(counts, recipe)
     with progress("Training", "words", quiet=quiet) as bar:
-        vectors = recipe.fit(corpus, kept, counts, bar)
-    words = [corpus.storage.words[number] for number in kept]
-    return trained_space(words, vectors, counts[kept], recipe, info | corpus.summary())
+        vectors = recipe._fit(corpus, kept, counts, bar)
+    words = [corpus._storage.words[number] for number in kept]
+    return trained_space(words, vectors, counts[kept], recipe, info | corpus._summary())
 
 
 def frequent(counts: np.ndarray, recipe: Recipe) -> np.ndarray:
     """The positions of the words that reach the recipe's minimum count, commonest first."""
     kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= recipe.min_count)]
-    if len(kept) < recipe.fewest_words:
+    if len(kept) < recipe._fewest_words:
         raise ValueError(
             f"Only {len(kept):,} words occur {recipe.min_count} times or more, too few for a model "
             f"of {recipe.dimensions} dimensions. Add text, or lower min_count or dimensions."
@@ -81,7 +81,7 @@ def trained_space(
         "dropped": index[~usable].tolist(),
         "by_frequency": True,
     }
-    return Space.from_checked(index[usable], vectors[usable], info=info, counts=counts[usable])
+    return Space._from_checked(index[usable], vectors[usable], info=info, counts=counts[usable])
 
 
 def rank_recipes(corpus: Corpus, recipes: Iterable[Recipe | str]) -> pd.DataFrame:
@@ -124,4 +124,4 @@ def rank_recipes(corpus: Corpus, recipes: Iterable[Recipe | str]) -> pd.DataFram
         )
     table = pd.DataFrame(rows, columns=["recipe", "correct", "asked", "accuracy"])
     table = table.sort_values("accuracy", ascending=False, kind="stable", ignore_index=True)
-    return remember(table, "rank_recipes", corpus=corpus.describe())
+    return remember(table, "rank_recipes", corpus=corpus._describe())

@@ -61,21 +61,20 @@ class Word2Vec(Recipe):
         )
         return f"Word2Vec({', '.join(shown)})"
 
-    def fit(
+    def _fit(
         self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
     ) -> np.ndarray:
-        """Internal."""
         from gensim import models
 
-        words = np.array(corpus.storage.words, dtype=object)
-        pieces = corpus.stretches(PIECE)
+        words = np.array(corpus._storage.words, dtype=object)
+        pieces = corpus._stretches(PIECE)
         generator = np.random.default_rng(self.seed)
         bar.total = int(counts.sum()) * self.epochs
 
         class Shuffled:
             # In a corpus's own order, its last documents would always have the last word.
             def __iter__(self) -> Iterator[list[str]]:
-                for ids in corpus.storage.ids(generator.permutation(pieces)):
+                for ids in corpus._storage.ids(generator.permutation(pieces)):
                     bar.update(len(ids))
                     yield words[ids].tolist()
 

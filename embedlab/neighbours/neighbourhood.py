@@ -69,11 +69,11 @@ class Neighbourhood:
     """
 
     def __init__(self, space: Space, word: str | Vector, k: int, components: int) -> None:
-        focus = as_space(space).vector(word)
+        focus = as_space(space)._vector(word)
         self.space = space
         self.word = focus.name
         self.k = min(whole_number(k, "k", least=2), len(space))
-        self._cosines = space.cosines(focus)
+        self._cosines = space._cosines(focus)
         if isinstance(word, str) and len(focus.words) == 1:
             # First even if another word has the very same vector.
             self._cosines[space.vocabulary.row(focus.words[0])] = np.inf
@@ -94,7 +94,7 @@ class Neighbourhood:
         scores = scores * np.where(correlations < 0, -1, 1)
 
         names = pd.Index([f"PC{number + 1}" for number in range(components)])
-        self.scores = pd.DataFrame(scores, index=space.index(self._rows), columns=names)
+        self.scores = pd.DataFrame(scores, index=space._index(self._rows), columns=names)
         self.explained = pd.Series(shares, index=names.rename("component"), name="variance share")
         remember(self, "neighbourhood", [space], [focus], k=self.k, components=components)
         for part in (self.scores, self.explained):
@@ -127,8 +127,8 @@ class Neighbourhood:
             scores = axes[:, real] * np.sqrt(sums[real]) if wide else centred @ axes[:, real]
         return scores, sums[real] / np.trace(products)
 
-    def component(self, name: str) -> pd.Series:
-        """Internal. The words' scores on one component, such as "PC2"."""
+    def _component(self, name: str) -> pd.Series:
+        """The words' scores on one component, such as "PC2"."""
         if name not in self.scores.columns:
             raise ValueError(f"There is no component {name!r}. Choose from {quoted(self.scores)}.")
         return self.scores[name]
@@ -154,7 +154,7 @@ class Neighbourhood:
         >>> len(hood.poles("PC2", n=5).positive)
         5
         """
-        scores = self.component(component)
+        scores = self._component(component)
         if 2 * whole_number(n, "n") > self.k:
             raise ValueError(f"Two poles of {n} words need {2 * n} words, but there are {self.k}.")
         order = np.argsort(scores.to_numpy(), kind="stable")
@@ -251,7 +251,7 @@ class Neighbourhood:
             rows = np.array(self.space.vocabulary.rows(members.index.tolist())[0])
             vectors = self.space.vectors[rows]
             nearness = vectors @ vectors.mean(axis=0) / row_lengths(vectors)
-            central = self.space.index(rows[top(nearness, whole_number(n, "n"))])
+            central = self.space._index(rows[top(nearness, whole_number(n, "n"))])
             table[cluster] = {"size": len(rows), "central words": list(central)}
         return pd.DataFrame.from_dict(table, orient="index").rename_axis("cluster")
 

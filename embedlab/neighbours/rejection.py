@@ -35,7 +35,7 @@ def centroid(space: Space, words: Iterable[str]) -> Vector:
     'mean(town, village)'
     """
     rows, missing = as_space(space).vocabulary.rows(words)
-    found = list(space.index(rows))
+    found = list(space._index(rows))
     name = f"mean({', '.join(found[:3])}{', …' if len(found) > 3 else ''})"
     mean = space.vectors[rows].mean(axis=0, dtype=np.float64)
     return Vector(mean, name, space.frame, found, missing)
@@ -69,7 +69,7 @@ def neighbours_without(
     >>> el.neighbours_without(space, "mouse", computing)["after"].iloc[0]
     'mice'
     """
-    vector = as_space(space).vector(word)
+    vector = as_space(space)._vector(word)
     away = vector_list(away)
     before, after = (space.neighbours(v, k) for v in (vector, reject(vector, away)))
     table = pd.DataFrame(
@@ -109,7 +109,7 @@ def debias(space: Space, away: Vector | Iterable[Vector], keep: Iterable[str] = 
     >>> space = el.load("starter", limit=20_000)
     >>> neutral = el.debias(space, el.axis(space, "gender"), keep=["she", "he"])
     """
-    vectors = [as_space(space).vector(vector) for vector in vector_list(away)]
+    vectors = [as_space(space)._vector(vector) for vector in vector_list(away)]
     if max(map(len, vectors)) > space.vectors.shape[1]:
         raise ValueError("These vectors are from a wider space. Build them from this one's words.")
     rows = basis(vectors, space.vectors.shape[1])
@@ -123,7 +123,7 @@ def debias(space: Space, away: Vector | Iterable[Vector], keep: Iterable[str] = 
     if not survives.any():
         raise ValueError("Nothing is left of any word: these vectors span the whole space.")
     space.vocabulary.warn_missing(missing)
-    if emptied := list(space.index(np.flatnonzero(~survives))):
+    if emptied := list(space._index(np.flatnonzero(~survives))):
         warn_dropped(f"Left out, as they lie wholly along what was removed: {quoted(emptied)}.")
     name = f"{space.info.get('name', 'space')} | {', '.join(v.name for v in vectors)}"
-    return space.take(survives if emptied else slice(None), matrix, name=name, dropped=emptied)
+    return space._take(survives if emptied else slice(None), matrix, name=name, dropped=emptied)

@@ -56,7 +56,7 @@ def neighbourhood_tables(
     groups: pd.Series | None,
     size: Size = FULL,
 ) -> dict[str, pd.DataFrame]:
-    points = pd.DataFrame({"x": hood.component(x), "y": hood.component(y)})
+    points = pd.DataFrame({"x": hood._component(x), "y": hood._component(y)})
     points["chosen"] = points.index == hood.word
     if groups is not None:
         points["group"] = groups

@@ -27,9 +27,9 @@ def stories(corpus: TokenSequence, documents: np.ndarray) -> np.ndarray:
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
-    corpus = corpus.unjoined()
+    corpus = corpus._unjoined()
     long = np.flatnonzero(corpus.lengths.to_numpy()[documents] >= FEWEST_WORDS)
-    first, second = long[_alike(_signatures(corpus.part(documents[long])))]
+    first, second = long[_alike(_signatures(corpus._part(documents[long])))]
     links = coo_array((np.ones(len(first)), (first, second)), (len(documents), len(documents)))
     return connected_components(links, directed=False)[1]
 
@@ -48,7 +48,7 @@ def counted_once(corpus: TokenSequence, documents: np.ndarray, units: np.ndarray
 def _signatures(corpus: TokenSequence) -> np.ndarray:
     """Each run's hash falls into a bin. A document's row has the least hash of each bin."""
     least = np.full(len(corpus) * BINS, EMPTY, np.uint32)
-    for ids, owners in corpus.batches():
+    for ids, owners in corpus._batches():
         tokens = ids.astype(np.uint64)
         hashes = np.zeros(len(ids) - RUN + 1, np.uint64)
         for step in range(RUN):

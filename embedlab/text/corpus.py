@@ -57,8 +57,8 @@ class Corpus(TokenSequence):
         self.info = info
         self.skipped = skipped
 
-    def account(self) -> str:
-        """Internal. What it holds, and how it was read."""
+    def _account(self) -> str:
+        """What it holds, and how it was read."""
         reasons = self.skipped["reason"].value_counts().head(5)
         notes = [
             f"{counted(len(self), 'document')} of {self.lengths.sum():,} words from {self.info['name']}",
@@ -69,11 +69,11 @@ class Corpus(TokenSequence):
         return "; ".join(filter(None, notes))
 
     def __repr__(self) -> str:
-        return f"<Corpus: {self.account()}>"
+        return f"<Corpus: {self._account()}>"
 
-    def describe(self) -> dict[str, Any]:
-        """Internal. What a model records of its training text."""
-        return self.info | self.summary()
+    def _describe(self) -> dict[str, Any]:
+        """What a model records of its training text."""
+        return self.info | self._summary()
 
     def take(self, positions: Any) -> Corpus:
         """Keep the documents at these positions.
@@ -94,11 +94,11 @@ class Corpus(TokenSequence):
         1
         """
         return Corpus(
-            self.storage,
+            self._storage,
             self.meta.iloc[positions].copy(),
             self.info,
             self.skipped,
-            self.numbers[positions],
+            self._numbers[positions],
         )
 
     def save(self, folder: str | PathLike) -> None:
@@ -114,7 +114,7 @@ class Corpus(TokenSequence):
         >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
         >>> corpus.save("my_corpus")
         """
-        own = Storage(zip(self.storage.texts(self.numbers), self, strict=True))
+        own = Storage(zip(self._storage.texts(self._numbers), self, strict=True))
         saving.save(Path(folder).expanduser(), own, self.meta, self.info, self.skipped)
 
     def filter(self, keep: str | Iterable[bool]) -> Corpus:
@@ -203,8 +203,8 @@ class Corpus(TokenSequence):
         if isinstance(by, pd.Series) and self.meta.index.isin(by.index).all():
             if by.index.equals(self.meta.index):
                 return by.set_axis(self.meta.index)
-            if by.index.equals(self.storage.labels):
-                return by.iloc[self.numbers].set_axis(self.meta.index)
+            if by.index.equals(self._storage.labels):
+                return by.iloc[self._numbers].set_axis(self.meta.index)
             if by.index.name != "document" or not by.index.is_unique:
                 raise ValueError(
                     "This Series is indexed otherwise than corpus.meta, so its values could go by "
@@ -250,8 +250,8 @@ class Corpus(TokenSequence):
         years = self.meta["year"] if "year" in self.meta else pd.Series(np.nan, self.meta.index)
         return periods_of(years, self.lengths, starts)
 
-    def groups(self, by: str | int) -> pd.Series:
-        """Internal. Each document's group: a column of `meta`, or its period of so many years."""
+    def _groups(self, by: str | int) -> pd.Series:
+        """Each document's group: a column of `meta`, or its period of so many years."""
         if isinstance(by, str):
             labels = self.column(by)
         elif "year" not in self.meta:
@@ -266,8 +266,8 @@ class Corpus(TokenSequence):
             warn_dropped(f"{blank:,} documents have no {labels.name}, and are left out.")
         return labels
 
-    def units(self, unit: str | None) -> np.ndarray:
-        """Internal. A code for each document's group, the documents themselves by default."""
+    def _units(self, unit: str | None) -> np.ndarray:
+        """A code for each document's group, the documents themselves by default."""
         if unit is None or (unit == "document" and unit not in self.meta):
             return np.arange(len(self))
         codes, _ = pd.factorize(self.column(unit))
@@ -284,12 +284,12 @@ class Corpus(TokenSequence):
             return self.info["author"]
         return next((name for name in self.meta if plain_name(name) in ("author", "authors")), None)
 
-    def compared_over(self, unit: str | None, by: Any = None) -> tuple[np.ndarray, str]:
-        """Internal. A code for each document's unit, and the units' name, for comparing the groups
+    def _compared_over(self, unit: str | None, by: Any = None) -> tuple[np.ndarray, str]:
+        """A code for each document's unit, and the units' name, for comparing the groups
         of `by`. One author's texts are alike, so by default the unit is the author. To compare the
         authors themselves, or the texts of a single one, it is the document."""
         if unit is not None:
-            return self.units(unit), unit if unit in self.meta else "documents"
+            return self._units(unit), unit if unit in self.meta else "documents"
         if (author := self.author) is not None and author != by:
             names = self.meta[author].astype("string").str.strip().str.casefold()
             codes, known = pd.factorize(names.where(names != ""))
@@ -387,7 +387,7 @@ class Corpus(TokenSequence):
         chosen = uses.only(np.sort(order[: whole_number(n, "n")]))
         lines = places.passages(self, chosen, whole_number(window, "window"), self.author)
         return remember(
-            lines, "contexts", word=words, window=window, seed=seed, corpus=self.describe()
+            lines, "contexts", word=words, window=window, seed=seed, corpus=self._describe()
         )
 
     def with_phrases(
@@ -416,7 +416,7 @@ class Corpus(TokenSequence):
         ['we', 'want', 'free_trade']
         """
         join = detected(self, min_count, threshold) if phrases is None else listed(phrases)
-        storage = Storage(zip(self.storage.texts(self.numbers), map(join, self), strict=True))
+        storage = Storage(zip(self._storage.texts(self._numbers), map(join, self), strict=True))
         storage.labels = self.meta.index
         found = {"min_count": min_count, "threshold": threshold} if phrases is None else "listed"
         return Corpus(storage, self.meta.copy(), self.info | {"phrases": found}, self.skipped)

@@ -16,7 +16,9 @@ from embedlab.text.sequence import TokenSequence
 
 def flaws(corpus: TokenSequence, min_words: int) -> pd.DataFrame:
     lengths = corpus.lengths
-    digests = pd.Index([hashlib.blake2b(ids.data, digest_size=16).digest() for ids in corpus.ids()])
+    digests = pd.Index(
+        [hashlib.blake2b(ids.data, digest_size=16).digest() for ids in corpus._ids()]
+    )
     return pd.DataFrame(
         {
             "empty": lengths == 0,

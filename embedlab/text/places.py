@@ -33,7 +33,7 @@ def target_words(target: Target) -> list[str]:
 
 def _token_numbers(corpus: TokenSequence, word: str) -> list[list[int]]:
     """For each of a phrase's words, the tokens that it may be."""
-    vocabulary = corpus.storage.vocabulary
+    vocabulary = corpus._storage.vocabulary
     parts = [word] if vocabulary.find(word) is not None else word.replace("_", " ").split()
     if "*" not in word and any(vocabulary.find(part) is None for part in parts):
         parts = tokenize(" ".join(parts))
@@ -42,13 +42,13 @@ def _token_numbers(corpus: TokenSequence, word: str) -> list[list[int]]:
 
 def occurrences_of_each(corpus: TokenSequence, words: list[str]) -> list[Places]:
     """Inside joined phrases too. A phrase's words are found side by side."""
-    corpus = corpus.unjoined()
+    corpus = corpus._unjoined()
     wanted = [_token_numbers(corpus, word) for word in words]
     gap = max(map(len, wanted), default=0)
-    first = np.zeros(len(corpus.storage.words) + 1, dtype=bool)
+    first = np.zeros(len(corpus._storage.words) + 1, dtype=bool)
     first[[number for own in wanted if own for number in own[0]]] = True
     parts = [np.empty((2 + gap, 0), dtype=int)]
-    for ids, owners in corpus.batches(gap):
+    for ids, owners in corpus._batches(gap):
         hits = np.flatnonzero(first[ids])
         starts = hits - np.searchsorted(owners, owners[hits]) - gap
         parts.append(np.array([owners[hits], starts, *(ids[hits + step] for step in range(gap))]))
@@ -72,7 +72,7 @@ def found(corpus: TokenSequence, target: Target) -> Places:
     each = occurrences_of_each(corpus, words)
     missing = [word for word, places in zip(words, each, strict=True) if not len(places.documents)]
     if len(missing) == len(words):
-        hints = [hint for hint in corpus.storage.vocabulary.suggest(words[0]) if hint != words[0]]
+        hints = [hint for hint in corpus._storage.vocabulary.suggest(words[0]) if hint != words[0]]
         raise UnknownWordError(words[0], hints, "this corpus")
     if missing:
         warn_dropped(f"Not in this corpus, so left out: {quoted(missing)}.")
@@ -87,7 +87,7 @@ def sampled(
 ) -> tuple[np.ndarray, Places]:
     """Each token of an unjoined corpus, by chance at its word's rate: its word, and its place."""
     parts = []
-    for ids, owners in corpus.batches():
+    for ids, owners in corpus._batches():
         hits = np.flatnonzero(generator.random(len(ids)) < rates[ids])
         parts.append([ids[hits], owners[hits], hits - np.searchsorted(owners, owners[hits])])
     words, documents, starts = np.hstack(parts)
@@ -99,7 +99,7 @@ def anywhere(
 ) -> Places:
     """For each of `documents`, a random token of those that share its code in `texts`."""
     order = np.argsort(texts, kind="stable")
-    bounds = np.append(0, corpus.unjoined().lengths.to_numpy()[order].cumsum())
+    bounds = np.append(0, corpus._unjoined().lengths.to_numpy()[order].cumsum())
     first, last = (
         np.searchsorted(texts[order], texts[documents], end) for end in ("left", "right")
     )
@@ -110,16 +110,16 @@ def anywhere(
 
 def among_unjoined(corpus: TokenSequence, places: Places) -> Places:
     """Stretches of the corpus's own tokens, as stretches of the unjoined ones."""
-    sizes = np.array([len(phrase_parts(word)) for word in corpus.storage.words])
-    numbers = corpus.numbers[places.documents]
+    sizes = np.array([len(phrase_parts(word)) for word in corpus._storage.words])
+    numbers = corpus._numbers[places.documents]
     ends = (
         np.array(
             [
                 sizes[ids].sum()
-                for ids in corpus.storage.ids(zip(numbers, 0 * end, end, strict=True))
+                for ids in corpus._storage.ids(zip(numbers, 0 * end, end, strict=True))
             ]
         )
-        for end in (places.starts, np.minimum(places.stops, corpus.storage.sizes[numbers, 0]))
+        for end in (places.starts, np.minimum(places.stops, corpus._storage.sizes[numbers, 0]))
     )
     return Places(places.documents, *ends)
 
@@ -142,9 +142,9 @@ def written(corpus: TokenSequence, places: Places, window: int) -> list[tuple[st
 
 
 def _texts(corpus: TokenSequence, places: Places) -> Iterator[tuple[np.ndarray, str, list]]:
-    rows = pd.Series(places.documents).groupby(corpus.numbers[places.documents]).indices
-    tokens = corpus.storage.unjoined.tokens(rows)
-    texts = corpus.storage.texts(rows)
+    rows = pd.Series(places.documents).groupby(corpus._numbers[places.documents]).indices
+    tokens = corpus._storage.unjoined.tokens(rows)
+    texts = corpus._storage.texts(rows)
     for own, text, words in zip(rows.values(), texts, tokens, strict=True):
         yield own, text, token_spans(text, words)
 

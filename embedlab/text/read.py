@@ -138,7 +138,7 @@ def read_corpus(
     if "licence" not in info and info["name"] != "a list":
         info["reading"] = "; ".join(list(reading.notes)[:MOST_NOTES])
     corpus = Corpus(storage, meta, info, table)
-    announce(corpus.account() if "reading" in info else "")
+    announce(corpus._account() if "reading" in info else "")
     return corpus
 
 

@@ -22,24 +22,24 @@ class TokenSequence:
     def __init__(
         self, storage: Storage, meta: pd.DataFrame, numbers: np.ndarray | None = None
     ) -> None:
-        self.storage = storage
+        self._storage = storage
         self.meta = meta
         self._index = meta.index
-        self._numbers = np.arange(len(meta)) if numbers is None else numbers
+        self._first_numbers = np.arange(len(meta)) if numbers is None else numbers
 
     def __len__(self) -> int:
         return len(self.meta)
 
     def __iter__(self) -> Iterator[list[str]]:
-        return self.storage.tokens(self.numbers.tolist())
+        return self._storage.tokens(self._numbers.tolist())
 
     @property
-    def numbers(self) -> np.ndarray:
-        """Internal. The documents' numbers in the storage."""
+    def _numbers(self) -> np.ndarray:
+        """The documents' numbers in the storage."""
         if self.meta.index.is_(self._index):
-            return self._numbers
+            return self._first_numbers
         # The user has sorted or cut `meta`, which only distinct labels can follow.
-        labels = self.storage.labels
+        labels = self._storage.labels
         numbers = labels.get_indexer(self.meta.index) if labels.is_unique else np.array([-1])
         if self.meta.index.name != "document" or (numbers < 0).any():
             raise ValueError("The index of corpus.meta must stay: it names the documents.")
@@ -48,7 +48,7 @@ class TokenSequence:
     @property
     def lengths(self) -> pd.Series:
         """Each document's number of tokens."""
-        return pd.Series(self.storage.sizes[self.numbers, 0], self.meta.index, name="words")
+        return pd.Series(self._storage.sizes[self._numbers, 0], self.meta.index, name="words")
 
     def text(self, document: Hashable) -> str:
         """Give one document as it was written.
@@ -72,36 +72,35 @@ class TokenSequence:
             raise KeyError(
                 f"This corpus has no document {document!r}. Its labels are {quoted(self.meta.index, 3)}."
             )
-        numbers = np.unique(self.numbers[self.meta.index.get_loc(document)])
+        numbers = np.unique(self._numbers[self.meta.index.get_loc(document)])
         if len(numbers) > 1:
             raise KeyError(
                 f"{len(numbers)} documents have the label {document!r}. Read the table after .reset_index()."
             )
-        return next(self.storage.texts(numbers))
+        return next(self._storage.texts(numbers))
 
-    def ids(self) -> Iterator[np.ndarray]:
-        """Internal."""
-        sizes = zip(self.numbers.tolist(), self.lengths, strict=True)
-        return self.storage.ids((number, 0, size) for number, size in sizes)
+    def _ids(self) -> Iterator[np.ndarray]:
+        sizes = zip(self._numbers.tolist(), self.lengths, strict=True)
+        return self._storage.ids((number, 0, size) for number, size in sizes)
 
-    def stretches(self, longest: int) -> np.ndarray:
-        """Internal. Rows of (document, start, stop) that cut the documents into pieces."""
+    def _stretches(self, longest: int) -> np.ndarray:
+        """Rows of (document, start, stop) that cut the documents into pieces."""
         sizes = self.lengths.to_numpy()
         pieces = -(-sizes // longest)
         owner = np.repeat(np.arange(len(self)), pieces)
         starts = (np.arange(len(owner)) - (np.cumsum(pieces) - pieces)[owner]) * longest
         return np.column_stack(
-            [self.numbers[owner], starts, np.minimum(starts + longest, sizes[owner])]
+            [self._numbers[owner], starts, np.minimum(starts + longest, sizes[owner])]
         )
 
-    def batches(self, gap: int = 0) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Internal. Whole documents end to end, each after `gap` tokens of -1, and each token's
+    def _batches(self, gap: int = 0) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Whole documents end to end, each after `gap` tokens of -1, and each token's
         document as a position in `meta`."""
         filler = np.full(gap, -1, np.int32)
         parts = []
         first = 0
         size = 0
-        for position, ids in enumerate(self.ids(), start=1):
+        for position, ids in enumerate(self._ids(), start=1):
             parts.append(np.concatenate([filler, ids]))
             size += len(parts[-1])
             if size >= BATCH_TOKENS or position == len(self):
@@ -114,10 +113,10 @@ class TokenSequence:
                 first = position
                 size = 0
 
-    def tally(self) -> np.ndarray:
-        """Internal. The count of each of `storage.words`."""
-        counts = np.zeros(len(self.storage.words), dtype=np.int64)
-        for ids, _ in self.batches():
+    def _tally(self) -> np.ndarray:
+        """The count of each of `storage.words`."""
+        counts = np.zeros(len(self._storage.words), dtype=np.int64)
+        for ids, _ in self._batches():
             np.add.at(counts, ids, 1)
         return counts
 
@@ -135,23 +134,22 @@ class TokenSequence:
         >>> corpus.counts().head(1).to_dict()
         {'trade': 2}
         """
-        counts = pd.Series(self.tally(), pd.Index(self.storage.words, name="word"), name="count")
+        counts = pd.Series(self._tally(), pd.Index(self._storage.words, name="word"), name="count")
         return counts[counts > 0].sort_values(ascending=False, kind="stable")
 
-    def part(self, positions: np.ndarray) -> TokenSequence:
-        """Internal. These documents' tokens, without their metadata."""
+    def _part(self, positions: np.ndarray) -> TokenSequence:
+        """These documents' tokens, without their metadata."""
         return TokenSequence(
-            self.storage, pd.DataFrame(index=range(len(positions))), self.numbers[positions]
+            self._storage, pd.DataFrame(index=range(len(positions))), self._numbers[positions]
         )
 
-    def unjoined(self) -> TokenSequence:
-        """Internal."""
-        return TokenSequence(self.storage.unjoined, self.meta, self.numbers)
+    def _unjoined(self) -> TokenSequence:
+        return TokenSequence(self._storage.unjoined, self.meta, self._numbers)
 
-    def summary(self) -> dict[str, Any]:
-        """Internal. Its size, and a checksum of the tokens in order."""
-        digest = hashlib.sha256(json.dumps(self.storage.words).encode())
-        for ids, _ in self.batches(gap=1):
+    def _summary(self) -> dict[str, Any]:
+        """Its size, and a checksum of the tokens in order."""
+        digest = hashlib.sha256(json.dumps(self._storage.words).encode())
+        for ids, _ in self._batches(gap=1):
             digest.update(ids.data)
         size = {"documents": len(self), "words": int(self.lengths.sum())}
         return size | {"checksum": digest.hexdigest()}

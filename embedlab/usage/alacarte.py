@@ -74,15 +74,15 @@ class AlaCarte(Reader):
     """
 
     # More uses of a peer would hardly change its score.
-    peer_count = 200
-    peer_uses = 2000
-    ranked_among = 100
+    _peer_count = 200
+    _peer_uses = 2000
+    _ranked_among = 100
 
     def __init__(self, space: Space, corpus: Corpus, window: int, matrix: ArrayLike | None) -> None:
         super().__init__(corpus)
         self.space = space
         self.window = window
-        self.frame = space.frame
+        self._frame = space.frame
         self._matched = Matched(space, corpus, unjoined=True)
         width = space.vectors.shape[1]
         enough = int(((self._matched.rows[:-1] >= 0) & (self._matched.counts >= MIN_COUNT)).sum())
@@ -123,34 +123,29 @@ class AlaCarte(Reader):
     def __repr__(self) -> str:
         return f"<AlaCarte: {self.corpus.info['name']} in {self.space!r}; the matrix is {self._source}>"
 
-    def record(self) -> tuple[str, Any, dict[str, Any]]:
-        """Internal."""
+    def _record(self) -> tuple[str, Any, dict[str, Any]]:
         matrix = {"matrix": self._source, "checksum of the matrix": fingerprint(self.matrix)}
         return (
             "à la carte",
             self.space,
-            {"window": self.window, **matrix, "corpus": self.corpus.describe()},
+            {"window": self.window, **matrix, "corpus": self.corpus._describe()},
         )
 
-    def anchor_space(self, axes: Axes) -> Space:
-        """Internal."""
+    def _anchor_space(self, axes: Axes) -> Space:
         return self.space
 
-    def space_of_all_words(self) -> Space:
-        """Internal."""
+    def _space_of_all_words(self) -> Space:
         return self.space
 
-    def word_space(self, places: Places) -> Space:
-        """Internal."""
+    def _word_space(self, places: Places) -> Space:
         rows = self._matched.rows[:-1]
         counts = self._matched.counts
         least = MIN_COUNT if counts.sum() > TELLING_TOKENS else 1
-        return self.space.take(
+        return self.space._take(
             np.bincount(rows[rows >= 0], counts[rows >= 0], len(self.space)) >= least
         )
 
-    def embedded(self, places: Places, whole: bool = False) -> np.ndarray:
-        """Internal."""
+    def _embedded(self, places: Places, whole: bool = False) -> np.ndarray:
         if whole:
             return self._mapped(
                 *self._text_sums(places.documents, np.arange(len(places.documents)))
@@ -165,10 +160,10 @@ class AlaCarte(Reader):
             vectors[block] = self._mapped(*self._sums(self._tokens_at(documents, around), owners))
         return vectors
 
-    def backgrounds(
+    def _backgrounds(
         self, uses: Places, texts: np.ndarray, documents: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Internal. On average, a window at a random position holds the text's mean word."""
+        """On average, a window at a random position holds the text's mean word."""
         wanted, rows = np.unique(texts[documents], return_inverse=True)
         members = np.flatnonzero(np.isin(texts, wanted))
         members = members[np.argsort(texts[members], kind="stable")]
@@ -186,7 +181,7 @@ class AlaCarte(Reader):
         return self._mapped(sums, counts), rows
 
     def _tokens_at(self, documents: np.ndarray, places: np.ndarray) -> np.ndarray:
-        return self._matched.tokens.storage.around(self.corpus.numbers[documents], places).ravel()
+        return self._matched.tokens._storage.around(self.corpus._numbers[documents], places).ravel()
 
     def _sums(self, ids: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The sum of each owner's known tokens, and their number. Owners come in order, from 0."""
@@ -204,7 +199,7 @@ class AlaCarte(Reader):
         """As `_sums`, of whole documents."""
         sums = np.zeros((owners[-1] + 1, len(self.matrix)), np.float32)
         counts = np.zeros(len(sums), dtype=int)
-        for ids, positions in self._matched.tokens.part(documents).batches():
+        for ids, positions in self._matched.tokens._part(documents)._batches():
             if len(ids):
                 first, last = owners[positions[[0, -1]]]
                 more = self._sums(ids, owners[positions] - first)

@@ -76,44 +76,42 @@ class Contextual(Reader):
     """
 
     # Every use costs a pass through the encoder.
-    peer_count = 50
-    peer_uses = 30
-    ranked_among = 0
+    _peer_count = 50
+    _peer_uses = 30
+    _ranked_among = 0
     # The backgrounds of few uses get several random positions each, for about this many in all.
-    positions = 1000
+    _positions = 1000
 
     def __init__(self, model: str | PathLike, corpus: Corpus, most_uses: int, seed: int) -> None:
         super().__init__(corpus, most_uses, seed)
-        self.encoder = Encoder(model)
+        self._encoder = Encoder(model)
         self._words = dict[str, tuple[np.ndarray, int]]()
-        self.frame = self.encoder.checksum[:16]
+        self._frame = self._encoder.checksum[:16]
 
     def __repr__(self) -> str:
-        return f"<Contextual: {self.corpus.info['name']} in {self.encoder.name}>"
+        return f"<Contextual: {self.corpus.info['name']} in {self._encoder.name}>"
 
-    def record(self) -> tuple[str, Any, dict[str, Any]]:
-        """Internal."""
+    def _record(self) -> tuple[str, Any, dict[str, Any]]:
         settings = {
             "pieces each side": REACH,
-            "sampling seed": self.seed,
-            "corpus": self.corpus.describe(),
+            "sampling seed": self._seed,
+            "corpus": self.corpus._describe(),
         }
-        return "an encoder", self.encoder, settings
+        return "an encoder", self._encoder, settings
 
-    def embedded(self, places: Places, whole: bool = False) -> np.ndarray:
-        """Internal."""
+    def _embedded(self, places: Places, whole: bool = False) -> np.ndarray:
         if whole:
             return self._whole(places)
         return self._read(written(self.corpus, places, REACH))
 
-    def backgrounds(
+    def _backgrounds(
         self, uses: Places, texts: np.ndarray, documents: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """Internal. The word itself is read there, since another would change in its own way."""
+        """The word itself is read there, since another would change in its own way."""
         count = len(uses.documents)
-        each = int(np.clip(self.positions // count, 1, POSITIONS_OF_A_USE))
+        each = int(np.clip(self._positions // count, 1, POSITIONS_OF_A_USE))
         uses = uses.only(np.repeat(np.arange(count), each))
-        places = anywhere(self.corpus, texts, uses.documents, np.random.default_rng(self.seed))
+        places = anywhere(self.corpus, texts, uses.documents, np.random.default_rng(self._seed))
         words = (word for _, word, _ in written(self.corpus, uses, 0))
         around = written(self.corpus, places, REACH)
         lines = [
@@ -122,24 +120,25 @@ class Contextual(Reader):
         return self._read(lines).reshape(count, each, -1).mean(axis=1), np.arange(count)
 
     def _read(self, lines: list[tuple[str, str, str]]) -> np.ndarray:
-        parts = (self.encoder.around(lines[block], REACH) for block in blocks(len(lines)))
-        return self.encoder.vectors([stretch for part in parts for stretch in part])
+        parts = (self._encoder.around(lines[block], REACH) for block in blocks(len(lines)))
+        return self._encoder.vectors([stretch for part in parts for stretch in part])
 
     def _whole(self, places: Places) -> np.ndarray:
         texts = zip(
-            self.corpus.storage.texts(self.corpus.numbers[places.documents]),
+            self.corpus._storage.texts(self.corpus._numbers[places.documents]),
             places.stops,
             strict=True,
         )
-        parts = [list(self.encoder.through(text if length else "")) for text, length in texts]
+        parts = [list(self._encoder.through(text if length else "")) for text, length in texts]
         stretches = [own for part in parts for own in part]
         owners = np.repeat(np.arange(len(parts)), list(map(len, parts)))
         sizes = np.array([own.stop for own in stretches])
-        vectors = np.zeros((len(parts), self.encoder.width), np.float32)
+        vectors = np.zeros((len(parts), self._encoder.width), np.float32)
         np.add.at(
             vectors,
             owners,
-            self.encoder.vectors(stretches) * (sizes / np.bincount(owners, sizes)[owners])[:, None],
+            self._encoder.vectors(stretches)
+            * (sizes / np.bincount(owners, sizes)[owners])[:, None],
         )
         return vectors
 
@@ -185,7 +184,7 @@ class Contextual(Reader):
         return space
 
     def _space_of(self, words: list[str]) -> Space:
-        vocabulary = self.corpus.storage.unjoined.vocabulary
+        vocabulary = self.corpus._storage.unjoined.vocabulary
         words = [word if vocabulary.cased else word.lower() for word in vocabulary.expand(words)]
         words = list(dict.fromkeys(word.replace(" ", "_") for word in words))
         new = [word for word in words if word not in self._words]
@@ -197,13 +196,13 @@ class Contextual(Reader):
             # A generator for each, so that a word's vector does not depend on the others asked for.
             drawn = [
                 own.only(
-                    np.random.default_rng(self.seed).permutation(len(own.documents))[
+                    np.random.default_rng(self._seed).permutation(len(own.documents))[
                         :USES_OF_A_WORD
                     ]
                 )
                 for own in each.values()
             ]
-            vectors = self.embedded(Places(*map(np.concatenate, zip(*drawn, strict=True))))
+            vectors = self._embedded(Places(*map(np.concatenate, zip(*drawn, strict=True))))
             parts = np.split(vectors, np.cumsum([len(own.documents) for own in drawn])[:-1])
             for (word, places), own in zip(each.items(), parts, strict=True):
                 self._words[word] = own.sum(axis=0) / max(len(own), 1), len(places.documents)
@@ -213,23 +212,22 @@ class Contextual(Reader):
             np.array(part) for part in zip(*map(self._words.__getitem__, known), strict=True)
         )
         info = {
-            "name": f"{self.encoder.name} on {self.corpus.info['name']}",
-            "source": f"revision {self.encoder.revision or self.encoder.checksum}",
-            "corpus": self.corpus.describe(),
+            "name": f"{self._encoder.name} on {self.corpus.info['name']}",
+            "source": f"revision {self._encoder.revision or self._encoder.checksum}",
+            "corpus": self.corpus._describe(),
         }
-        return Space.from_checked(known, matrix, self.frame, info, counts)
+        return Space._from_checked(known, matrix, self._frame, info, counts)
 
-    def anchor_space(self, axes: Axes) -> Space:
-        """Internal."""
+    def _anchor_space(self, axes: Axes) -> Space:
         lists = [
             as_anchors(own)
             for _, own in axis_list(axes)
             if not isinstance(own, Vector | np.ndarray)
         ]
         if not lists:
-            return Space.from_checked([""], np.ones((1, self.encoder.width)), self.frame)
+            return Space._from_checked([""], np.ones((1, self._encoder.width)), self._frame)
         return self._space_of([word for own in lists for word in own.positive + own.negative])
 
-    def word_space(self, places: Places) -> Space:
-        """Internal. The content words that most often stand near these uses."""
+    def _word_space(self, places: Places) -> Space:
+        """The content words that most often stand near these uses."""
         return self._space_of(company(self.corpus, places, REACH)[:NEARBY_WORDS])

@@ -26,26 +26,26 @@ MOST_GROUPS = 300
 
 
 def distances(uses: Uses, seed: int, level: float) -> pd.DataFrame:
-    if not 2 <= len(uses.members) <= MOST_GROUPS:
+    if not 2 <= len(uses._members) <= MOST_GROUPS:
         raise ValueError(
-            f"Distances take 2 to {MOST_GROUPS} groups, and there are {len(uses.members):,}. "
+            f"Distances take 2 to {MOST_GROUPS} groups, and there are {len(uses._members):,}. "
             "Choose them with by=."
         )
-    uses = uses.without_copies()
+    uses = uses._without_copies()
     generator = np.random.default_rng(seed)
     level = probability(level)
-    ample = uses.ample()
-    clocks = uses.clocks()
-    sizes = dict(zip(uses.members, uses.sizes, strict=True))
-    placebo = placebo_of(uses, pd.DataFrame({"group": uses.grouping.codes}))
-    pairs = list(itertools.combinations(uses.members, 2))
+    ample = uses._ample()
+    clocks = uses._clocks()
+    sizes = dict(zip(uses._members, uses._sizes, strict=True))
+    placebo = placebo_of(uses, pd.DataFrame({"group": uses._grouping.codes}))
+    pairs = list(itertools.combinations(uses._members, 2))
     rows = list[dict[str, float]]()
     with one_thread():
         for a, b in progress("Comparing", "pairs", pairs, len(pairs)):
-            both = np.concatenate([uses.members[a], uses.members[b]])
+            both = np.concatenate([uses._members[a], uses._members[b]])
             rows.append({"n": len(np.unique(uses.units[both]))})
             if a in ample and b in ample:
-                side = pd.Series(np.arange(len(both)) < len(uses.members[a]))
+                side = pd.Series(np.arange(len(both)) < len(uses._members[a]))
                 tests = Tests(
                     np.column_stack([np.ones(len(both)), side]),
                     uses.units[both],
@@ -59,25 +59,25 @@ def distances(uses: Uses, seed: int, level: float) -> pd.DataFrame:
                 rows[-1] |= tests.size(Term([1], min(sizes[a], sizes[b]) - 1, timely))
         peers = list(_peer_distances(uses, placebo)) if placebo else []
 
-    if len(uses.grouping.names) > 1:
+    if len(uses._grouping.names) > 1:
         pairs = [(" · ".join(map(str, a)), " · ".join(map(str, b))) for a, b in pairs]
-    name = " · ".join(uses.grouping.names)
+    name = " · ".join(uses._grouping.names)
     figures = pd.DataFrame(rows, pd.MultiIndex.from_tuples(pairs, names=[name, "other"]))
     if peers and "net" in figures:
         figures["percentile"] = percentiles(figures["net"], peers)
     table = term_table(figures, figures["n"], uses.unit, level, value="distance")
     claims = [f"{subject(uses)} differs where {name} is {a} rather than {b}" for a, b in pairs]
     table = with_readings(table, claims, "squared distance", level)
-    return uses.recorded(table, "distances of uses", seed=seed, level=level, **settings_of(table))
+    return uses._recorded(table, "distances of uses", seed=seed, level=level, **settings_of(table))
 
 
 def _peer_distances(uses: Uses, placebo: Placebo) -> Iterator[np.ndarray]:
     """For each word of like frequency, each pair's distance. One fit of all groups gives them."""
-    count = len(uses.members)
+    count = len(uses._members)
     for own, net in placebo.peers():
         documents = placebo.peer_documents[own]
-        groups = uses.grouping.codes[documents]
-        units = uses.grouping.units[documents]
+        groups = uses._grouping.codes[documents]
+        units = uses._grouping.units[documents]
         sizes = pd.Series(units).groupby(groups).nunique()
         ample = sizes.index[sizes >= FEWEST_UNITS].to_numpy()
         if len(ample) > 1:

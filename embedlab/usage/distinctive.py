@@ -21,7 +21,7 @@ REACH = 6
 
 
 def distinctive(uses: Uses, term: str, controls: str | None, n: int, level: float) -> pd.DataFrame:
-    reader, words, places, _ = uses.made_by("words to lie near")
+    reader, words, places, _ = uses._made_by("words to lie near")
     written = f"`{term}`" if term in uses.meta and not term.isidentifier() else term
     model = Model(uses, f"{written} + {controls}" if controls else written, level)
     columns = [own for own in model.columns.get(term, []) if len(model.contrasts[own].parts) == 1]
@@ -36,20 +36,20 @@ def distinctive(uses: Uses, term: str, controls: str | None, n: int, level: floa
     if np.isnan((tested := model.term(columns)).freedom):
         contrast = model.contrasts[columns[0]]
         raise ValueError(
-            f"Each side needs {FEWEST_UNITS} {uses.grouping.described}, and {contrast.rarest} "
+            f"Each side needs {FEWEST_UNITS} {uses._grouping.described}, and {contrast.rarest} "
             f"has {contrast.support}."
         )
 
-    space = reader.word_space(places)
+    space = reader._word_space(places)
     own = set(space.vocabulary.split(words)[0])
     near = space.vocabulary.split(company(reader.corpus, places, REACH))[0]
     rows = [row for row in near if row not in own][:CANDIDATES]
     if len(rows) < 2:
         raise ValueError("These uses have too few content words around them to tell sides apart.")
     # The side whose uses are more alike lies nearer to nearly all words, so their mean is taken off.
-    towards = space.units(rows) - space.units(rows).mean(axis=0)
+    towards = space._units(rows) - space._units(rows).mean(axis=0)
     figures = model.tests(0, towards).effects(tested, flips=False)
-    table = model.table(figures.set_axis(space.index(rows)))
+    table = model.table(figures.set_axis(space._index(rows)))
     table.insert(0, "side", np.where(table["estimate"] > 0, *sides[0]))
     table = table.sort_values("estimate", ascending=False)
     ends = [

@@ -55,15 +55,15 @@ def score_documents(
     vectors = resolve(space, axes)
     weight = matched.weights(weights)
     by_word = [(matched.rows >= 0).astype(float), weight]
-    by_word += [weight * space.cosines(vector)[matched.rows] for vector in vectors]
+    by_word += [weight * space._cosines(vector)[matched.rows] for vector in vectors]
     sums = np.zeros((len(by_word), len(corpus)))
-    for ids, owners in matched.tokens.batches():
+    for ids, owners in matched.tokens._batches():
         for total, values in zip(sums, by_word, strict=True):
             np.add.at(total, owners, values[ids])
     means = sums[2:] / np.where(sums[0] > 0, sums[1], np.nan)
     table = pd.DataFrame(means.T, corpus.meta.index, [vector.name for vector in vectors])
     table[KNOWN] = sums[0] / corpus.lengths
-    settings = {"weights": weights, "corpus": corpus.describe()}
+    settings = {"weights": weights, "corpus": corpus._describe()}
     return remember(table, "score_documents", [space], vectors, **settings)
 
 
@@ -185,7 +185,7 @@ def driving_words(
     'mother'
     """
     vector = resolve_one(space, axis)
-    cosines = space.cosines(vector).astype(float)
+    cosines = space._cosines(vector).astype(float)
 
     def shares(part: Corpus | None) -> np.ndarray:
         """Each word's share of the tokens, and its share of their weight."""
@@ -204,15 +204,15 @@ def driving_words(
 
     rate, ours = shares(corpus)
     other_rate, theirs = shares(against)
-    table = pd.DataFrame({"score": cosines, "per 10,000": 1e4 * rate}, space.index())
+    table = pd.DataFrame({"score": cosines, "per 10,000": 1e4 * rate}, space._index())
     if against is not None:
         table["per 10,000 in the other"] = 1e4 * other_rate
     table["contribution"] = (ours - theirs) * (cosines - theirs @ cosines)
     table = table[ours + theirs > 0]
     table = table.iloc[both_ends(table["contribution"].to_numpy(), whole_number(n, "n"))]
     texts = {
-        "corpus": corpus.describe(),
-        "against": None if against is None else against.describe(),
+        "corpus": corpus._describe(),
+        "against": None if against is None else against._describe(),
     }
     return remember(table, "driving_words", [space], [vector], n=n, weights=weights, **texts)
 
@@ -259,10 +259,10 @@ def driving_passages(
     rows = matched.rows
     weight = matched.weights(weights)
     length = whole_number(length, "length")
-    scores = weight * space.cosines(vector)[rows]
+    scores = weight * space._cosines(vector)[rows]
     sizes = corpus.lengths.to_numpy()
     best = list[tuple[float, int, int]]()
-    for ids, owners in matched.tokens.batches():
+    for ids, owners in matched.tokens._batches():
         places = np.arange(len(ids)) - np.searchsorted(owners, owners)
         starts = np.flatnonzero(places % length == 0)
         known, mass, total = (
@@ -288,5 +288,5 @@ def driving_passages(
         n=n,
         length=length,
         weights=weights,
-        corpus=corpus.describe(),
+        corpus=corpus._describe(),
     )

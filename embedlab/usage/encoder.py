@@ -87,7 +87,7 @@ class Encoder:
         self._opening = marked[:start]
         self._closing = marked[start + len(bare) :]
 
-    def describe(self) -> dict[str, Any]:
+    def _describe(self) -> dict[str, Any]:
         return {
             "name": self.name,
             "revision": self.revision,

@@ -83,7 +83,7 @@ def by_list(by: By) -> list[Any]:
 
 def grouping_of(corpus: Corpus, by: By, unit: str | None) -> Grouping:
     columns = by_list(by)
-    units, over = corpus.compared_over(unit, corpus.author if corpus.author in columns else None)
+    units, over = corpus._compared_over(unit, corpus.author if corpus.author in columns else None)
     kind = "authors" if over == corpus.author else "units"
     described = over if over == "documents" else f"{kind} ({over})"
-    return Grouping(list(map(corpus.groups, columns)), units, over, described)
+    return Grouping(list(map(corpus._groups, columns)), units, over, described)

@@ -21,13 +21,13 @@ if TYPE_CHECKING:
 
 
 def scores(uses: Uses, axes: Axes, level: float) -> pd.DataFrame:
-    uses = uses.without_copies()
-    vectors, towards = uses.axes(axes)
-    ample = uses.ample()
-    estimate, se = np.full((2, len(uses.members), len(vectors)), np.nan)
-    peers = [np.empty((0, len(vectors)))] * len(uses.members)
+    uses = uses._without_copies()
+    vectors, towards = uses._axes(axes)
+    ample = uses._ample()
+    estimate, se = np.full((2, len(uses._members), len(vectors)), np.nan)
+    peers = [np.empty((0, len(vectors)))] * len(uses._members)
     noisy = []
-    for number, (group, members) in enumerate(progress("Scoring", "groups", uses.members.items())):
+    for number, (group, members) in enumerate(progress("Scoring", "groups", uses._members.items())):
         if group in ample:
             means = unit_means(uses.vectors, uses.units[members], members)
             estimate[number] = mean_cosines(means, towards)
@@ -40,14 +40,14 @@ def scores(uses: Uses, axes: Axes, level: float) -> pd.DataFrame:
         )
 
     among = {}
-    if uses.origin and uses.origin.words:
+    if uses._origin and uses._origin.words:
         among = standing(estimate.ravel(), [own for group in peers for own in group.T], level)
     table = interval_table(
         estimate.ravel(),
         se.ravel(),
-        uses.sizes.repeat(len(vectors)),
+        uses._sizes.repeat(len(vectors)),
         uses.unit,
-        index=uses.grouping.crossed(word=[uses.word], axis=[vector.name for vector in vectors]),
+        index=uses._grouping.crossed(word=[uses.word], axis=[vector.name for vector in vectors]),
         level=level,
         within=(-1, 1),
         p_placebo=among.pop("p_value", None),
@@ -57,22 +57,22 @@ def scores(uses: Uses, axes: Axes, level: float) -> pd.DataFrame:
     }
     placebo = {"chance": "words of like frequency", "standing": "among them"} if among else {}
     table = table.assign(**among, **counts)
-    return uses.recorded(table, "scores of uses", vectors, level=level, **placebo)
+    return uses._recorded(table, "scores of uses", vectors, level=level, **placebo)
 
 
 def _peer_scores(uses: Uses, group: Any, towards: np.ndarray) -> np.ndarray:
     found = []
-    if (origin := uses.origin) and origin.words:
-        count = len(uses.members[group]) * (origin.sampled_from or len(uses)) // len(uses)
+    if (origin := uses._origin) and origin.words:
+        count = len(uses._members[group]) * (origin.sampled_from or len(uses)) // len(uses)
         reader = origin.reader
-        members = uses.grouping.members[group]
+        members = uses._grouping.members[group]
         everywhere, words = reader.peers(
-            origin.words, members, count, reader.peer_count, reader.peer_uses
+            origin.words, members, count, reader._peer_count, reader._peer_uses
         )
         for word in np.unique(words):
             places = everywhere.only(words == word)
-            known = (vectors := reader.embedded(places)).any(axis=1)
-            means = unit_means(vectors[known], uses.grouping.units[places.documents[known]])
+            known = (vectors := reader._embedded(places)).any(axis=1)
+            means = unit_means(vectors[known], uses._grouping.units[places.documents[known]])
             if len(means) >= FEWEST_UNITS:
                 found.append(np.clip(mean_cosines(means, towards), -1, 1))
     return np.reshape(found, (-1, len(towards)))

@@ -47,13 +47,13 @@ class Matched:
     def __init__(self, space: Space, corpus: Corpus, unjoined: bool = False) -> None:
         self.space = as_space(space)
         corpus = as_corpus(corpus)
-        storage = corpus.storage.as_written if space.vocabulary.cased else corpus.storage
+        storage = corpus._storage.as_written if space.vocabulary.cased else corpus._storage
         if unjoined:
             known = {word for word in storage.words if "_" in word and self._row(word) >= 0}
             storage = storage.unjoined_but(known) if known else storage.unjoined
-        self.tokens = TokenSequence(storage, corpus.meta, corpus.numbers)
+        self.tokens = TokenSequence(storage, corpus.meta, corpus._numbers)
         self.rows = np.array([*map(self._row, storage.words), -1])
-        self.counts = self.tokens.tally()
+        self.counts = self.tokens._tally()
         unknown = np.where(self.rows[:-1] < 0, self.counts, 0)
         if (share := 1 - unknown.sum() / self.counts.sum()) < LEAST_KNOWN:
             commonest = (storage.words[number] for number in top(unknown, 5) if unknown[number])
@@ -72,7 +72,7 @@ class Matched:
         known = (self.rows >= 0).astype(float)
         if one_of(weights, "weights", ("content", "equal")) == "equal":
             return known
-        lower = [word.lower() for word in self.tokens.storage.words]
+        lower = [word.lower() for word in self.tokens._storage.words]
         own = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + self._shares(lower))
         own[[word in FUNCTION_WORDS for word in lower]] = FUNCTION_WORD_WEIGHT
         return known * np.append(own, 0)
@@ -80,7 +80,7 @@ class Matched:
     def _shares(self, lower: list[str]) -> np.ndarray:
         """Each word's share of text, in any case: by the space, or else by the corpus as read."""
         if (frequency := self.space.log_frequency) is None:
-            counts = pd.Series(self.tokens.storage.counts)
+            counts = pd.Series(self.tokens._storage.counts)
             return counts.groupby(lower).transform("sum").to_numpy() / (
                 counts.sum() + TELLING_TOKENS
             )
@@ -99,16 +99,16 @@ def content_words(corpus: Corpus) -> pd.Series:
 
 def company(corpus: Corpus, places: Places, reach: int) -> list[str]:
     """The content words in these places and around them, commonest first."""
-    tokens = corpus.unjoined()
-    words = tokens.storage.words
+    tokens = corpus._unjoined()
+    words = tokens._storage.words
     steps = np.arange(-reach, reach + 1)
     if (places.stops - places.starts).max() > reach:
-        counts = tokens.part(places.documents).tally()
+        counts = tokens._part(places.documents)._tally()
     else:
         counts = np.zeros(len(words), dtype=int)
         for block in blocks(len(places.documents)):
             documents, starts, _ = places.only(block)
-            near = tokens.storage.around(tokens.numbers[documents], starts[:, None] + steps)
+            near = tokens._storage.around(tokens._numbers[documents], starts[:, None] + steps)
             counts += np.bincount(near[near >= 0], minlength=len(words))
     near = pd.Series(counts, words).sort_values(ascending=False, kind="stable")
     return list(near.index[near.index.isin(content_words(corpus).index) & (near > 0)])

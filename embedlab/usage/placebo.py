@@ -35,14 +35,14 @@ class Placebo:
         self._reader = reader
         self._peers = places.only(slice(0))
         self._words = np.empty(0, int)
-        if reader.ranked_among and len(known):
+        if reader._ranked_among and len(known):
             count = int(np.isin(places.documents, known).sum())
             self._peers, self._words = reader.peers(
-                words, known, count, reader.ranked_among, USES_OF_A_PEER
+                words, known, count, reader._ranked_among, USES_OF_A_PEER
             )
         self.peer_documents = self._peers.documents
         documents = np.append(places.documents, self.peer_documents)
-        self._vectors, rows = reader.backgrounds(places, texts, documents)
+        self._vectors, rows = reader._backgrounds(places, texts, documents)
         self._rows, self._peer_rows = np.split(rows, [len(places.documents)])
 
     def backgrounds(self, rows: np.ndarray) -> Outcomes:
@@ -60,7 +60,7 @@ class Placebo:
         cosines with `towards`, less their backgrounds."""
         if not len(self._words):
             return
-        vectors = self._reader.embedded(self._peers)
+        vectors = self._reader._embedded(self._peers)
         known = vectors.any(axis=1)
         for word in np.unique(self._words):
             rows = np.flatnonzero(known & (self._words == word))
@@ -76,35 +76,35 @@ def placebo_of(uses: Uses, covariates: pd.DataFrame, pooled: bool = True) -> Pla
     `covariates` has a row for each document. One text is all that a unit wrote in one year with the
     same covariates, if it may be `pooled`, and otherwise one document.
     """
-    if uses.origin is None or not uses.origin.words:
+    if uses._origin is None or not uses._origin.words:
         return None
-    meta = uses.origin.reader.corpus.meta
-    grouped = uses.grouping.codes >= 0
+    meta = uses._origin.reader.corpus.meta
+    grouped = uses._grouping.codes >= 0
     texts = np.arange(len(meta))
     if pooled:
         columns = (own for table in (covariates, meta.filter(["year"])) for _, own in table.items())
-        keys = [uses.grouping.units, grouped, *(pd.factorize(own)[0] for own in columns)]
+        keys = [uses._grouping.units, grouped, *(pd.factorize(own)[0] for own in columns)]
         texts = pd.Series(texts).groupby(keys, sort=False).ngroup().to_numpy()
     known = np.flatnonzero(covariates.notna().all(axis=1).to_numpy() & grouped)
     # The last one is kept, since it takes a pass through the corpus or through an encoder.
-    if (key := checksum(np.append(texts, known))) not in uses.placebos:
-        uses.placebos.clear()
-        uses.placebos[key] = Placebo(uses.origin, texts, known)
-    return uses.placebos[key]
+    if (key := checksum(np.append(texts, known))) not in uses._placebos:
+        uses._placebos.clear()
+        uses._placebos[key] = Placebo(uses._origin, texts, known)
+    return uses._placebos[key]
 
 
 def covariates_of_documents(uses: Uses, columns: list[str]) -> tuple[pd.DataFrame, bool]:
     """These columns for each document, and whether the corpus has them all. A column that the user
     added to the uses is known only for the documents that hold them."""
-    meta = uses.origin.reader.corpus.meta.reset_index(drop=True) if uses.origin else uses.meta
+    meta = uses._origin.reader.corpus.meta.reset_index(drop=True) if uses._origin else uses.meta
     table = pd.DataFrame(index=meta.index)
     complete = True
     for name in columns:
         own = uses.meta[name]
-        if name in meta and meta[name].iloc[uses.documents].set_axis(own.index).equals(own):
+        if name in meta and meta[name].iloc[uses._documents].set_axis(own.index).equals(own):
             table[name] = meta[name]
         else:
-            by_document = own.groupby(uses.documents)
+            by_document = own.groupby(uses._documents)
             complete = False
             table[name] = by_document.first().where(by_document.nunique() == 1)
     return table, complete

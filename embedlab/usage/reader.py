@@ -22,24 +22,24 @@ from embedlab.usage.uses import Origin, Uses
 class Reader(ABC):
     """A reader turns the uses of a word into vectors."""
 
-    frame: str
+    _frame: str
     # How many words of like frequency make a baseline, and how many uses of each are read at most.
-    peer_count: int
-    peer_uses: int
+    _peer_count: int
+    _peer_uses: int
     # How many such words an effect is ranked among, if any.
-    ranked_among: int
+    _ranked_among: int
 
     def __init__(self, corpus: Corpus, most_uses: int | None = None, seed: int = 0) -> None:
         self.corpus = as_corpus(corpus)
-        self.most_uses = most_uses
-        self.seed = seed
+        self._most_uses = most_uses
+        self._seed = seed
 
     @abstractmethod
-    def embedded(self, places: Places, whole: bool = False) -> np.ndarray:
+    def _embedded(self, places: Places, whole: bool = False) -> np.ndarray:
         """A vector for each use, or for each `whole` document. All zeros, if nothing is known of it."""
 
     @abstractmethod
-    def backgrounds(
+    def _backgrounds(
         self, uses: Places, texts: np.ndarray, documents: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """Give what these uses would be at random positions, and the row for each of `documents`.
@@ -48,18 +48,18 @@ class Reader(ABC):
         """
 
     @abstractmethod
-    def record(self) -> tuple[str, Any, dict[str, Any]]:
+    def _record(self) -> tuple[str, Any, dict[str, Any]]:
         """Give the method's name, its model and its settings."""
 
     @abstractmethod
-    def anchor_space(self, axes: Axes) -> Space:
+    def _anchor_space(self, axes: Axes) -> Space:
         """Give a space in which these axes can be built."""
 
     @abstractmethod
-    def word_space(self, places: Places) -> Space:
+    def _word_space(self, places: Places) -> Space:
         """Give a space of the words that these uses might lie near."""
 
-    def space_of_all_words(self) -> Space | None:
+    def _space_of_all_words(self) -> Space | None:
         """Give a space to draw random anchors from. An encoder would have to read it all first."""
         return None
 
@@ -91,13 +91,13 @@ class Reader(ABC):
         places = found(self.corpus, words)
         places = places.only(grouping.codes[places.documents] >= 0)
         total = None
-        if self.most_uses and len(places.documents) > self.most_uses:
+        if self._most_uses and len(places.documents) > self._most_uses:
             total = len(places.documents)
             places = places.only(
-                np.sort(np.random.default_rng(self.seed).permutation(total)[: self.most_uses])
+                np.sort(np.random.default_rng(self._seed).permutation(total)[: self._most_uses])
             )
             announce(
-                f"Reading a random sample of {self.most_uses:,} of the {total:,} uses. most_uses= raises that."
+                f"Reading a random sample of {self._most_uses:,} of the {total:,} uses. most_uses= raises that."
             )
         return self._as_uses(grouping, Origin(self, words, places, total))
 
@@ -123,12 +123,12 @@ class Reader(ABC):
         2
         """
         grouping = grouping_of(self.corpus, by, unit)
-        lengths = self.corpus.unjoined().lengths.to_numpy()
+        lengths = self.corpus._unjoined().lengths.to_numpy()
         places = Places(np.arange(len(lengths)), 0 * lengths, lengths).only(grouping.codes >= 0)
         return self._as_uses(grouping, Origin(self, [], places))
 
     def _as_uses(self, grouping: Grouping, origin: Origin) -> Uses:
-        vectors = self.embedded(origin.places, whole=not origin.words)
+        vectors = self._embedded(origin.places, whole=not origin.words)
         if not (known := vectors.any(axis=1)).any():
             raise ValueError("No use has both a group and a word around it that the model knows.")
         if not known.all():
@@ -153,12 +153,12 @@ class Reader(ABC):
         self, words: list[str], members: np.ndarray, count: int, most: int, most_uses: int
     ) -> tuple[Places, np.ndarray]:
         """Find uses of other words that these documents use about `count` times, and each one's word."""
-        part = self.corpus.unjoined().part(members)
+        part = self.corpus._unjoined()._part(members)
         generator = np.random.default_rng(0)
-        counts = part.tally()
+        counts = part._tally()
         # Shuffled, since words of one count would otherwise all come from the first documents.
         others = generator.permutation(np.flatnonzero(counts))
-        others = others[~np.isin(others, part.storage.vocabulary.split(words)[0])]
+        others = others[~np.isin(others, part._storage.vocabulary.split(words)[0])]
         peers = Peers(np.append(counts[others], count), len(others) + 1, most)
         chosen = others[peers.of(len(others))]
         rates = np.zeros(len(counts))

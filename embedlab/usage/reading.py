@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 
 def subject(uses: Uses) -> str:
-    if uses.origin is None:
+    if uses._origin is None:
         return "the mean vector"
-    return f"the use of “{uses.word}”" if uses.origin.words else "the wording of the texts"
+    return f"the use of “{uses.word}”" if uses._origin.words else "the wording of the texts"
 
 
 def size_claim(what: str, contrast: Contrast, design: Design) -> str:

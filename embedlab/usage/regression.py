@@ -32,11 +32,11 @@ class Model:
     """A formula on some uses. `columns` has each term's columns of the design."""
 
     def __init__(self, uses: Uses, formula: str, level: float, even: bool = False) -> None:
-        everything = uses.covariates()
-        self.uses = uses = uses.without_copies()
+        everything = uses._covariates()
+        self.uses = uses = uses._without_copies()
         self._formula = formula
         self._level = probability(level)
-        self.design = design = Design(formula, uses.covariates(), uses.units, even)
+        self.design = design = Design(formula, uses._covariates(), uses.units, even)
         for factor in (own for own in design.factors if own.is_category):
             values = everything[factor.column].dropna()
             if len(lost := values[~values.isin(uses.meta[factor.column])].unique()):
@@ -53,7 +53,7 @@ class Model:
         # Covariates that are fixed within units use up the units' degrees of freedom.
         firsts = pd.DataFrame(design.matrix).groupby(self._units).transform("first").to_numpy()
         self._spare = self._n - int((firsts == design.matrix).all(axis=0).sum())
-        self._clocks = [clock[design.rows] for clock in uses.clocks()]
+        self._clocks = [clock[design.rows] for clock in uses._clocks()]
         self._covariates, complete = covariates_of_documents(uses, list(design.meta))
         self._placebo = placebo_of(uses, self._covariates, pooled=complete)
 
@@ -79,7 +79,7 @@ class Model:
         if causes:
             warn_dropped(
                 "These terms are controlled for, but their rows are left blank, as a term "
-                f"needs {FEWEST_UNITS} {self.uses.grouping.described} "
+                f"needs {FEWEST_UNITS} {self.uses._grouping.described} "
                 f"on each side: {'; '.join(causes[:8])}{', …' * (len(causes) > 8)}."
             )
         return ample
@@ -89,7 +89,7 @@ class Model:
         uses = self.uses
         rows = self.design.rows
         backgrounds = None
-        values = uses.vectors if towards is None else uses.cosines(towards)
+        values = uses.vectors if towards is None else uses._cosines(towards)
         if self._placebo and towards is None:
             backgrounds = self._placebo.backgrounds(rows)
         elif self._placebo and towards is not None:
@@ -114,7 +114,7 @@ class Model:
         for own, net in self._placebo.peers(towards):
             matrix = matrices[positions[own]]
             known = np.flatnonzero(~np.isnan(matrix).any(axis=1))
-            units = self.uses.grouping.units[documents[positions[own[known]]]]
+            units = self.uses._grouping.units[documents[positions[own[known]]]]
             if len(np.unique(units)) >= FEWEST_UNITS:
                 kept = independent(matrix[known])
                 rows = kept.cumsum() - 1
@@ -125,7 +125,7 @@ class Model:
     def chance(self, axes: list[Vector], seed: int) -> np.ndarray | None:
         """For each column and axis, how large an effect axes of random words get. A word that moves
         at all moves along most axes. Only a reader with a model of words has such axes."""
-        space = self.uses.origin.reader.space_of_all_words() if self.uses.origin else None
+        space = self.uses._origin.reader._space_of_all_words() if self.uses._origin else None
         if space is None:
             return None
         directions = self.uses.vectors / row_lengths(self.uses.vectors)[:, None]
@@ -150,7 +150,7 @@ class Model:
             "checksum of the covariates": checksum(pd.util.hash_pandas_object(self.design.table)),
             "level": self._level,
         }
-        return self.uses.recorded(table, analysis, axes, **own, **settings_of(table), **settings)
+        return self.uses._recorded(table, analysis, axes, **own, **settings_of(table), **settings)
 
 
 def sizes(uses: Uses, formula: str, level: float, seed: int) -> pd.DataFrame:
@@ -173,7 +173,7 @@ def sizes(uses: Uses, formula: str, level: float, seed: int) -> pd.DataFrame:
 
 
 def effects(uses: Uses, formula: str, on: Axes, level: float, seed: int) -> pd.DataFrame:
-    axes, towards = uses.axes(on)
+    axes, towards = uses._axes(on)
     model = Model(uses, formula, level)
     columns = {contrast.name: [column] for column, contrast in model.contrasts.items()}
     terms = model.testable(columns)
@@ -195,7 +195,7 @@ def effects(uses: Uses, formula: str, on: Axes, level: float, seed: int) -> pd.D
     claims = []
     for contrast, part in zip(model.contrasts.values(), parts, strict=True):
         for axis, estimate in zip(axes, part["estimate"], strict=True):
-            high, low = axis.describe().get("labels", (axis.name, f"the opposite of {axis.name}"))
+            high, low = axis._describe().get("labels", (axis.name, f"the opposite of {axis.name}"))
             pole = low if estimate < 0 else high
             claims.append(effect_claim(subject(uses), contrast, model.design, f"“{pole}”"))
     table = with_readings(table, claims, "change in cosine", level)

@@ -59,13 +59,13 @@ class Senses:
         self.k = k
         self._seed = seed
         self._level = level
-        originals = np.flatnonzero(uses.originals)
+        originals = np.flatnonzero(uses._originals)
         self._sample = np.random.default_rng(seed).permutation(originals)[:MOST_FITTED]
         if len({row.tobytes() for row in uses.vectors[self._sample]}) < k:
             raise ValueError(f"These uses have under {k} distinct vectors.")
         centres = self._k_means(unit(uses.vectors[self._sample])).cluster_centers_
         # Higher where a use at length one is nearer to a centre.
-        nearness = uses.cosines(centres) - row_lengths(centres) ** 2 / 2
+        nearness = uses._cosines(centres) - row_lengths(centres) ** 2 / 2
         order = top(np.bincount(nearness.argmax(axis=1), minlength=k), k)
         self._near = nearness[:, order]
         self._codes = nearness[:, order].argmax(axis=1)
@@ -80,23 +80,23 @@ class Senses:
             return KMeans(self.k, n_init=5, random_state=self._seed).fit(vectors.astype(np.float32))
 
     def _recorded(self, table: Any, uses: Uses, **settings: Any) -> pd.DataFrame:
-        return uses.recorded(table, "senses", k=self.k, seed=self._seed, **settings)
+        return uses._recorded(table, "senses", k=self.k, seed=self._seed, **settings)
 
     @cached_property
     def shares(self) -> pd.DataFrame:
         """Each sense's share of each group's uses, with an interval. Each unit counts once."""
-        uses = self._uses.without_copies()
+        uses = self._uses._without_copies()
         tables = []
-        marks = np.eye(self.k, dtype=np.float32)[self._codes[self._uses.originals]]
-        ample = uses.ample()
-        for (group, rows), size in zip(uses.members.items(), uses.sizes, strict=True):
+        marks = np.eye(self.k, dtype=np.float32)[self._codes[self._uses._originals]]
+        ample = uses._ample()
+        for (group, rows), size in zip(uses._members.items(), uses._sizes, strict=True):
             table = pd.DataFrame({"n": size, "over": uses.unit}, range(self.k))
             if group in ample:
                 table = unit_shares(
                     unit_means(marks, uses.units[rows], rows), len(rows), uses.unit, self._level
                 )
             tables.append(table.reindex(columns=["estimate", "se", "low", "high", "n", "over"]))
-        index = uses.grouping.crossed(sense=range(1, self.k + 1))
+        index = uses._grouping.crossed(sense=range(1, self.k + 1))
         return self._recorded(pd.concat(tables).set_axis(index), uses, level=self._level)
 
     @cached_property
@@ -106,8 +106,8 @@ class Senses:
         for code in range(self.k):
             rows = np.flatnonzero(self._codes == code)
             rows = rows[np.argsort(-self._near[rows, code], kind="stable")]
-            rows = rows[~pd.Index(self._uses.documents[rows]).duplicated()][:PASSAGES]
-            tables[code + 1] = self._uses.quoted(rows, WINDOW)
+            rows = rows[~pd.Index(self._uses._documents[rows]).duplicated()][:PASSAGES]
+            tables[code + 1] = self._uses._quoted(rows, WINDOW)
         return self._recorded(pd.concat(tables, names=["sense"]), self._uses)
 
     @cached_property
@@ -146,7 +146,7 @@ class Senses:
         )
         placebo = f"{CLOUDS} Gaussian clouds with the uses' own mean and covariance"
         return self._recorded(
-            table, self._uses.without_copies(), halves=len(halves), chance=placebo
+            table, self._uses._without_copies(), halves=len(halves), chance=placebo
         )
 
     def _tried(

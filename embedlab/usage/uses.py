@@ -100,40 +100,40 @@ class Uses:
         vectors.flags.writeable = False
         self.vectors = vectors
         self.meta = meta
-        self.grouping = grouping
-        self.origin = origin
+        self._grouping = grouping
+        self._origin = origin
         # Each row's position among the documents of the grouping.
-        self.documents = origin.places.documents if origin else np.arange(len(vectors))
+        self._documents = origin.places.documents if origin else np.arange(len(vectors))
         self.word = ", ".join(origin.words) or "documents" if origin else "rows"
         self.unit = grouping.over
-        self.units = grouping.units[self.documents]
-        self.members = dict(
-            zip(grouping.members, grouping.split(grouping.codes[self.documents]), strict=True)
+        self.units = grouping.units[self._documents]
+        self._members = dict(
+            zip(grouping.members, grouping.split(grouping.codes[self._documents]), strict=True)
         )
 
         def distinct(owners: np.ndarray) -> list[int]:
-            return [len(np.unique(owners[members])) for members in self.members.values()]
+            return [len(np.unique(owners[members])) for members in self._members.values()]
 
-        self.sizes = pd.Series(distinct(self.units), grouping.index)
+        self._sizes = pd.Series(distinct(self.units), grouping.index)
         counts = {
-            "uses": list(map(len, self.members.values())),
-            "documents": distinct(self.documents),
+            "uses": list(map(len, self._members.values())),
+            "documents": distinct(self._documents),
         }
-        self.counts = pd.DataFrame(counts | {self.unit: self.sizes}, grouping.index)
-        self.placebos: dict[str, Any] = {}
+        self.counts = pd.DataFrame(counts | {self.unit: self._sizes}, grouping.index)
+        self._placebos: dict[str, Any] = {}
 
     def __len__(self) -> int:
         return len(self.vectors)
 
     def __repr__(self) -> str:
-        what = f"uses of {self.word!r}" if self.origin and self.origin.words else self.word
+        what = f"uses of {self.word!r}" if self._origin and self._origin.words else self.word
         sample = (
-            f", a random sample of {self.origin.sampled_from:,}"
-            if self.origin and self.origin.sampled_from
+            f", a random sample of {self._origin.sampled_from:,}"
+            if self._origin and self._origin.sampled_from
             else ""
         )
         return (
-            f"{len(self):,} {what}{sample}, compared over {self.grouping.described}\n{self.counts}"
+            f"{len(self):,} {what}{sample}, compared over {self._grouping.described}\n{self.counts}"
         )
 
     def vector(self, group: Any = None) -> Vector:
@@ -155,15 +155,15 @@ class Uses:
         >>> uses.vector("Democratic").name
         'freedom in Democratic'
         """
-        rows = np.arange(len(self)) if group is None else self.members.get(group, np.array([]))
+        rows = np.arange(len(self)) if group is None else self._members.get(group, np.array([]))
         if not len(rows):
             raise ValueError(
-                f"{self.word!r} has no uses in {group!r}. The groups: {quoted(self.members, 30)}."
+                f"{self.word!r} has no uses in {group!r}. The groups: {quoted(self._members, 30)}."
             )
         mean = unit_means(self.vectors, np.zeros(len(rows)), rows)[0]
         name = self.word if group is None else f"{self.word} in {group}"
         return Vector(
-            mean, name, *((self.origin.reader.frame, self.origin.words) if self.origin else ())
+            mean, name, *((self._origin.reader._frame, self._origin.words) if self._origin else ())
         )
 
     def neighbours(self, k: int = 10) -> pd.DataFrame:
@@ -186,10 +186,10 @@ class Uses:
         >>> uses.neighbours(k=5).shape
         (5, 2)
         """
-        origin = self.made_by("words to lie near")
-        space = origin.reader.word_space(origin.places)
-        nearest = {group: space.neighbours(self.vector(group), k).index for group in self.ample()}
-        return self.recorded(pd.DataFrame(nearest), "neighbours of uses", k=k)
+        origin = self._made_by("words to lie near")
+        space = origin.reader._word_space(origin.places)
+        nearest = {group: space.neighbours(self.vector(group), k).index for group in self._ample()}
+        return self._recorded(pd.DataFrame(nearest), "neighbours of uses", k=k)
 
     def passages(self, n: int = 3, window: int = 10) -> pd.DataFrame:
         """Read the passages that are most typical of each group.
@@ -214,13 +214,13 @@ class Uses:
         4
         """
         tables = {}
-        for name, members in self.members.items():
+        for name, members in self._members.items():
             if len(members):
-                nearness = self.cosines(unit(np.asarray(self.vector(name)))[None])[members, 0]
-                tables[name] = self.quoted(
+                nearness = self._cosines(unit(np.asarray(self.vector(name)))[None])[members, 0]
+                tables[name] = self._quoted(
                     members[top(nearness, whole_number(n, "n"))], whole_number(window, "window")
                 )
-        return self.recorded(pd.concat(tables, names=self.grouping.names), "passages", n=n)
+        return self._recorded(pd.concat(tables, names=self._grouping.names), "passages", n=n)
 
     def project(self, axes: Axes, level: float = 0.95) -> pd.DataFrame:
         """Score each group's uses on axes.
@@ -394,7 +394,7 @@ class Uses:
         >>> len(uses.map()) == len(uses)
         True
         """
-        return self.recorded(self._map.copy(), "map of uses")
+        return self._recorded(self._map.copy(), "map of uses")
 
     @cached_property
     def _map(self) -> pd.DataFrame:
@@ -406,42 +406,41 @@ class Uses:
         )
         # A component's sign is arbitrary, so fix it by the scores' skew.
         scores *= np.where((scores**3).sum(axis=0) < 0, -1, 1)
-        table = self.quoted(rows, 12).set_axis(pd.Index(rows, name="use"))
+        table = self._quoted(rows, 12).set_axis(pd.Index(rows, name="use"))
         table = table.drop(
-            columns=["before", "word", "after"] if self.origin else [], errors="ignore"
+            columns=["before", "word", "after"] if self._origin else [], errors="ignore"
         )
         return table.assign(x=scores[:, 0], y=scores[:, 1])
 
-    def covariates(self) -> pd.DataFrame:
-        """Internal. `meta`, to which users may add columns."""
+    def _covariates(self) -> pd.DataFrame:
+        """`meta`, to which users may add columns."""
         if not self.meta.index.equals(pd.RangeIndex(len(self))):
             raise ValueError("The rows of uses.meta must stay as they are, one for each vector.")
         return self.meta
 
     @cached_property
-    def originals(self) -> np.ndarray:
-        """Internal. Which rows count in a test, where each story counts once."""
-        if self.origin is None:
+    def _originals(self) -> np.ndarray:
+        """Which rows count in a test, where each story counts once."""
+        if self._origin is None:
             return np.ones(len(self), dtype=bool)
-        documents, rows = np.unique(self.documents, return_inverse=True)
-        units = self.grouping.units[documents]
-        return counted_once(self.origin.reader.corpus, documents, units)[rows]
+        documents, rows = np.unique(self._documents, return_inverse=True)
+        units = self._grouping.units[documents]
+        return counted_once(self._origin.reader.corpus, documents, units)[rows]
 
-    def without_copies(self) -> Uses:
-        """Internal."""
-        if self.origin is None or (kept := self.originals).all():
+    def _without_copies(self) -> Uses:
+        if self._origin is None or (kept := self._originals).all():
             return self
-        origin = self.origin._replace(places=self.origin.places.only(kept))
-        meta = self.covariates()[kept].reset_index(drop=True)
+        origin = self._origin._replace(places=self._origin.places.only(kept))
+        meta = self._covariates()[kept].reset_index(drop=True)
         part = Uses.__new__(Uses)
-        part._hold(self.vectors[kept], meta, self.grouping, origin)
-        part._copies = len(np.unique(self.documents[~kept]))
-        part.placebos = self.placebos
+        part._hold(self.vectors[kept], meta, self._grouping, origin)
+        part._copies = len(np.unique(self._documents[~kept]))
+        part._placebos = self._placebos
         return part
 
-    def clocks(self) -> list[np.ndarray]:
-        """Internal. Each row's time in years, or NaN: by the date, and then by the year."""
-        meta = self.covariates()
+    def _clocks(self) -> list[np.ndarray]:
+        """Each row's time in years, or NaN: by the date, and then by the year."""
+        meta = self._covariates()
         clocks = []
         years = pd.Series(np.nan, meta.index)
         if "year" in meta and meta["year"].dtype.kind in "fiu":
@@ -452,23 +451,22 @@ class Uses:
             clocks.insert(0, (start.year + start.day_of_year / 366 + since).fillna(years + 0.5))
         return [own.to_numpy() for own in clocks]
 
-    def made_by(self, needed_for: str) -> Origin:
-        """Internal."""
-        if self.origin is None:
+    def _made_by(self, needed_for: str) -> Origin:
+        if self._origin is None:
             raise ValueError(
                 f"Vectors of your own have no {needed_for}. Uses from el.alacarte or el.contextual do."
             )
-        return self.origin
+        return self._origin
 
-    def ample(self) -> list[Any]:
-        """Internal. The groups with enough units. The others are named in a warning."""
-        self.grouping.warn_of_few(self.sizes, FEWEST_UNITS, self._copies)
-        return self.sizes.index[self.sizes >= FEWEST_UNITS].tolist()
+    def _ample(self) -> list[Any]:
+        """The groups with enough units. The others are named in a warning."""
+        self._grouping.warn_of_few(self._sizes, FEWEST_UNITS, self._copies)
+        return self._sizes.index[self._sizes >= FEWEST_UNITS].tolist()
 
-    def axes(self, axes: Axes) -> tuple[list[Vector], np.ndarray]:
-        """Internal. The axes, and a unit row for each."""
-        if self.origin:
-            space = self.origin.reader.anchor_space(axes)
+    def _axes(self, axes: Axes) -> tuple[list[Vector], np.ndarray]:
+        """The axes, and a unit row for each."""
+        if self._origin:
+            space = self._origin.reader._anchor_space(axes)
         else:
             given: list[Any] = [value for _, value in axis_list(axes)]
             if not all(isinstance(value, Vector | np.ndarray) for value in given):
@@ -478,37 +476,36 @@ class Uses:
             frame = next((value.frame for value in given if isinstance(value, Vector)), None)
             if any(len(value) != self.vectors.shape[1] for value in given):
                 raise ValueError(f"An axis must have the uses' {self.vectors.shape[1]} dimensions.")
-            space = Space.from_checked([""], np.ones((1, self.vectors.shape[1])), frame)
+            space = Space._from_checked([""], np.ones((1, self.vectors.shape[1])), frame)
         vectors = resolve(space, axes)
         return vectors, directions(vectors, self.vectors.shape[1])
 
-    def cosines(self, towards: np.ndarray) -> np.ndarray:
-        """Internal. Of each use with each unit row."""
+    def _cosines(self, towards: np.ndarray) -> np.ndarray:
+        """Of each use with each unit row."""
         parts = (self.vectors[block] for block in blocks(len(self)))
         return np.vstack(
             [part @ towards.T.astype(part.dtype) / row_lengths(part)[:, None] for part in parts]
         )
 
-    def quoted(self, rows: np.ndarray, window: int) -> pd.DataFrame:
-        """Internal. These uses' passages; or their rows of `meta`, for vectors of the user's
+    def _quoted(self, rows: np.ndarray, window: int) -> pd.DataFrame:
+        """These uses' passages; or their rows of `meta`, for vectors of the user's
         own."""
-        if self.origin is None:
+        if self._origin is None:
             return self.meta.iloc[rows]
-        corpus = self.origin.reader.corpus
-        places = self.origin.places.only(rows)
-        if not self.origin.words:
+        corpus = self._origin.reader.corpus
+        places = self._origin.places.only(rows)
+        if not self._origin.words:
             places = places._replace(stops=np.minimum(places.stops, OPENING))
             window = 0
         return passages(corpus, places, window, corpus.author)
 
-    def recorded(self, table: Any, analysis: str, axes: Any = (), **settings: Any) -> Any:
-        """Internal."""
-        own: dict[str, Any] = {"uses": len(self), **self.grouping.describe(), **settings}
+    def _recorded(self, table: Any, analysis: str, axes: Any = (), **settings: Any) -> Any:
+        own: dict[str, Any] = {"uses": len(self), **self._grouping.describe(), **settings}
         if self._copies:
             table = table.assign(copies=self._copies)
             own[COPIES] = self._copies
-        if self.origin is None:
+        if self._origin is None:
             return remember(table, analysis, [], axes, **own)
-        method, model, reading = self.origin.reader.record()
-        first = {"word": self.word, "vectors": method, "sampled from": self.origin.sampled_from}
+        method, model, reading = self._origin.reader._record()
+        first = {"word": self.word, "vectors": method, "sampled from": self._origin.sampled_from}
         return remember(table, analysis, [model], axes, **first, **own, **reading)

@@ -41,7 +41,7 @@ def from_object(source: Any) -> Space:
     dropped = [word for word, ok in zip(words, usable, strict=True) if not ok and word is not None]
     if not usable.any():
         raise ValueError("Every vector of this model is zero or not a number.")
-    return Space.from_checked(
+    return Space._from_checked(
         word_list(word for word, ok in zip(words, usable, strict=True) if ok),
         matrix if usable.all() else matrix[usable],
         getattr(source, "embedlab_frames", {}).get(fingerprint(matrix)),
