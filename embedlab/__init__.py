@@ -22,8 +22,6 @@ from embedlab.core.guards import DroppedWordsWarning, UnknownWordError
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, cosine, reject
 from embedlab.course.exercises import check_answer, stop_at_blanks
-from embedlab.course.findings import findings
-from embedlab.course.methods import methods
 from embedlab.data.anchor_lists import anchors
 from embedlab.data.catalog import DataUnavailableError, catalog, on_hand
 from embedlab.data.load import load
@@ -55,6 +53,8 @@ from embedlab.learn.train import rank_recipes, train
 from embedlab.learn.word2vec import Word2Vec
 from embedlab.neighbours.neighbourhood import Neighbourhood, neighbourhood
 from embedlab.neighbours.rejection import centroid, debias, neighbours_without
+from embedlab.report.findings import findings
+from embedlab.report.methods import methods
 from embedlab.text.corpus import Corpus
 from embedlab.text.inspection import Audit
 from embedlab.text.read import read_corpus

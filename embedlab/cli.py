@@ -9,9 +9,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from embedlab.data import catalog
+from embedlab.data import cache, catalog
 from embedlab.data.manifests import manifests
-from embedlab.learn import cache
 
 FOLDER = Path("embedlab-notebooks")
 # JupyterLab's options that take a value.
@@ -83,12 +82,14 @@ def _parser() -> argparse.ArgumentParser:
         command.set_defaults(run=action)
     commands.add_parser("doctor", help="check this installation").set_defaults(run=_doctor)
 
-    runs = commands.add_parser("runs", help="manage the cache of trained runs")
+    runs = commands.add_parser(
+        "runs", help="manage the cache of trained models and converted vector files"
+    )
     clear = runs.add_subparsers(required=True, metavar="ACTION").add_parser(
         "clear", help="empty it"
     )
     clear.set_defaults(
-        run=lambda _: print(f"Removed {cache.clear() / 1e6:,.0f} MB from {cache.root()}")
+        run=lambda _: print(f"Removed {cache.clear() / 1e6:,.0f} MB from {catalog.home()}")
     )
 
     data = commands.add_parser("data", help="list, download or add outside data")

@@ -15,7 +15,8 @@ import pytest
 
 import embedlab as el
 from embedlab.cli import main
-from embedlab.learn import cache, jobs
+from embedlab.data import cache
+from embedlab.learn import jobs
 from tests import planted
 from tests.helpers import ROOT
 
@@ -108,12 +109,13 @@ def test_cached_models_carry_the_name_of_the_corpus_in_hand(trained, tmp_path):
         corpus.meta["side"] = ["x", "y"] * 50
         assert name in bootstraps(corpus).space.info["name"]
         assert name in el.train_timeline(corpus, planted.RECIPE, "side")["x"].info["name"]
+    assert len(trained) == 6
 
 
 @pytest.mark.parametrize("damage", ["manifest", "cut", "changed", "gone"])
 def test_a_damaged_run_is_trained_again(corpus, trained, tmp_path, damage):
     runs = bootstraps(corpus, folder=tmp_path / "runs")
-    expected, folder = checksums(runs), runs.folders[2]
+    expected, folder = checksums(runs), runs._stores[2].folder
     matrix = max(
         (p for p in folder.rglob("*") if p.is_file() and "vectors" in p.name), key=os.path.getsize
     )
@@ -127,22 +129,23 @@ def test_a_damaged_run_is_trained_again(corpus, trained, tmp_path, damage):
     assert len(trained) == 5
 
 
-def test_the_cache_holds_no_text_and_can_be_emptied(trained, capsys):
+def test_the_cache_holds_no_text_and_can_be_emptied(trained, home, capsys):
     bootstraps(el.read_corpus([*planted.texts(100), "A secret, told once."]))
-    files = [path for path in cache.root().rglob("*") if path.is_file()]
+    files = [path for path in home.rglob("*") if path.is_file()]
     assert files and not any(b"secret" in path.read_bytes() for path in files)
     assert not any(path.name in ("tokens", "texts") for path in files)
     assert main(["runs", "clear"]) == 0 and "Removed" in capsys.readouterr().out
-    assert not cache.root().exists()
+    assert not cache.size_of(home)
 
 
 def test_a_full_cache_drops_the_longest_unused(corpus, trained, monkeypatch):
-    folders = [bootstraps(corpus, seed=seed).folders[0].parent for seed in range(3)]
+    folders = [bootstraps(corpus, seed=seed)._stores[0].folder.parent for seed in range(3)]
     for days, folder in zip((2, 9, 0), folders, strict=True):
         os.utime(folder, (time.time() - days * 86_400,) * 2)
     monkeypatch.setattr(cache, "_in_use", set())
-    monkeypatch.setattr(cache, "MOST_BYTES", cache.size_of(cache.root()) - 1)
-    bootstraps(corpus, seed=3)
+    monkeypatch.setattr(cache, "MOST_BYTES", cache.size_of(*folders) - 1)
+    with pytest.warns(UserWarning, match="removed: 1 set of trained models"):
+        bootstraps(corpus, seed=3)
     assert [folder.exists() for folder in folders] == [True, False, True]
 
 
@@ -203,9 +206,9 @@ def test_a_killed_script_leaves_no_worker_or_text_and_resumes(home, tmp_path):
             for folder in (None, tmp_path / "fresh")
         )
     assert [path.stat().st_mtime_ns for path in finished] == saved
-    assert resumed.folders[0].parent == finished[0].parents[1] and checksums(resumed) == checksums(
-        fresh
-    )
+    assert resumed._stores[0].folder.parent == finished[0].parents[1] and checksums(
+        resumed
+    ) == checksums(fresh)
 
 
 def test_a_living_process_keeps_its_corpus(corpus):
@@ -241,7 +244,7 @@ def test_dask_workers_need_only_the_folder(corpus, home, tmp_path):
         with pytest.raises(FileNotFoundError):
             bootstraps(corpus, executor=client.get_executor())
     assert checksums(runs) == checksums(bootstraps(corpus))
-    assert not (tmp_path / "runs" / jobs.TOKENS).exists()
+    assert not list(tmp_path.glob("runs/**/tokens"))
 
 
 def test_reopened_subsets_of_few_units_give_the_same_interval(tmp_path):
@@ -255,3 +258,58 @@ def test_reopened_subsets_of_few_units_give_the_same_interval(tmp_path):
     rows.with_suffix(".new").write_bytes(rows.read_bytes()[::-1])
     rows.with_suffix(".new").replace(rows)
     assert len(el.load_runs(tmp_path)) == 2
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_the_same_tokens_are_the_same_corpus(corpus, trained, tmp_path, name):
+    models, call = CALLS[name]
+    part = corpus.filter(np.arange(200) > 20).clean()
+    part.save(tmp_path / "part")
+    copies = [part, el.read_corpus(tmp_path / "part"), corpus.take(range(21, 200))]
+    results = []
+    for options in ({}, {"folder": tmp_path / "mine"}):
+        trained.clear()
+        results += [call(copy, **options) for copy in copies]
+        assert len(trained) == models
+        copies.reverse()
+        copies.insert(0, copies.pop(1))
+    assert all(result.equals(results[0]) for result in results)
+
+
+def test_open_runs_never_mix_with_those_of_a_refilled_folder(corpus, trained, tmp_path):
+    runs = bootstraps(corpus, folder=tmp_path / "runs")
+    assert "target" in runs.space
+    shutil.rmtree(tmp_path / "runs")
+    with pytest.raises(ValueError, match="removed or replaced"):
+        runs.estimate(planted.leans)
+    bootstraps(planted.corpus(200, seed=1), folder=tmp_path / "runs")
+    with pytest.raises(ValueError, match="removed or replaced"):
+        runs.estimate(planted.leans)
+
+
+def test_the_users_own_files_among_the_runs_are_left_alone(corpus, trained, tmp_path):
+    theirs = [tmp_path / ".tokens" / "mine", tmp_path / "run-notes.txt", tmp_path / "run-old" / "x"]
+    for path in theirs:
+        path.parent.mkdir(exist_ok=True)
+        path.write_text("mine")
+        with ThreadPoolExecutor(1) as executor:
+            bootstraps(corpus, folder=tmp_path, executor=executor)
+    assert len(el.load_runs(tmp_path)) == 3 and all(path.read_text() == "mine" for path in theirs)
+
+
+def test_converted_files_share_the_caches_limit_and_command(home, tmp_path, monkeypatch):
+    for name in "abc":
+        (tmp_path / f"{name}.txt").write_text("tea 0.1 0.2 0.3\ncup 0.3 0.1 0.5\n")
+    folders = []
+    for name in "ab":
+        el.load(tmp_path / f"{name}.txt")
+        folders += set(cache.entries()) - set(folders)
+        os.utime(folders[-1], (time.time() - 9 * 86_400,) * 2)
+    el.load(tmp_path / "a.txt")
+    monkeypatch.setattr(cache, "_in_use", set())
+    monkeypatch.setattr(cache, "MOST_BYTES", 1)
+    with pytest.warns(UserWarning, match="1 converted vector file"):
+        el.load(tmp_path / "c.txt")
+    assert [folder.exists() for folder in folders] == [True, False]
+    assert main(["runs", "clear"]) == 0 and not cache.size_of(home)
+    assert "tea" in el.load(tmp_path / "b.txt")

@@ -1,4 +1,5 @@
 import itertools
+import json
 import subprocess
 import sys
 
@@ -128,3 +129,13 @@ def test_a_saved_png_is_fit_for_print_and_a_shown_chart_is_described(starter, tm
         "Words on affluence. A dot for each of 2 values. The highest is golf"
         in metadata["image/png"]["alt"]
     )
+
+
+def test_a_word_cannot_end_the_script_of_a_saved_page(tmp_path):
+    word = "</script><!--<script>alert(1)"
+    chart = el.plot.similarities(el.Space([word, "b"], np.eye(2)).similarities([word, "b"]))
+    for figure in (chart, chart | chart, (chart & chart) | chart, chart.properties(title=word)):
+        figure.save(tmp_path / "x.html")
+        for page in ((tmp_path / "x.html").read_text(encoding="utf-8"), figure.to_html()):
+            spec, _ = json.JSONDecoder().raw_decode(page.partition("var spec = ")[2])
+            assert word not in page and word in json.dumps(spec)

@@ -3,6 +3,8 @@
 import json
 import pickle
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -86,3 +88,49 @@ def test_a_pickle_works_without_our_files_or_is_refused(corpus, home):
             pickle.dumps(thing)
     shutil.rmtree(home)
     np.testing.assert_array_equal(pickle.loads(pickled)[1990].vectors, expected)
+
+
+def stored_bytes(folder):
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def test_a_filtered_corpus_and_its_models_name_nobody_who_was_removed(tmp_path):
+    names = pd.Categorical(["Kept", "Withdrew"] * 50)
+    table = pd.DataFrame({"text": [*planted.texts(99), ""], "author": names})
+    corpus = el.read_corpus(table.set_axis([f"{name}-{n}" for n, name in enumerate(names)])).clean()
+    part = corpus.filter("author in ['Kept', 'Withdrew']").filter('author != "Withdrew"')
+    part.save(tmp_path / "corpus")
+    el.resample(part, planted.RECIPE, n=2, folder=tmp_path / "runs")
+    opened = el.read_corpus(tmp_path / "corpus")
+    assert list(opened.meta["author"].cat.categories) == ["Kept"] and opened.skipped.empty
+    assert b"Withdrew" not in stored_bytes(tmp_path)
+    assert "author != '…' (50 of 99 documents)" in opened.info["filters"][-1]
+
+
+def test_a_saved_corpus_takes_a_tokenizer_and_refuses_what_it_would_ignore(tmp_path):
+    el.read_corpus(["Free trade, now."]).with_phrases(["free trade"]).save(tmp_path)
+    assert list(el.read_corpus(tmp_path, tokenizer=str.split)) == [["Free", "trade,", "now."]]
+    with pytest.raises(ValueError, match="only tokenizer= and author="):
+        el.read_corpus(tmp_path, date="when")
+
+
+@pytest.mark.parametrize("saved_before", [False, True])
+@pytest.mark.parametrize("then", ["save", "read"])
+def test_what_a_killed_save_left_is_in_sight_and_is_removed(tmp_path, saved_before, then):
+    harmless = el.read_corpus(["Harmless."])
+    if saved_before:
+        harmless.save(tmp_path)
+    code = (
+        "import os, embedlab as el, pandas as pd; pd.DataFrame.to_parquet = lambda *_, **__: os._exit(1);"
+        f"el.read_corpus(['A secret.']).save({str(tmp_path)!r})"
+    )
+    subprocess.run([sys.executable, "-c", code], check=False)
+    assert b"secret" in stored_bytes(tmp_path) and not list(tmp_path.glob(".*"))
+    if then == "save":
+        harmless.save(tmp_path)
+    if then == "save" or saved_before:
+        assert list(el.read_corpus(tmp_path)) == [["harmless"]]
+    else:
+        with pytest.raises(ValueError, match="did not finish"):
+            el.read_corpus(tmp_path)
+    assert b"secret" not in stored_bytes(tmp_path)

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -161,3 +162,17 @@ def test_it_works_where_nothing_can_be_cached(tmp_path):
         [sys.executable, "-c", code], cwd=ROOT, env=os.environ | nowhere, text=True
     )
     assert printed.strip() == el.train(planted.corpus(), RECIPE).checksum
+
+
+@pytest.mark.slow
+def test_a_change_to_the_lanes_reaches_the_compiled_trainer(tmp_path):
+    ignored = shutil.ignore_patterns("*.np[yz]", "*.nb[ci]")
+    shutil.copytree(ROOT / "embedlab", tmp_path / "embedlab", ignore=ignored)
+    code = (
+        "import embedlab as el; texts = el.read_corpus(['a b c d e f g h'] * 500);"
+        "print(el.train(texts, el.SkipGram(dimensions=16)).checksum)"
+    )
+    before = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path)
+    lanes = tmp_path / "embedlab/learn/lanes.py"
+    lanes.write_text(lanes.read_text().replace("FloatType()(-0.0)", "FloatType()(0.5)"))
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path) != before

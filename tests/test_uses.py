@@ -125,3 +125,17 @@ def test_vectors_of_your_own_have_groups_and_say_what_they_lack():
     ]:
         with pytest.raises(ValueError, match=cause):
             call()
+
+
+def test_sorting_a_corpus_changes_no_uses_and_misleads_no_reader(starter, sotu):
+    corpus = sotu.filter("year > 1930")
+    reader = el.alacarte(starter, corpus)
+    uses = reader.uses("freedom", by="party")
+    untouched = el.alacarte(starter, sotu.filter("year > 1930")).uses("freedom", by="party")
+    corpus.meta = corpus.meta.sort_values("president")
+    later = reader.uses("freedom", by="party")
+    corpus.meta["party"] = "none"
+    pd.testing.assert_frame_equal(uses.passages(), untouched.passages())
+    pd.testing.assert_frame_equal(uses.regress("party"), untouched.regress("party"))
+    figures = [table.regress("party")[["estimate", "baseline"]] for table in (later, untouched)]
+    pd.testing.assert_frame_equal(*figures, rtol=1e-3)

@@ -38,7 +38,9 @@ def test_periods_share_the_words_of_a_wildcard(space):
     poles = el.Anchors(["immigr*"], ["nati*"])
     with pytest.warns(el.DroppedWordsWarning, match="not every period has: 'immigrant'"):
         assert timeline.project(["w1"], [poles])["estimate"].nunique() == 1
-    assert timeline.trace(lambda own: el.project(own, ["w1"], poles)).iloc[:, 0].nunique() == 1
+    with pytest.warns(el.DroppedWordsWarning, match="compared models, so left out: 'immigrant'"):
+        traced = timeline.trace(lambda space: el.project(space, ["w1"], poles))
+    assert traced.iloc[:, 0].nunique() == 1
 
 
 def test_a_wildcard_is_found_in_a_corpus():

@@ -12,13 +12,21 @@ from embedlab.change.alignment import agreement, products
 from embedlab.change.shared import Shared
 from embedlab.core.guards import whole_number, word_list
 from embedlab.core.linalg import blocks, top, unit
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.core.space import Space
 from embedlab.infer.baseline import Peers, percentile
+from embedlab.neighbours.neighbourhood import GILROY
 
 MEASURES = ("query_rank", "drift", "shift")
 SHIFT_NEIGHBOURS = 25
 BLOCK_COSINES = 16_000_000
+COMPARISON = Step(
+    "compare",
+    "We compared the {shared_words:,} shared words by query rank, drift and shift (Hamilton, "
+    "Leskovec & Jurafsky 2016).",
+    [GILROY, "Hamilton, Leskovec & Jurafsky (2016)"],
+)
 
 
 class Comparison(Shared):
@@ -116,7 +124,7 @@ def _highest(scores: np.ndarray, k: int, depth: int = 32) -> np.ndarray:
 
 
 def _by_word(
-    pair: Comparison, words: Iterable[str] | None, name: str, values: Callable
+    pair: Comparison, words: Iterable[str] | None, step: Step, values: Callable
 ) -> pd.DataFrame:
     _ = pair.drift  # Refuses first where the shared words are too few.
     words = pair.words() if words is None else pair.expand(words)
@@ -125,7 +133,7 @@ def _by_word(
     table = pd.DataFrame(np.nan, pd.Index(words, name="word"), list(MEASURES))
     known = positions >= 0
     table.loc[known] = np.column_stack([values(measure, positions[known]) for measure in MEASURES])
-    return remember(table, name, pair.spaces, shared_words=len(pair), dropped=missing)
+    return remember(table, step, pair.spaces, shared_words=len(pair), dropped=missing)
 
 
 def compare(a: Space, b: Space, words: Iterable[str] | None = None) -> pd.DataFrame:
@@ -152,7 +160,7 @@ def compare(a: Space, b: Space, words: Iterable[str] | None = None) -> pd.DataFr
     'climate'
     """
     pair = Comparison(a, b)
-    return _by_word(pair, words, "compare", pair.measure)
+    return _by_word(pair, words, COMPARISON, pair.measure)
 
 
 def change_percentiles(a: Space, b: Space, words: Iterable[str]) -> pd.DataFrame:
@@ -184,7 +192,7 @@ def change_percentiles(a: Space, b: Space, words: Iterable[str]) -> pd.DataFrame
     return _by_word(
         pair,
         word_list(words),
-        "change_percentiles",
+        COMPARISON._replace(analysis="change_percentiles"),
         lambda name, positions: [pair.percentile(name, position) for position in positions],
     )
 
@@ -214,5 +222,5 @@ def compare_neighbours(a: Space, b: Space, word: str, k: int = 10) -> pd.DataFra
     'lost'
     """
     return remember(
-        Comparison(a, b).neighbours(word, k), "compare_neighbours", [a, b], word=word, k=k
+        Comparison(a, b).neighbours(word, k), Step("compare_neighbours"), [a, b], word=word, k=k
     )

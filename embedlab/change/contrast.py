@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,10 +10,10 @@ import numpy as np
 import pandas as pd
 
 from embedlab.change.shared import Shared
-from embedlab.core.anchors import Anchors
 from embedlab.core.guards import MissingWordsError
-from embedlab.core.record import remember
-from embedlab.core.space import Space
+from embedlab.core.record import Step
+from embedlab.core.results import remember
+from embedlab.core.space import Space, as_space
 from embedlab.core.vector import directions
 from embedlab.dimensions.anchoring import Anchoring
 from embedlab.dimensions.axes import Axes, Axis, definitions
@@ -24,6 +23,12 @@ from embedlab.infer.table import interval_table
 from embedlab.learn.ensemble import Ensemble, whole
 
 FEWEST_SHARED = 20
+CONTRAST = Step(
+    "contrast",
+    "Scores were standardised over the {shared_words:,} words that both models have.",
+    measure="Difference in standard deviations",
+    poles="more {}",
+)
 
 
 def contrast(
@@ -56,6 +61,9 @@ def contrast(
     >>> list(el.contrast(debates[1946], debates[2012], ["class"], ["morality"]))
     ['a', 'b', 'difference', 'anchors']
     """
+    vocabularies = [*as_space(whole(a))._vocabularies, *as_space(whole(b))._vocabularies]
+    a = a._compared_with(vocabularies)
+    b = b._compared_with(vocabularies)
     shared = Shared(whole(a), whole(b))
     words = list(dict.fromkeys(shared.expand(words)))
     if len(shared) < FEWEST_SHARED:
@@ -64,28 +72,21 @@ def contrast(
             f"over, which takes at least {FEWEST_SHARED}."
         )
     positions, missing = shared.positions(words)
-    defined = {
-        n: (x._expanded(shared.expand), method) for n, (x, method) in definitions(axes).items()
-    }
-    lacking = {n: shared.positions(x.positive + x.negative)[1] for n, (x, _) in defined.items()}
-    typed = [word for n, (x, _) in defined.items() if not x.credit for word in lacking[n]]
-    shared.warn_missing(missing + typed)
+    defined = definitions(axes)
     index = pd.MultiIndex.from_product([words, list(defined)], names=["word", "axis"])
 
-    spelt = [{n: _respelt(shared, x, side) for n, (x, _) in defined.items()} for side in (0, 1)]
-
-    def built(side: int, space: Space) -> list[Axis]:
-        return [
-            Axis(Anchoring(space, spelt[side][n], method, without=set(lacking[n]))).named(n)
-            for n, (_, method) in defined.items()
-        ]
+    def built(space: Space) -> list[Axis]:
+        return [Axis(Anchoring(space, *how)).named(name) for name, how in defined.items()]
 
     def standardised(side: int, space: Space) -> pd.Series:
         # A run may lack some of the shared words.
-        scores = scores_of(space, shared.words(side), directions(built(side, space)))
+        scores = scores_of(space, shared.words(side), directions(built(space)))
         z = (scores - np.nanmean(scores, axis=0)) / np.nanstd(scores, axis=0, ddof=1)
         return pd.Series(np.where(positions[:, None] < 0, np.nan, z[positions]).ravel(), index)
 
+    used = built(whole(a))
+    typed = [word for axis in used if not axis.poles.credit for word in axis._anchoring.missing]
+    shared.warn_missing(missing + typed)
     table = pd.DataFrame({name: standardised(n, shared.spaces[n]) for n, name in enumerate("ab")})
     table["difference"] = table["b"] - table["a"]
     settings: dict[str, Any] = {"shared_words": len(shared), "dropped": missing}
@@ -101,16 +102,5 @@ def contrast(
         table = table.assign(**bounded, runs=count)
         settings |= {"over": "corpora", "runs": min(map(len, ensembles.values())), "level": level}
         settings |= {f"runs of {'ab'[n]}": runs._describe() for n, runs in ensembles.items()}
-    used = built(0, shared.spaces[0])
     table["anchors"] = [axis._anchoring.fewest() for axis in used] * len(words)
-    return remember(table, "contrast", shared.spaces, used, **settings)
-
-
-def _respelt(shared: Shared, anchors: Anchors, side: int) -> Anchors:
-    """With the words that both spaces have as this one spells them."""
-
-    def spelt(pole: list[str]) -> list[str]:
-        positions = shared.positions(pole)[0]
-        return np.where(positions < 0, pole, shared.words(side, positions)).tolist()
-
-    return replace(anchors, positive=spelt(anchors.positive), negative=spelt(anchors.negative))
+    return remember(table, CONTRAST, shared.spaces, used, **settings)

@@ -9,16 +9,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from embedlab.change.endpoints import first_and_last
+from embedlab.change.order import in_order
 from embedlab.change.periods import MOST_PERIODS, train_groups
-from embedlab.change.timeline import Timeline
+from embedlab.change.timeline import Timeline, timeline_of
 from embedlab.core.guards import whole_number
-from embedlab.core.record import attach, checksum, recall
+from embedlab.core.record import Record, Step, checksum
+from embedlab.core.results import attach, recall
 from embedlab.core.space import Space
+from embedlab.core.vocabulary import Vocabulary
 from embedlab.infer.repeats import attempt, estimates
 from embedlab.infer.spread import prediction_table
+from embedlab.learn.ensemble import whole
 from embedlab.learn.recipes import DEFAULT, as_recipe
 from embedlab.learn.settings import Recipe
 from embedlab.text.corpus import Corpus, as_corpus
+
+FLOOR = Step(
+    "noise floor",
+    "We dealt the {dealt out} out at random {shuffles} times, and trained by {recipe} on each part.",
+    joint=True,
+)
 
 
 def shuffled(
@@ -65,14 +76,16 @@ def shuffled(
     """
     corpus = as_corpus(corpus)
     generator = np.random.default_rng(seed)
-    if by is None:
-        sizes = pd.Series({"one half": 1, "the other": 1})
-    else:
+    recipe = as_recipe(recipe)
+    sizes = pd.Series({"one half": 1, "the other": 1})
+    ordered = True
+    real = {}
+    if by is not None:
         labels = corpus._groups(by)
-        corpus, sizes = (
-            corpus.filter(labels.notna()),
-            corpus.lengths.groupby(labels.to_numpy()).sum(),
-        )
+        listed, ordered = in_order(corpus, labels)
+        parts = corpus.split(labels)
+        sizes = pd.Series([parts[label].lengths.sum() for label in listed], listed)
+        corpus = corpus._keeping(np.flatnonzero(labels.notna()))
     if not 2 <= len(sizes) <= MOST_PERIODS:
         raise ValueError(
             f"Shuffling needs 2 to {MOST_PERIODS} groups of texts, but by={by!r} makes {len(sizes):,}. "
@@ -100,7 +113,7 @@ def shuffled(
             )
         splits.append(
             {
-                label: corpus.filter(group[units] == m)
+                label: corpus._keeping(np.flatnonzero(group[units] == m), "a random part")
                 for m, label in enumerate(sizes.index.tolist())
             }
         )
@@ -111,10 +124,15 @@ def shuffled(
         "dealt out": over,
         "shuffles": n,
         "seed": seed,
-        "recipe": repr(as_recipe(recipe)),
+        "recipe": repr(recipe),
         "corpus": corpus._describe(),
     }
-    return Controls(train_groups(splits, as_recipe(recipe), folder), settings)
+    if by is not None:
+        # A floor must rest on the anchors of the real groups, and so needs the words they would have.
+        counts = {label: part.counts() for label, part in parts.items()}
+        real = {label: Vocabulary(n.index[n >= recipe.min_count]) for label, n in counts.items()}
+    trained = train_groups(corpus, splits, recipe, folder)
+    return Controls([timeline_of(models, ordered)._beside(real) for models in trained], settings)
 
 
 class Controls:
@@ -158,7 +176,13 @@ class Controls:
         >>> control = el.shuffled(corpus, el.PPMI(dimensions=20), n=3)
         >>> floor = control.between(lambda a, b: el.compare(a, b, ["trade"]))
         """
-        return self.floor(lambda groups: analysis(groups[min(groups)], groups[max(groups)]))  # type: ignore[arg-type]
+
+        def between_ends(groups: Timeline) -> Any:
+            # Two groups need no order, since the shuffle has made them alike.
+            ends = groups.ends() if len(groups) > 2 else groups
+            return analysis(*map(whole, first_and_last(ends._compared())))
+
+        return self.floor(between_ends)
 
     def floor(self, analysis: Callable[[Timeline], Any]) -> pd.DataFrame:
         """Give the noise floor of any analysis of a timeline.
@@ -187,11 +211,5 @@ class Controls:
         table = prediction_table(values, "shuffles")
         table["shuffles"] = table["n"]
         measured = recall(results[0])
-        settings = self._settings | {"measure": measured["analysis"], "level": 0.95}
-        record = {
-            "analysis": "noise floor",
-            "models": [],
-            "axes": measured["axes"],
-            "settings": settings,
-        }
-        return attach(table, record)
+        settings = self._settings | {"measure": measured.analysis or None, "level": 0.95}
+        return attach(table, Record(axes=measured.axes).after(FLOOR, **settings))

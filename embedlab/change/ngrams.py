@@ -15,8 +15,9 @@ from embedlab.core.linalg import blocks
 from embedlab.core.progress import progress
 from embedlab.core.space import Space
 from embedlab.data.source import Source
-from embedlab.learn.ppmi import PPMI, count_pairs, reduce, renumbering
+from embedlab.learn.ppmi import PPMI, count_pairs, reduce
 from embedlab.learn.train import frequent, trained_space
+from embedlab.text.sequence import renumbering
 from embedlab.text.tokens import tokenize
 
 LONGEST = 5

@@ -10,21 +10,23 @@ from typing import Any
 
 from embedlab.change import saving
 from embedlab.change.ngrams import train_on_ngrams
-from embedlab.change.timeline import Timeline, open_timeline
+from embedlab.change.order import in_order
+from embedlab.change.timeline import Timeline, open_timeline, timeline_of
 from embedlab.core.folders import claim
 from embedlab.core.record import checksum
-from embedlab.core.space import Space, open_space
+from embedlab.core.space import Space
+from embedlab.data import cache
 from embedlab.data.catalog import locate
 from embedlab.data.load import credited
 from embedlab.data.packed import unpack
 from embedlab.data.source import Source, folder_files, is_archive, member_names
 from embedlab.data.vectors.convert import converted
-from embedlab.learn import cache
 from embedlab.learn.jobs import train_all
 from embedlab.learn.ppmi import PPMI
 from embedlab.learn.recipes import DEFAULT, as_recipe
 from embedlab.learn.resampling import resample
 from embedlab.learn.settings import Recipe
+from embedlab.learn.stored import Stored
 from embedlab.text.corpus import Corpus, as_corpus
 
 NGRAM_RECIPE = PPMI(dimensions=300, window=4, min_count=25)
@@ -113,7 +115,8 @@ def train_timeline(
         How to train, or a paper's name. For a few million words, try `el.SkipGram(dimensions=100)`.
     by : int or str
         The number of years in a period, or a column of `corpus.meta`. Aim for two million words or
-        more in each.
+        more in each. Labels of text take the order of an ordered categorical, or of their
+        documents' dates.
     runs : int
         Also train so many bootstraps of each period, so that results get intervals.
     seed : int
@@ -133,7 +136,10 @@ def train_timeline(
     >>> list(el.train_timeline(corpus, el.PPMI(dimensions=20), by=20))
     [1980, 2000, 2020]
     """
-    parts = as_corpus(corpus).split(corpus._groups(by))
+    labels = as_corpus(corpus)._groups(by)
+    order, ordered = in_order(corpus, labels)
+    parts = corpus.split(labels)
+    parts = {label: parts[label] for label in order}
     if not 2 <= len(parts) <= MOST_PERIODS:
         raise ValueError(
             f"A timeline needs 2 to {MOST_PERIODS} periods, but by={by!r} makes {len(parts):,}. "
@@ -141,13 +147,13 @@ def train_timeline(
         )
     recipe = as_recipe(recipe)
     if not runs:
-        return train_groups([parts], recipe, folder)[0]
+        return timeline_of(train_groups(corpus, [parts], recipe, folder)[0], ordered)
     ensembles = {}
     for period, part in parts.items():
-        plan = [part._summary(), repr(recipe), seed, unit and checksum(part._units(unit))]
-        own = folder and _claimed(folder) / cache.key_of(plan)
-        ensembles[period] = resample(part, recipe, n=runs, seed=seed, unit=unit, folder=own)
-    return Timeline(ensembles)
+        plan = [repr(recipe), seed, unit and checksum(part._units(unit))]
+        kept_in = folder and _place(_claimed(folder), part, plan)
+        ensembles[period] = resample(part, recipe, n=runs, seed=seed, unit=unit, folder=kept_in)
+    return timeline_of(ensembles, ordered)
 
 
 def _claimed(folder: str | PathLike) -> Path:
@@ -156,26 +162,24 @@ def _claimed(folder: str | PathLike) -> Path:
     return path
 
 
-def train_groups(
-    splits: list[dict[Any, Corpus]], recipe: Recipe, folder: str | PathLike | None
-) -> list[Timeline]:
-    """A timeline for each split of a corpus, all trained at once.
+def _place(folder: Path, part: Corpus, plan: list[Any]) -> Path:
+    """A model's folder is named after its tokens and its plan, so that none is taken for another."""
+    path = folder / cache.key_of([part._summary(), *plan])
+    if path.exists() or not any(folder.glob("*/")):
+        return path
+    former = folder / cache.key_of([part._former_summary(), *plan])
+    return former if former.exists() else path
 
-    A model's folder is named after its text and recipe, so no other model can be taken for it.
-    """
-    plans = [
-        {label: [part._summary(), repr(recipe)] for label, part in split.items()}
+
+def train_groups(
+    corpus: Corpus, splits: list[dict[Any, Corpus]], recipe: Recipe, folder: str | PathLike | None
+) -> list[dict[Any, Stored]]:
+    """Train a model of each part of each split of the corpus, all at once."""
+    plan = [repr(recipe)]
+    path = cache.folder_for([corpus._summary(), *plan]) if folder is None else _claimed(folder)
+    places = {part: _place(path, part, plan) for split in splits for part in split.values()}
+    train_all(corpus, {place: (part, recipe) for part, place in places.items()})
+    return [
+        {label: Stored(places[part], part.info) for label, part in split.items()}
         for split in splits
     ]
-    info = next(iter(splits[0].values())).info
-    path = cache.folder_for(list(plans[0].values()), info) if folder is None else _claimed(folder)
-    jobs = dict[Path, tuple[Corpus, Recipe]]()
-    timelines = []
-    for split, plan in zip(splits, plans, strict=True):
-        stores = {label: path / cache.key_of(own) for label, own in plan.items()}
-        jobs |= {stores[label]: (part, recipe) for label, part in split.items()}
-        timelines.append(
-            Timeline({label: partial(open_space, own) for label, own in stores.items()})
-        )
-    train_all(jobs)
-    return timelines

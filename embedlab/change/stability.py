@@ -7,15 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from embedlab.change.period_axes import PeriodAxes
-from embedlab.change.tracing import Period
+from embedlab.change.period_axes import built_in, count_anchors
 from embedlab.core.guards import warn_dropped
 from embedlab.core.linalg import top
-from embedlab.core.record import attach
-from embedlab.dimensions.axes import Axes
-from embedlab.learn.ensemble import whole
+from embedlab.core.record import Step, merged, resting_on
+from embedlab.core.results import attach
+from embedlab.dimensions.axes import Definitions
+from embedlab.learn.ensemble import Model, whole
 
 COMMON_WORDS = 50_000
+STABILITY = Step(
+    "stability",
+    f"We correlated the scores of up to {COMMON_WORDS:,} common words between each two periods.",
+    measure="Correlation of scores",
+)
 
 
 def commonest(frequency: np.ndarray | None, size: int, n: int) -> np.ndarray:
@@ -23,23 +28,22 @@ def commonest(frequency: np.ndarray | None, size: int, n: int) -> np.ndarray:
     return np.arange(min(size, n)) if frequency is None else top(frequency, n)
 
 
-def stability(periods: Mapping[Any, Period], axes: Axes, anchors: str) -> pd.Series:
-    plan = PeriodAxes(periods, axes, anchors)
+def stability(periods: Mapping[Any, Model], defined: Definitions) -> pd.Series:
     scores = {}
-    models = []
-    for period in periods:
-        space = whole(periods[period])
+    records = []
+    for period, model in periods.items():
+        space = whole(model)
         rows = commonest(space.log_frequency, len(space), COMMON_WORDS)
-        columns = {axis.name: space._cosines(axis)[rows] for axis in plan.built(space)}
-        scores[period] = pd.DataFrame(columns, space._index(rows)).reindex(columns=plan.names)
-        models.append(space._describe())
+        axes = built_in(space, defined)
+        columns = {axis.name: space._cosines(axis)[rows] for axis in axes}
+        scores[period] = pd.DataFrame(columns, space._index(rows)).reindex(columns=list(defined))
+        records.append(resting_on([space], axes).after(STABILITY))
     table = {
         (later, name, since): scores[since][name].corr(scores[later][name], min_periods=3)
-        for name in plan.names
+        for name in defined
         for since, later in itertools.combinations(periods, 2)
     }
-    if plan.notes:
-        warn_dropped("\n".join(plan.notes))
+    if notes := count_anchors(periods, defined)[1]:
+        warn_dropped("\n".join(notes))
     result = pd.Series(table, name="r").rename_axis(["period", "axis", "since"])
-    record = {"analysis": "stability", "models": models, "axes": plan.describe(), "settings": {}}
-    return attach(result, record)
+    return attach(result, merged(records))

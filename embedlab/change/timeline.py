@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,21 +13,25 @@ import numpy as np
 import pandas as pd
 
 from embedlab.change import endpoints, saving
-from embedlab.change.period_axes import PeriodAxes, shares_anchors
+from embedlab.change.order import are_sortable
+from embedlab.change.period_axes import built_in, count_anchors
 from embedlab.change.stability import stability
-from embedlab.change.tracing import Period, Trace, applied, leaving_out, unshared_anchors
+from embedlab.change.tracing import Trace, applied
 from embedlab.core.anchors import Anchors
-from embedlab.core.guards import quoted, whole_number, word_list
-from embedlab.core.record import attach, recall
+from embedlab.core.guards import one_of, quoted, whole_number, word_list
+from embedlab.core.results import attach, recall
 from embedlab.core.space import Space
-from embedlab.dimensions.axes import Axes, Axis
+from embedlab.core.vocabulary import Vocabulary
+from embedlab.dimensions.axes import Axes, Axis, Definitions, definitions
 from embedlab.dimensions.projection import angles, project
-from embedlab.learn.ensemble import Analysis, Ensemble, whole
+from embedlab.learn.ensemble import Analysis, Ensemble, Model, whole
 
 # The index level of `beside_twin`, and its values.
 DATES = "dates"
 REAL = "real dates"
 SHUFFLED = "shuffled dates"
+# A function opens its space afresh, so that only one period is in memory at a time.
+Period = Model | Callable[[], Space]
 
 
 class Timeline(Mapping):
@@ -38,9 +43,11 @@ class Timeline(Mapping):
     Parameters
     ----------
     periods : dict
-        A space, or the runs of `el.resample`, for each period.
+        A space, or the runs of `el.resample`, for each period. Numbers and dates are sorted. List
+        other labels, such as "before" and "after", from first to last.
     twin : Timeline
-        The same periods, trained with the dates shuffled, to show what noise looks like.
+        The same periods, trained with the dates shuffled, to show what noise looks like. Its axes
+        use no anchor that the real dates lack.
 
     Examples
     --------
@@ -50,29 +57,67 @@ class Timeline(Mapping):
     """
 
     # Where it was opened from, if it was saved.
-    folder: Path | None = None
+    _folder: Path | None = None
+    # Groups of a corpus may have no order.
+    _ordered = True
 
-    def __init__(
-        self, periods: Mapping[Any, Period | Callable[[], Space]], twin: Timeline | None = None
-    ) -> None:
+    def __init__(self, periods: Mapping[Any, Period], twin: Timeline | None = None) -> None:
         if not isinstance(periods, Mapping) or not periods:
             raise TypeError("A timeline takes a dict of spaces by period, such as {1900: space}.")
-        for period, value in periods.items():
-            if not isinstance(value, Space | Ensemble) and not callable(value):
+        labels = sorted(periods) if are_sortable(periods) else list(periods)
+        self._periods = {label: periods[label] for label in labels}
+        for label, value in self._periods.items():
+            if not isinstance(value, Model) and not callable(value):
                 raise TypeError(
-                    f"The period {period!r} holds a {type(value).__name__}, not a space."
+                    f"The period {label!r} holds a {type(value).__name__}, not a space."
                 )
-        self._periods = dict(sorted(periods.items(), key=lambda item: item[0]))
-        if twin is not None and (not isinstance(twin, Timeline) or list(twin) != list(self)):
+        # For some periods, the models or the words that theirs are compared with.
+        self._others: dict[Any, list[Period | Vocabulary]] = {}
+        if twin is not None and (not isinstance(twin, Timeline) or set(twin) != set(self)):
             raise ValueError("A twin must be a timeline with the same periods.")
-        self.twin = twin
+        self.twin = twin and twin._part(self)._beside(self._periods)
 
-    def __getitem__(self, period: Any) -> Period:
+    def __getitem__(self, period: Any) -> Model:
         if period not in self._periods:
             raise KeyError(f"There is no period {period!r}. There are {quoted(self, 30)}.")
-        # A function opens its space afresh, so that only one period is in memory at a time.
-        value = self._periods[period]
-        return value() if callable(value) else value
+        model = _opened(self._periods[period])
+        if period not in self._others:
+            return model
+        return model._compared_with(list(map(_vocabulary, self._others[period])))
+
+    def _part(self, labels: Iterable[Any]) -> Timeline:
+        part = Timeline({label: self._periods[label] for label in labels}, None)
+        part.twin = self.twin and self.twin._part(part)
+        part._others = self._others
+        part._ordered = self._ordered
+        part._folder = self._folder
+        return part
+
+    def _beside(self, others: Mapping[Any, Period | Vocabulary]) -> Timeline:
+        """Give this timeline with each period compared with the same period of another."""
+        compared = self._part(self)
+        compared._others = {label: [other] for label, other in others.items()}
+        return compared
+
+    def _compared(self, anchors: str = "shared") -> Timeline:
+        """Give this timeline with each period compared with all the others, or with none."""
+        vocabularies: list[Any] = []
+        if one_of(anchors, "anchors", ("shared", "own")) == "shared":
+            vocabularies = [
+                words for model in self.values() for words in whole(model)._vocabularies
+            ]
+        compared = self._part(self)
+        compared._others = dict.fromkeys(self, vocabularies)
+        return compared
+
+    def _in_order(self) -> list[Any]:
+        if not self._ordered:
+            raise ValueError(
+                f"Nothing says in which order {quoted(self, 30)} come. List them from first to last: "
+                "el.Timeline({name: timeline[name] for name in [...]}). Or before you train, make "
+                "their column pd.Categorical(values, [...], ordered=True)."
+            )
+        return list(self)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._periods)
@@ -82,11 +127,13 @@ class Timeline(Mapping):
 
     def __repr__(self) -> str:
         twin = "" if self.twin is None else "; with a twin of shuffled dates"
-        return f"<Timeline: {quoted(self, 30)}{twin}>"
+        order = "" if self._ordered else ", in no known order"
+        return f"<Timeline: {quoted(self, 30)}{order}{twin}>"
 
     def __reduce__(self) -> Any:
-        # With the spaces themselves, since the files that they are opened from may not last.
-        return Timeline, (dict(self), self.twin)
+        # It takes the spaces themselves, since the files that they are opened from may not last.
+        spaces = {label: _opened(period) for label, period in self._periods.items()}
+        return Timeline, (spaces, self.twin), {"_ordered": self._ordered}
 
     def save(self, folder: str | PathLike) -> None:
         """Write the timeline, and its twin, to a folder that `el.load_timeline` opens.
@@ -101,11 +148,10 @@ class Timeline(Mapping):
         >>> el.load_timeline("un-debates").ends().save("my_timeline")
         """
         path = Path(folder).expanduser().resolve()
-        saving.save(self, self.twin, path)
-        if self.folder == path:
+        saving.save(self, self.twin, self._ordered, path)
+        if self._folder == path:
             # Its periods were opened from what this save replaced.
-            reopened = open_timeline(path)
-            self._periods, self.twin = reopened._periods, reopened.twin
+            vars(self).update(vars(open_timeline(path)))
 
     def between(self, first: Any, last: Any) -> Timeline:
         """Keep a stretch of periods.
@@ -124,11 +170,17 @@ class Timeline(Mapping):
         >>> list(el.load_timeline("un-debates").between(1970, 1990))
         [1970, 1980, 1990]
         """
-        if not (kept := {p: value for p, value in self._periods.items() if first <= p <= last}):
+        labels = self._in_order()
+        if are_sortable(labels):
+            kept = [label for label in labels if first <= label <= last]
+        else:
+            known = first in labels and last in labels
+            kept = labels[labels.index(first) : labels.index(last) + 1] if known else []
+        if not kept:
             raise ValueError(
                 f"No period lies from {first!r} to {last!r}. There are {quoted(self, 30)}."
             )
-        return Timeline(kept, self.twin and self.twin.between(first, last))
+        return self._part(kept)
 
     def beside_twin(self, analysis: Callable[[Timeline], Any]) -> pd.DataFrame | pd.Series:
         """Run an analysis with the real dates, and again with the twin's shuffled dates.
@@ -151,7 +203,10 @@ class Timeline(Mapping):
         >>> list(table.index.unique("dates"))
         ['real dates', 'shuffled dates']
         """
-        timelines = {REAL: self} if self.twin is None else {REAL: self, SHUFFLED: self.twin}
+        timelines = {REAL: self}
+        if self.twin:
+            timelines[REAL] = self._beside(self.twin._periods)
+            timelines[SHUFFLED] = self.twin._beside(self._periods)
         trace = Trace(timelines, lambda dates: analysis(timelines[dates]))
         table = trace.stacked()
         trace.warn()
@@ -217,9 +272,7 @@ class Timeline(Mapping):
         >>> int(debates.trace(lambda space: el.cosine(space["climate"], space["atmosphere"])).idxmin())
         2012
         """
-        if shares_anchors(anchors):
-            analysis = leaving_out(unshared_anchors(self, analysis), analysis)
-        return self._traced(analysis)
+        return self._compared(anchors)._traced(analysis)
 
     def _traced(self, analysis: Analysis, *notes: str) -> pd.DataFrame | pd.Series:
         with_runs = any(isinstance(value, Ensemble) for value in self._periods.values())
@@ -247,7 +300,7 @@ class Timeline(Mapping):
         >>> el.load_timeline("un-debates").anchors(["education"])["education"].tolist()
         [3, 3, 3, 3, 3, 3, 2]
         """
-        return PeriodAxes(self, axes, "own").counts
+        return count_anchors(self._compared("own"), definitions(axes))[0]
 
     def shared_axes(self, axes: Axes) -> dict[str, Anchors]:
         """Keep the axes that every period can carry, each with only the anchors that all periods
@@ -270,7 +323,13 @@ class Timeline(Mapping):
         >>> list(el.load_timeline("un-debates").shared_axes(["affluence", "education"]))
         ['affluence']
         """
-        return PeriodAxes(self, axes, "shared").everywhere
+        defined = definitions(axes)
+        each = [
+            {axis.name: axis.poles for axis in built_in(whole(model), defined)}
+            for model in self._compared().values()
+        ]
+        everywhere = [name for name in defined if all(name in built for built in each)]
+        return {name: replace(each[0][name], name=name) for name in everywhere}
 
     def project(self, words: Iterable[str], axes: Axes, anchors: str = "shared") -> pd.DataFrame:
         """Score words on axes in every period.
@@ -298,15 +357,15 @@ class Timeline(Mapping):
         (7, 2)
         """
         words = list(dict.fromkeys(word_list(words)))
-        plan = PeriodAxes(self, axes, anchors)
+        defined = definitions(axes)
 
         def analysis(space: Space) -> pd.Series:
             table = pd.DataFrame(index=pd.Index(words, name="word"))
-            if built := plan.built(space):
+            if built := built_in(space, defined):
                 table = project(space, words, built)
-            return table.reindex(columns=pd.Index(plan.names, name="axis")).stack(future_stack=True)
+            return table.reindex(columns=pd.Index(defined, name="axis")).stack(future_stack=True)
 
-        return self._with_anchors(analysis, plan, "project", ["axis"])
+        return self._compared(anchors)._with_anchors(analysis, defined, ["axis"])
 
     def angles(self, axes: Axes, anchors: str = "shared") -> pd.DataFrame:
         """Give the cosine between each two axes in every period.
@@ -331,29 +390,27 @@ class Timeline(Mapping):
         >>> el.load_timeline("un-debates").angles(["affluence", "morality"]).shape
         (14, 2)
         """
-        plan = PeriodAxes(self, axes, anchors)
-        if len(plan.names) < 2:
+        defined = definitions(axes)
+        if len(defined) < 2:
             raise ValueError("An angle needs two axes.")
         index = pd.MultiIndex.from_tuples(
-            itertools.permutations(plan.names, 2), names=["axis", "other"]
+            itertools.permutations(defined, 2), names=["axis", "other"]
         )
 
         def analysis(space: Space) -> pd.Series:
-            built = plan.built(space)
-            return (
-                angles(space, built).stack(future_stack=True).reindex(index)
-                if built
-                else pd.Series(np.nan, index)
-            )
+            if len(built := built_in(space, defined)) < 2:
+                return pd.Series(np.nan, index)
+            return angles(space, built).stack(future_stack=True).reindex(index)
 
-        return self._with_anchors(analysis, plan, "angles", ["axis", "other"])
+        return self._compared(anchors)._with_anchors(analysis, defined, ["axis", "other"])
 
     def _with_anchors(
-        self, analysis: Analysis, plan: PeriodAxes, name: str, levels: list[str]
+        self, analysis: Analysis, defined: Definitions, levels: list[str]
     ) -> pd.DataFrame:
-        traced = self._traced(analysis, *plan.notes)
-        counts = plan.counts.stack(future_stack=True)
-        record = recall(traced) | {"analysis": name, "axes": plan.describe()}
+        counted, notes = count_anchors(self, defined)
+        counts = counted.stack(future_stack=True)
+        traced = self._traced(analysis, *notes)
+        record = recall(traced)
         table = traced.to_frame("estimate") if isinstance(traced, pd.Series) else traced
         keys = (
             zip(*map(table.index.get_level_values, ("period", level)), strict=True)
@@ -386,7 +443,7 @@ class Timeline(Mapping):
         >>> round(float(r[2012, "morality", 1946]), 1)
         0.6
         """
-        return stability(self, axes, anchors)
+        return stability(self._compared(anchors), definitions(axes))
 
     def ends(self) -> Timeline:
         """Keep the first and the last period alone.
@@ -400,9 +457,8 @@ class Timeline(Mapping):
         >>> list(el.load_timeline("un-debates").ends())
         [1946, 2012]
         """
-        return Timeline(
-            {p: self[p] for p in (min(self), max(self))}, self.twin and self.twin.ends()
-        )
+        labels = self._in_order()
+        return self._part([labels[0], labels[-1]])
 
     def change(
         self, analysis: Callable[[Space, dict[str, Axis]], Any], axes: Axes, level: float = 0.95
@@ -431,7 +487,7 @@ class Timeline(Mapping):
         >>> debates = el.load_timeline("un-debates")
         >>> table = debates.change(lambda space, axes: el.project(space, ["class"], axes), ["morality"])
         """
-        return endpoints.change(self.ends(), analysis, axes, level)
+        return endpoints.change(self.ends()._compared(), analysis, axes, level)
 
     def movers(self, axis: Axes | None = None, n: int = 10) -> pd.DataFrame:
         """Find the common words that moved most from the first period to the last.
@@ -460,8 +516,24 @@ class Timeline(Mapping):
         return endpoints.movers(self.ends(), axis, n)
 
 
+def _opened(period: Period) -> Model:
+    return period() if callable(period) else period
+
+
+def _vocabulary(other: Period | Vocabulary) -> Vocabulary:
+    return other if isinstance(other, Vocabulary) else whole(_opened(other)).vocabulary
+
+
 def open_timeline(folder: Path) -> Timeline:
-    periods, twin = saving.read(folder)
-    timeline = Timeline(periods, Timeline(twin) if twin else None)
-    timeline.folder = folder
+    periods, twin, ordered = saving.read(folder)
+    timeline = timeline_of(periods, ordered, timeline_of(twin, ordered) if twin else None)
+    timeline._folder = folder
+    return timeline
+
+
+def timeline_of(
+    periods: Mapping[Any, Period], ordered: bool, twin: Timeline | None = None
+) -> Timeline:
+    timeline = Timeline(periods, twin)
+    timeline._ordered = ordered
     return timeline

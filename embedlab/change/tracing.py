@@ -2,21 +2,17 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from embedlab.core.anchors import Anchors
 from embedlab.core.guards import DroppedWordsWarning, MissingWordsError, quoted, warn
-from embedlab.core.record import attach, merged, recall, remember
-from embedlab.core.space import Space
-from embedlab.dimensions.anchoring import noting_anchors
+from embedlab.core.record import merged
+from embedlab.core.results import attach, recall
+from embedlab.core.snapshot import Table
 from embedlab.infer.repeats import as_numbers
-from embedlab.learn.ensemble import Analysis, Ensemble, whole
-
-Period = Space | Ensemble
+from embedlab.learn.ensemble import Analysis, Ensemble, Model, record_in
 
 
 class Trace:
@@ -63,55 +59,13 @@ class Trace:
         return attach(pd.concat(parts, names=["period"]), record)
 
 
-def applied(analysis: Analysis, period: Period, with_runs: bool) -> Any:
+def applied(analysis: Analysis, period: Model, with_runs: bool) -> Any:
     if isinstance(period, Ensemble):
         return period.estimate(analysis)
     result = analysis(period)
     if isinstance(result, dict):
         result = pd.Series(result)
-    record = recall(result)
+    record = record_in(period, result)
     if with_runs:
         result = as_numbers(result).to_frame("estimate").assign(runs=0)
-    if not isinstance(result, pd.Series | pd.DataFrame):
-        return result
-    result = result.copy(deep=False)
-    return attach(result, record) if record["models"] else remember(result, "your own", [period])
-
-
-def unshared_anchors(periods: Mapping[Any, Period], analysis: Analysis) -> set[str]:
-    """The words that some period lacks and another has, of the axes that the analysis builds."""
-
-    def lacking_and_matched(period: Any) -> list[set[str]]:
-        space = whole(periods[period])
-        with noting_anchors() as noted:
-            analysis(space)
-        lacking = {word for own in noted for word in own.missing if word not in space}
-        matched = {word for own in noted for word in _words(own.anchors) - _words(own.listed)}
-        return [lacking, {word for word in matched if word in space}]
-
-    found = zip(*Trace(periods, lacking_and_matched).results.values(), strict=True)
-    return {word for sets in found for word in set.union(*sets) - set.intersection(*sets)}
-
-
-def _words(anchors: Anchors) -> set[str]:
-    return {*anchors.positive, *anchors.negative}
-
-
-def leaving_out(words: set[str], analysis: Analysis) -> Analysis:
-    """The analysis, of a space without these words."""
-
-    def cut_first(space: Space) -> Any:
-        kept = np.ones(len(space), dtype=bool)
-        kept[space.vocabulary.split(words)[0]] = False
-        cut = space if kept.all() else space._take(kept)
-        result = analysis(cut)
-        if (record := recall(result))["analysis"]:
-            record["models"] = [
-                space._describe() if model["checksum"] == cut.checksum else model
-                for model in record["models"]
-            ]
-            record["settings"]["anchors that not all periods have"] = sorted(words)
-            attach(result, record)
-        return result
-
-    return cut_first if words else analysis
+    return attach(result.copy(deep=False), record) if isinstance(result, Table) else result

@@ -3,6 +3,7 @@
 import atexit
 import contextlib
 import json
+import os
 import re
 import secrets
 import shutil
@@ -10,40 +11,51 @@ import tempfile
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+
+from filelock import FileLock
 
 _HELD = "held"
 _LOCK = "lock"
+# What a save writes beside its mark. Version 0.2.0 hid its unfinished parts behind a dot.
+_DATA = re.compile(r"\.?(?:parts|vectors|words|manifest)-([0-9a-f]{16})(?:\.bin|\.json)?")
 
 
 class LaterFormatError(ValueError):
     """A later embedlab wrote it. It is not damaged, and must not be replaced."""
 
 
-@cache
-def _own() -> tuple[Path, Any]:
-    """This process's temporary folder, and the lock that it holds for as long as it lives.
-
-    One whose lock is free was left by a process that died, and may hold copies of its texts.
-    """
-    from filelock import FileLock
-
-    for mark in Path(tempfile.gettempdir()).glob(f"embedlab-*/{_HELD}"):
+def remove_abandoned(parent: Path) -> None:
+    """Remove the held folders whose lock is free. Their process died, and may have left texts."""
+    for mark in parent.glob(f"embedlab-*/{_HELD}"):
         # A timeout is an OSError, as is another user's folder.
         with contextlib.suppress(OSError):
             FileLock(mark.with_name(_LOCK)).acquire(blocking=False).lock.release()
             shutil.rmtree(mark.parent)
-    folder = Path(tempfile.mkdtemp(prefix="embedlab-"))
-    lock = FileLock(folder / _LOCK, thread_local=False)
-    lock.acquire()
-    (folder / _HELD).touch()
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    atexit.register(lock.release)
-    return folder, lock
+
+
+@contextlib.contextmanager
+def held_folder(parent: Path) -> Iterator[Path]:
+    """Make a temporary folder, and hold its lock for as long as it is in use."""
+    folder = Path(tempfile.mkdtemp(prefix="embedlab-", dir=parent))
+    try:
+        with FileLock(folder / _LOCK, thread_local=False):
+            (folder / _HELD).touch()
+            yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+@cache
+def _folder_of_this_process() -> Path:
+    remove_abandoned(parent := Path(tempfile.gettempdir()))
+    stack = contextlib.ExitStack()
+    atexit.register(stack.close)
+    return stack.enter_context(held_folder(parent))
 
 
 def new_scratch() -> Path:
-    folder = _own()[0] / secrets.token_hex(8)
+    folder = _folder_of_this_process() / secrets.token_hex(8)
     folder.mkdir(mode=0o700, parents=True)
     return folder
 
@@ -71,48 +83,86 @@ def read_mark(path: Path, version: int) -> dict[str, Any]:
     return content
 
 
-def _refuse_if_taken(mark: Path, holding: str) -> None:
+def lock_of(mark: Path) -> Path:
+    return mark.with_suffix(".lock")
+
+
+@contextlib.contextmanager
+def saving(mark: Path, version: int, holding: str) -> Iterator[str]:
+    """Lock a folder, and give a new name for the files of one save. `commit` makes them count.
+
+    A reader sees the old save or the new one, a crash loses nothing, and no mapped file is ever
+    overwritten, which Windows forbids.
+    """
+    folder = mark.parent
     # Hidden files such as .DS_Store are the system's.
-    if mark.parent.is_file() or (any(mark.parent.glob("[!.]*")) and not mark.exists()):
-        raise FileExistsError(
-            f"{mark.parent} exists and does not hold {holding}. Choose a new folder."
-        )
+    others = [p for p in folder.glob("[!.]*") if p != lock_of(mark) and not _DATA.fullmatch(p.name)]
+    if mark.exists():
+        read_mark(mark, version)
+    elif others or folder.is_file():
+        raise FileExistsError(f"{folder} exists and does not hold {holding}. Choose a new folder.")
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(lock_of(mark)):
+        try:
+            yield secrets.token_hex(8)
+        finally:
+            _remove(_leftovers(mark))
+
+
+def commit(mark: Path, content: dict[str, Any]) -> None:
+    draft = mark.with_name(f"manifest-{secrets.token_hex(8)}.json")
+    write_json(draft, content)
+    draft.replace(mark)
+
+
+def write_json(path: Path, content: dict[str, Any]) -> None:
+    with path.open("wb") as file:
+        file.write(json.dumps(content, default=str).encode())
+        flush(file)
+
+
+def flush(file: IO[bytes]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def _leftovers(mark: Path) -> list[Path]:
+    """List the files of saves that were replaced or never finished, which the mark does not name."""
+    named = mark.read_text(encoding="utf-8") if mark.exists() else ""
+    matches = ((path, _DATA.fullmatch(path.name)) for path in mark.parent.iterdir())
+    return [path for path, match in matches if match and match[1] not in named]
+
+
+def _remove(paths: list[Path]) -> None:
+    for path in paths:
+        # On Windows a file that is still mapped stays until the next save.
+        with contextlib.suppress(OSError):
+            (shutil.rmtree if path.is_dir() else Path.unlink)(path)
+
+
+def remove_leftovers(mark: Path) -> None:
+    """Do what a killed save could not, unless another save is under way."""
+    if _leftovers(mark):
+        with contextlib.suppress(OSError), FileLock(lock_of(mark), blocking=False):
+            _remove(_leftovers(mark))
 
 
 def claim(mark: Path, content: dict[str, Any], holding: str) -> dict[str, Any]:
-    """Mark a folder with this content, unless it has a mark or holds other things. Gives its mark."""
-    from filelock import FileLock
-
-    _refuse_if_taken(mark, holding)
+    """Give a folder's mark. A new folder gets one with this content."""
     if not mark.exists():
-        mark.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(mark.with_name(f".{mark.name}.lock")):
+        with saving(mark, content["format"], holding):
             if not mark.exists():
-                (draft := mark.with_name(f".{mark.name}")).write_text(
-                    json.dumps(content), encoding="utf-8"
-                )
-                draft.replace(mark)
+                commit(mark, content)
     return read_mark(mark, content["format"])
 
 
 @contextlib.contextmanager
 def replacing(mark: Path, content: dict[str, Any], holding: str) -> Iterator[Path]:
-    """A new folder to fill, beside the mark. Replacing the mark, which names it, commits the save."""
-    _refuse_if_taken(mark, holding)
-    old = read_mark(mark, content["format"])["parts"] if mark.exists() else ""
-    mark.parent.mkdir(parents=True, exist_ok=True)
-    (draft := mark.with_name(f".parts-{secrets.token_hex(8)}")).mkdir()
-    try:
-        yield draft
-        name = draft.name.removeprefix(".")
-        (draft / mark.name).write_text(
-            json.dumps(content | {"parts": name}, default=str), encoding="utf-8"
-        )
-        draft.rename(draft.with_name(name)).joinpath(mark.name).replace(mark)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
-    if old:
-        shutil.rmtree(parts_of(mark, {"parts": old}), ignore_errors=True)
+    """Give a new folder of parts to fill, and then commit it."""
+    with saving(mark, content["format"], holding) as name:
+        (parts := mark.with_name(f"parts-{name}")).mkdir()
+        yield parts
+        commit(mark, content | {"parts": parts.name})
 
 
 def parts_of(mark: Path, content: dict[str, Any]) -> Path:

@@ -1,6 +1,10 @@
-"""Telling whether a table still holds the numbers that an analysis gave."""
+"""Telling which of a table's numbers are those that an analysis gave."""
 
-from collections.abc import Iterator, Sequence
+from __future__ import annotations
+
+import base64
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -9,10 +13,78 @@ import pandas as pd
 Table: TypeAlias = pd.DataFrame | pd.Series
 
 
-def _numeric_columns(table: Table) -> Iterator[tuple[Any, np.ndarray]]:
-    for name, column in [(table.name, table)] if table.ndim == 1 else table.items():
+@dataclass
+class Snapshot:
+    """A copy of a table's numbers, with a row of `values` for each of its numeric `columns`.
+
+    `labels` has a row for each of the `levels` of its index. It holds hashes, so that a part of a
+    table does not carry the words or the names of the rest.
+    """
+
+    columns: list[str]
+    values: np.ndarray
+    levels: list[str]
+    labels: np.ndarray
+
+    def dumped(self) -> list[Any]:
+        """Give it in a form that JSON can hold."""
+        numbers, hashes = (
+            base64.b64encode(a.tobytes()).decode() for a in (self.values, self.labels)
+        )
+        return [self.columns, numbers, self.levels, hashes]
+
+    def find(
+        self, name: str, values: np.ndarray, labels: dict[str, np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Give which of a column's values are ours, and which of our cells they are.
+
+        A value under one of our row labels must be that row's, though it may be rounded. Under any
+        other label it must be exact. `labels` has those of our levels that the column still has.
+        """
+        ours = self.labels[[level in labels for level in self.levels]].sum(axis=0)
+        theirs = sum(labels.values(), np.zeros(len(values), np.uint64))
+        placed = _among(theirs, ours) & bool(labels)
+        decimals = decimals_of(values)
+        searched = np.array([column == name for column in self.columns])
+        if not searched.any():
+            # Under another name, round numbers could be ours by chance.
+            searched[:] = (values > np.floor(values)).any() and (placed.any() or not decimals)
+        cells = self.values[searched]
+        offered = ours + _bits(cells.round(decimals) if decimals else cells)
+        wanted = theirs + _bits(values)
+        used = np.zeros(self.values.shape, bool)
+        used[searched] = _among(offered, wanted[placed]) | _among(cells, values[~placed])
+        return np.where(placed, _among(wanted, offered), _among(values, cells)), used
+
+    def cells_of(self, axis: str) -> np.ndarray:
+        """Give the cells whose row or column is named after this axis. A word may share its name."""
+        labels = self.labels[[level != "word" for level in self.levels]]
+        return (np.array(self.columns) == axis)[:, None] | (labels == hashed([axis])).any(axis=0)
+
+
+def snapshot_of(table: Table) -> Snapshot:
+    frame = table.to_frame(str(table.name)) if isinstance(table, pd.Series) else table
+    # A table of words alone is known by its words.
+    columns = list(_numeric_columns(frame)) or [
+        (name, hashed(f"{name}: {cell}" for cell in column) / 2.0**64)
+        for name, column in frame.items()
+    ]
+    values = np.array([numbers for _, numbers in columns]).reshape(len(columns), len(table))
+    levels = [str(name or f"level {n}") for n, name in enumerate(table.index.names)]
+    labels = np.array([hashed(table.index.get_level_values(n)) for n in range(len(levels))])
+    return Snapshot([str(name) for name, _ in columns], values, levels, labels)
+
+
+def loaded(columns: list[str], numbers: str, levels: list[str], hashes: str) -> Snapshot:
+    labels = np.frombuffer(base64.b64decode(hashes), np.uint64).reshape(len(levels), -1)
+    values = np.frombuffer(base64.b64decode(numbers)).reshape(len(columns), labels.shape[1])
+    return Snapshot(columns, values, levels, labels)
+
+
+def _numeric_columns(table: pd.DataFrame) -> Iterator[tuple[Any, np.ndarray]]:
+    for name, column in table.items():
         if column.dtype == object:
-            # One row of a table with text in it.
+            # It may be one row of a table with text in it.
             numbers = np.array([cell if isinstance(cell, float) else np.nan for cell in column])
             if not np.isnan(numbers).all():
                 yield name, numbers
@@ -20,62 +92,22 @@ def _numeric_columns(table: Table) -> Iterator[tuple[Any, np.ndarray]]:
             yield name, column.to_numpy(float, na_value=np.nan)
 
 
-class Snapshot:
-    """A copy of a result's numbers, with their row and column labels."""
-
-    def __init__(self, table: Table) -> None:
-        columns = list(_numeric_columns(table))
-        self.index = table.index
-        self.columns = {name: n for n, (name, _) in enumerate(columns)}
-        self.values = np.array([values for _, values in columns]).reshape(len(columns), len(table))
-
-    def positions(self, index: pd.Index) -> np.ndarray:
-        """Where each of these rows stood, or -1 if its label does not tell."""
-        if index.equals(self.index):
-            return np.arange(len(index))
-        if index.names != self.index.names or not self.index.is_unique:
-            return np.full(len(index), -1)
-        return self.index.get_indexer(index)
-
-    def holds(self, name: Any, values: np.ndarray, positions: np.ndarray) -> np.ndarray:
-        """Which values are ours: at their own label and perhaps rounded, or else anywhere."""
-        ours = self.values[[self.columns[name]]] if name in self.columns else self.values
-        found = np.zeros(len(values), dtype=bool)
-        placed = positions >= 0
-        if not placed.all():
-            found[~placed] = np.isin(values[~placed], ours)
-        ours = ours[:, positions[placed]]
-        values = values[placed]
-        same = (ours == values).any(axis=0)
-        # Not to whole numbers, which a sign or a rank would pass for.
-        for decimals in range(1, 7):
-            if (same | np.isnan(values)).all():
-                break
-            same |= (ours.round(decimals) == values).any(axis=0)
-        found[placed] = same
-        return found
+def hashed(labels: Iterable[Any]) -> np.ndarray:
+    return pd.util.hash_array(np.array(list(map(str, labels)), object), categorize=False)
 
 
-def sources(table: Table, snapshots: Sequence[Snapshot]) -> list[int]:
-    """Which snapshots the table's numbers come from; none, if any number comes from elsewhere.
+def decimals_of(values: np.ndarray) -> int | None:
+    """Say to how many decimals these values may have been rounded.
 
-    Rows and columns may be picked, sorted, renamed or rounded. Added columns are the user's own.
+    It is never none at all, since a sign or a rank would then pass for a rounded score.
     """
-    columns = list(_numeric_columns(table))
-    known = {name for snapshot in snapshots for name in snapshot.columns}
-    columns = [column for column in columns if column[0] in known] or columns
-    if not columns:
-        return [] if known else [0]
-    open_cells = [~np.isnan(values) for _, values in columns]
-    used = []
-    for number, snapshot in enumerate(snapshots):
-        positions = snapshot.positions(table.index)
-        before = sum(map(np.sum, open_cells))
-        for (name, values), cells in zip(columns, open_cells, strict=True):
-            if cells.any() and (name in snapshot.columns or name not in known):
-                cells &= ~snapshot.holds(name, values, positions)
-        if (left := sum(map(np.sum, open_cells))) < before or not left:
-            used.append(number)
-        if not left:
-            return used
-    return []
+    return next((n for n in range(1, 7) if np.array_equal(values.round(n), values, True)), None)
+
+
+def _bits(values: np.ndarray) -> np.ndarray:
+    # Adding zero turns -0.0 into 0.0.
+    return (values + 0.0).view(np.uint64)
+
+
+def _among(values: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return pd.Index(values.ravel()).isin(others.ravel()).reshape(values.shape)

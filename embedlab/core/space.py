@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -18,7 +18,8 @@ from numpy.typing import ArrayLike
 from embedlab.core import store
 from embedlab.core.guards import quoted, whole_number
 from embedlab.core.linalg import blocks, fingerprint, row_lengths, top, unit
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.core.vector import Vector, as_vector, direction, shared_frame
 from embedlab.core.vocabulary import Vocabulary
 
@@ -44,6 +45,9 @@ class Space:
     >>> space.neighbours("cat", k=1).round(2).to_dict()
     {'dog': 0.98}
     """
+
+    # The words of the spaces that it is compared with. Its axes use only anchors that they all have.
+    _others: Sequence[Vocabulary] = ()
 
     def __init__(self, words: Iterable[str], vectors: ArrayLike) -> None:
         vocabulary = Vocabulary(words)
@@ -205,7 +209,7 @@ class Space:
         scores[own] = -np.inf
         rows = top(scores, min(whole_number(k, "k"), len(self) - len(own)))
         nearest = pd.Series(scores[rows], index=self._index(rows), name="cosine", dtype=float)
-        return remember(nearest, "neighbours", [self], [vector], k=k)
+        return remember(nearest, Step("neighbours"), [self], [vector], k=k)
 
     def similarities(self, words: Iterable[str]) -> pd.DataFrame:
         """Give the cosine of each of these words with each other.
@@ -229,7 +233,7 @@ class Space:
         units = self._units(rows)
         index = self._index(rows)
         table = pd.DataFrame(np.clip(units @ units.T, -1, 1), index=index, columns=list(index))
-        return remember(table, "similarities", [self], dropped=missing)
+        return remember(table, Step("similarities"), [self], dropped=missing)
 
     def subset(self, words: Iterable[str]) -> Space:
         """Make a space of these words alone, in the same coordinates.
@@ -263,6 +267,7 @@ class Space:
         space = Space._from_checked(words, matrix, frame or self.frame, self._info | info, counts)
         # Else "Bush" would find "bush" in a subset that happens to hold no capitals.
         space.vocabulary.cased = self.vocabulary.cased
+        space._others = self._others
         return space
 
     def _with_info(self, **facts: Any) -> Space:
@@ -270,6 +275,17 @@ class Space:
         told = copy.copy(self)
         told._info = self._info | facts
         return told
+
+    @property
+    def _vocabularies(self) -> list[Vocabulary]:
+        return list(dict.fromkeys([self.vocabulary, *self._others]))
+
+    def _compared_with(self, others: Sequence[Vocabulary]) -> Space:
+        compared = copy.copy(self)
+        compared._others = others
+        # Else each copy would read the whole matrix for it.
+        compared.checksum = self.checksum
+        return compared
 
     def _describe(self) -> dict[str, Any]:
         """What a methods record says of this model."""

@@ -1,29 +1,20 @@
-"""A space on disk: a folder with a JSON manifest, a word list and a raw matrix. No pickle.
-
-A save writes files under new names and then replaces the manifest in one step. So a reader sees
-the old space or the new one, a crash loses nothing, and no mapped file is ever overwritten, which
-Windows forbids.
-"""
+"""A space on disk: a folder with a JSON manifest, a word list and a raw matrix. No pickle."""
 
 import contextlib
 import hashlib
 import json
-import os
 import re
-import secrets
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import numpy as np
 
-from embedlab.core.folders import LaterFormatError, read_mark
+from embedlab.core.folders import LaterFormatError, commit, flush, read_mark, saving, write_json
 from embedlab.core.linalg import fingerprint
 
 FORMAT = 1
 MANIFEST = "embedlab-space.json"
-LOCK = "embedlab-space.lock"
-_DATA_FILE = re.compile(r"(vectors|words|manifest)-[0-9a-f]{16}\.(bin|json)")
 
 
 def is_store(folder: Path) -> bool:
@@ -101,7 +92,7 @@ class Writer:
         self, words: list[str], counts: list[int] | None, info: dict[str, Any], **details: Any
     ) -> None:
         """`details` go in the manifest. They may give `frame` and `cased`."""
-        _flush(self._file)
+        flush(self._file)
         self._digest.update(json.dumps(words).encode())
         shape = (len(words), self._width)
         manifest = {
@@ -114,44 +105,14 @@ class Writer:
             "cased": any(word != word.lower() for word in words),
             "info": info,
         }
-        self._write("words", {"words": words, "counts": counts})
-        self._write("manifest", manifest | details).replace(self._folder / MANIFEST)
-
-    def _write(self, kind: str, content: dict[str, Any]) -> Path:
-        path = self._folder / f"{kind}-{self._version}.json"
-        with path.open("wb") as file:
-            file.write(json.dumps(content).encode())
-            _flush(file)
-        return path
-
-
-def _flush(file: IO[bytes]) -> None:
-    file.flush()
-    os.fsync(file.fileno())
+        write_json(self._folder / f"words-{self._version}.json", {"words": words, "counts": counts})
+        commit(self._folder / MANIFEST, manifest | details)
 
 
 @contextlib.contextmanager
 def writing(folder: Path) -> Iterator[Writer]:
-    """Holds the store's lock, and afterwards removes whatever its manifest does not name."""
-    from filelock import FileLock
-
-    if folder.exists():
-        # Hidden files such as .DS_Store are the system's.
-        names = [path.name for path in folder.glob("[!.]*")] if folder.is_dir() else ["a file"]
-        if MANIFEST in names:
-            read_manifest(folder)
-        elif any(name != LOCK and not _DATA_FILE.fullmatch(name) for name in names):
-            raise FileExistsError(f"{folder} exists and is not a saved space. Choose a new folder.")
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder / LOCK):
-        version = secrets.token_hex(8)
-        try:
-            with (folder / f"vectors-{version}.bin").open("wb") as file:
-                yield Writer(folder, version, file)
-        finally:
-            current = read_manifest(folder)["version"] if is_store(folder) else "none"
-            for path in folder.iterdir():
-                if _DATA_FILE.fullmatch(path.name) and current not in path.name:
-                    # On Windows a file that is still mapped stays until the next save.
-                    with contextlib.suppress(OSError):
-                        path.unlink()
+    with (
+        saving(folder / MANIFEST, FORMAT, "a saved space") as version,
+        (folder / f"vectors-{version}.bin").open("wb") as file,
+    ):
+        yield Writer(folder, version, file)

@@ -51,6 +51,14 @@ class Vocabulary:
         forms = (word, word.replace(" ", "_"), unicodedata.normalize("NFD", word))
         return next((self._rows[form] for form in forms if form in self._rows), None)
 
+    @cached_property
+    def _lowered(self) -> dict[str, int]:
+        return {word.lower(): row for word, row in reversed(self._rows.items())}
+
+    def find_in_any_case(self, word: str) -> int | None:
+        row = self.find(word)
+        return self._lowered.get(word.lower()) if row is None and self.cased else row
+
     def __contains__(self, word: object) -> bool:
         return isinstance(word, str) and (self.find(word) is not None or bool(self.matches(word)))
 
@@ -71,8 +79,7 @@ class Vocabulary:
         return sorted(filter(fits, self._sorted[first:last]), key=self._rows.__getitem__)
 
     def expand(self, words: Iterable[str]) -> list[str]:
-        """With each wildcard replaced by its words. One that has none stays, to be reported."""
-        return [match for word in word_list(words) for match in self.matches(word) or [word]]
+        return expanded([self], words)
 
     def row(self, word: str) -> int:
         if not isinstance(word, str):
@@ -136,3 +143,12 @@ class Vocabulary:
             return -round(likeness, 2), self._rows[other]
 
         return list(dict.fromkeys(exact + sorted(near, key=distance)))[:3]
+
+
+def expanded(vocabularies: list[Vocabulary], words: Iterable[str]) -> list[str]:
+    """Replace each wildcard by its words in any of these. One that has none stays, to be reported."""
+    replaced = []
+    for word in word_list(words):
+        matches = [match for vocabulary in vocabularies for match in vocabulary.matches(word)]
+        replaced += list(dict.fromkeys(matches)) or [word]
+    return replaced

@@ -1,1 +1,1 @@
-"""The notebooks as a course: handing them out, running them and writing results up."""
+"""The notebooks as a course: handing them out, running them and checking the exercises."""

@@ -13,9 +13,11 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from embedlab.data import catalog
+from embedlab.data import cache, catalog
 from embedlab.data.starter import starter
-from embedlab.learn import cache
+from embedlab.learn.skipgram import SkipGram
+from embedlab.learn.train import train
+from embedlab.text.read import read_corpus
 
 
 def _versions() -> str:
@@ -38,12 +40,13 @@ def _cache() -> str:
     home.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=home).close()
     used = cache.size_of(home)
-    runs = cache.size_of(cache.root())
+    runs = cache.size_of(*cache.entries())
     if (free := shutil.disk_usage(home).free) < 2e8:
         raise OSError(f"{home} has only {free / 1e6:.0f} MB free")
     return (
-        f"{home} holds {used / 1e6:,.0f} MB, with {free / 1e9:,.0f} GB free. Trained runs take "
-        f"{runs / 1e6:,.0f} MB of their {cache.MOST_BYTES / 1e9:.0f} GB; `embedlab runs clear` empties them"
+        f"{home} holds {used / 1e6:,.0f} MB, with {free / 1e9:,.0f} GB free. Trained models and "
+        f"converted files take {runs / 1e6:,.0f} MB of their {cache.MOST_BYTES / 1e9:.0f} GB; "
+        "`embedlab runs clear` empties them"
     )
 
 
@@ -51,6 +54,14 @@ def _data() -> str:
     fetched = catalog.catalog().query("status == 'on hand'").index
     offline = "; EMBEDLAB_OFFLINE is set" if os.environ.get("EMBEDLAB_OFFLINE") else ""
     return f"{starter()!r}; downloads on hand: {', '.join(fetched) or 'none'}{offline}"
+
+
+def _training() -> str:
+    texts = ["tea cup drink hot", "coffee cup drink hot", "train rail fast far"] * 500
+    space = train(read_corpus(texts), SkipGram(dimensions=16))
+    if not space["tea"] @ space["coffee"] > space["tea"] @ space["train"]:
+        raise RuntimeError("a tiny model did not learn what its texts plainly show")
+    return "a tiny model trains, and learns"
 
 
 def _charts() -> str:
@@ -96,6 +107,7 @@ CHECKS: dict[str, tuple[Callable[[], str], str]] = {
     "Versions": (_versions, "Install embedlab again, in a new virtual environment."),
     "Cache": (_cache, "Set EMBEDLAB_HOME to a folder that you can write to and that has room."),
     "Data": (_data, "The installation is incomplete. Install embedlab again."),
+    "Training": (_training, f"{_PIP} --force-reinstall --no-deps numba llvmlite"),
     "Charts": (_charts, f"{_PIP} --force-reinstall --no-deps altair vl-convert-python"),
     "Widgets": (
         _widgets,

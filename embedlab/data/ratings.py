@@ -9,7 +9,8 @@ import pandas as pd
 
 from embedlab.core.guards import quoted
 from embedlab.core.progress import announce
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.data.catalog import locate
 from embedlab.data.columns import Choice, Columns, name_parts, open_list
 from embedlab.data.encoding import TextFile
@@ -78,7 +79,8 @@ def ratings(
     averaged = f"; the mean of {values.count():,} ratings" if values.count() > len(result) else ""
     result.reading = f"{len(result):,} {reading}{averaged}"
     announce("" if entry else result.reading)
-    return remember(result, "ratings", source=entry.get("citation", name), reading=result.reading)
+    step = Step("ratings", cites=[entry["citation"]] if "citation" in entry else [])
+    return remember(result, step, source=entry.get("citation", name), reading=result.reading)
 
 
 def _from_mrc(file: TextFile) -> tuple[pd.Series, str]:

@@ -1,22 +1,31 @@
 """The anchors that a space has, and the ways to fit a direction to them."""
 
 import copy
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from os import PathLike
+from typing import Any
 
 import numpy as np
 
 from embedlab.core.anchors import Anchors
-from embedlab.core.guards import MissingWordsError, quoted
+from embedlab.core.guards import MissingWordsError, counted, quoted
 from embedlab.core.linalg import NEGLIGIBLE, one_thread, unit
 from embedlab.core.space import Space, as_space
+from embedlab.core.vocabulary import Vocabulary, expanded
 from embedlab.data.anchor_lists import quietly
 
 METHODS = ("pairs", "means", "pca", "svm")
 PAIRED_METHODS = ("pairs", "pca")
+# What each method makes of the anchors, and whose it is.
+DESCRIPTIONS = {
+    "pairs": ("the mean offset of its pairs", "Kozlowski, Taddy & Evans (2019)"),
+    "means": ("the difference of its poles' means", "Arseniev-Koehler & Foster (2022)"),
+    "pca": ("the first singular vector of its pairs' offsets", "Bolukbasi et al. (2016)"),
+    "svm": ("the normal of a linear SVM", "Arseniev-Koehler & Foster (2022)"),
+    "sum": ("the difference of its poles' sums", "Neuman, Turney & Cohen (2012)"),
+}
 MOST_ANCHORS = 20_000
 # Checks and intervals fit the axis again for every anchor or draw.
 MOST_REFITTED = 1000
@@ -27,23 +36,13 @@ THIN = 5
 
 AnchorsLike = Anchors | str | PathLike
 
-_noted: ContextVar[list["Anchoring"] | None] = ContextVar("noted", default=None)
-
-
-@contextmanager
-def noting_anchors() -> Iterator[list["Anchoring"]]:
-    """Collects the anchors of every axis that is built meanwhile, whatever becomes of it."""
-    noted: list[Anchoring] = []
-    before = _noted.set(noted)
-    try:
-        yield noted
-    finally:
-        _noted.reset(before)
-
 
 class TooFewAnchorsError(MissingWordsError):
-    def __init__(self, message: str, survivors: int = 0) -> None:
+    """They are `shared` if the space has enough, but those that it is compared with lack them."""
+
+    def __init__(self, message: str, survivors: int = 0, shared: bool = False) -> None:
         super().__init__(message)
+        self.shared = shared
         self.survivors = survivors
 
 
@@ -58,90 +57,95 @@ def as_anchors(anchors: AnchorsLike) -> Anchors:
     )
 
 
-def default_method(anchors: Anchors) -> str:
-    return "pairs" if anchors.paired else "means"
-
-
 class Anchoring:
     """`rows` has a line for each anchor, a pair or a lone word: its positive and its negative row.
 
     An anchor is what gets left out, alone or in a fold. ABSENT marks the side that it lacks.
-    Words in `without` count as missing, because a space that this one is compared with lacks them.
+
+    Anchors that come and go would look like a difference between spaces. So a word counts as
+    `missing` if any space that this one is compared with lacks it. A space that has too few anchors
+    for an axis of its own takes none from the others.
     """
 
-    def __init__(
-        self,
-        space: Space,
-        anchors: AnchorsLike,
-        method: str | None = None,
-        without: Collection[str] = (),
-    ) -> None:
+    def __init__(self, space: Space, anchors: AnchorsLike, method: str | None = None) -> None:
         self.space = as_space(space)
         self.listed = as_anchors(anchors)
-        self.anchors = anchors = self.listed._expanded(space.vocabulary.expand)
-        self.method = method or default_method(anchors)
-        if self.method not in (*METHODS, "sum"):
-            raise ValueError(
-                f"There is no method {method!r}. Choose from {quoted(METHODS)} or 'sum'."
-            )
+        vocabularies = space._vocabularies
+        self.anchors = anchors = self.listed._expanded(partial(expanded, vocabularies))
+        self.method = method or ("pairs" if anchors.paired else "means")
+        if self.method not in DESCRIPTIONS:
+            raise ValueError(f"There is no method {method!r}. Choose from {quoted(DESCRIPTIONS)}.")
         if self.method in PAIRED_METHODS and not anchors.paired:
             raise ValueError(
                 f"The method {method!r} needs pairs, but {anchors.name!r} is two lists. "
                 "Use 'means' or 'svm', or el.Anchors.from_pairs."
             )
-        listed = anchors.positive + anchors.negative
-        if len(listed) > MOST_ANCHORS:
-            raise ValueError(f"An axis takes at most {MOST_ANCHORS:,} words, not {len(listed):,}.")
+        words = anchors.positive + anchors.negative
+        if len(words) > MOST_ANCHORS:
+            raise ValueError(f"An axis takes at most {MOST_ANCHORS:,} words, not {len(words):,}.")
+        here, *elsewhere = _rows_in_each(vocabularies, words)
+        self._keep(here, shared=False)
+        ample = [there for there in elsewhere if not self._thin_poles(self._lines(there))]
+        unshared = {word: ABSENT for there in ample for word in words if there[word] == ABSENT}
+        if unshared:
+            self._keep(here | unshared, shared=True)
+        offsets = np.subtract(*map(space._units, self.pairs.T))
+        if (same := np.linalg.norm(offsets, axis=1) < NEGLIGIBLE).any():
+            pair = "/".join(space._index(self.pairs[same][0]))
+            raise ValueError(f"The pair {pair} has the same vector at both ends.")
 
-        found = {word: None if word in without else space.vocabulary.find(word) for word in listed}
-        self.missing = [word for word, row in found.items() if row is None]
-        row = {word: ABSENT if row is None else row for word, row in found.items()}
-        if anchors.paired:
-            lines = [(row[a], row[b]) for a, b in anchors.pairs]
+    def _lines(self, row_of: dict[str, int]) -> np.ndarray:
+        if self.anchors.paired:
+            lines = [(row_of[high], row_of[low]) for high, low in self.anchors.pairs]
         else:
-            lines = [(row[word], ABSENT) for word in anchors.positive]
-            lines += [(ABSENT, row[word]) for word in anchors.negative]
+            lines = [(row_of[word], ABSENT) for word in self.anchors.positive]
+            lines += [(ABSENT, row_of[word]) for word in self.anchors.negative]
         rows = np.array(list(dict.fromkeys(lines)))
         present = rows != ABSENT
-        self.rows = rows[
-            present.all(axis=1) if self.method in PAIRED_METHODS else present.any(axis=1)
+        return rows[present.all(axis=1) if self.method in PAIRED_METHODS else present.any(axis=1)]
+
+    def _thin_poles(self, rows: np.ndarray) -> list[tuple[str, int]]:
+        """List each pole that keeps too few of its words, with their number."""
+        kept = zip(("positive", "negative"), (rows != ABSENT).sum(axis=0).tolist(), strict=True)
+        return [
+            (pole, n)
+            for pole, n in kept
+            if n < min(THIN, len(set(getattr(self.anchors, pole))) / 2)
         ]
 
+    def _keep(self, row_of: dict[str, int], shared: bool) -> None:
+        self.rows = self._lines(row_of)
+        self.missing = [word for word, row in row_of.items() if row == ABSENT]
         used = set(self.rows.flat) - {ABSENT}
-        self.dropped = [word for word in found if row[word] not in used]
-        self.share = 1 - len(self.dropped) / len(found)
-        self._refuse_if_unusable(shared=any(word in space for word in self.missing))
-        if (noted := _noted.get()) is not None:
-            noted.append(self)
+        self.dropped = [word for word, row in row_of.items() if row not in used]
+        self.share = 1 - len(self.dropped) / len(row_of)
+        if thin := self._thin_poles(self.rows):
+            raise TooFewAnchorsError(self._shortage(*thin[0], shared), self.fewest(), shared)
 
-    def _refuse_if_unusable(self, shared: bool) -> None:
-        has, lacks = (
-            ("The spaces share", "Not in all:") if shared else ("This space has", "It lacks")
+    def _shortage(self, pole: str, kept: int, shared: bool) -> str:
+        part = "complete pair" if self.method in PAIRED_METHODS else f"{pole} word"
+        if shared:
+            has = "The spaces share"
+            lacks = f"Not in all: {quoted(self.missing)}."
+        else:
+            has = "This space has"
+            lacks = f"It lacks {self.space.vocabulary.describe(self.missing)}."
+        if not kept:
+            return f"{has} no {part} of {self.anchors.name!r}. {lacks}"
+        return (
+            f"{has} only {counted(kept, part)} of {self.anchors.name!r} "
+            f"({quoted(self.names(), 4)}), and an axis needs {THIN}, or half of those that you "
+            f"listed. To use so few, pass them as anchors of your own. {lacks}"
         )
-        for side, pole in enumerate(("positive", "negative")):
-            part = "complete pair" if self.method in PAIRED_METHODS else f"{pole} word"
-            kept = int((self.rows[:, side] != ABSENT).sum())
-            if kept >= min(THIN, len(set(getattr(self.anchors, pole))) / 2):
-                continue
-            lost = quoted(self.missing) if shared else self.space.vocabulary.describe(self.missing)
-            if not kept:
-                raise TooFewAnchorsError(
-                    f"{has} no {part} of {self.anchors.name!r}. {lacks} {lost}.", 0
-                )
-            raise TooFewAnchorsError(
-                f"{has} only {kept} {part}{'s' * (kept > 1)} of {self.anchors.name!r} "
-                f"({quoted(self.names(), 4)}), and an axis needs {THIN}, or half of those that you "
-                f"listed. To use so few, pass them as anchors of your own. {lacks} {lost}.",
-                self.fewest(),
-            )
-        high, low = (self.space._units(self.pairs[:, side]) for side in (0, 1))
-        if (same := np.linalg.norm(high - low, axis=1) < NEGLIGIBLE).any():
-            pair = "/".join(self.space._index(self.pairs[same][0]))
-            raise ValueError(f"The pair {pair} has the same vector at both ends.")
 
     @property
     def pairs(self) -> np.ndarray:
         return self.rows[(self.rows != ABSENT).all(axis=1)]
+
+    def offsets(self, rows: np.ndarray) -> np.ndarray:
+        """Give a unit vector for each pair among these anchors, from its low word to its high."""
+        pairs = rows[(rows != ABSENT).all(axis=1)]
+        return unit(np.subtract(*map(self.space._units, pairs.T)))
 
     def pole(self, side: int) -> list[str]:
         return list(self.space._index(self.rows[self.rows[:, side] != ABSENT, side]))
@@ -191,16 +195,18 @@ class Anchoring:
         return self
 
     def without(self, position: int) -> "Anchoring":
-        """With one anchor left out."""
         fewer = copy.copy(self)
         fewer.rows = np.delete(self.rows, position, axis=0)
-        fewer.anchors = fewer.listed = fewer.used()
+        if fewer.fewest():
+            fewer.anchors = fewer.listed = fewer.used()
         return fewer
 
-    def kinds(self) -> list[np.ndarray]:
-        """Positions in `rows` of the pairs, of the lone positive words and of the lone negative."""
-        kind = (self.rows == ABSENT) @ [2, 1]
-        return [np.flatnonzero(kind == value) for value in np.unique(kind)]
+    def left_out(self) -> list[list["Anchoring"]]:
+        """Leave out each anchor in turn, with a list for the pairs and one for each lone pole."""
+        kinds = (self.rows == ABSENT) @ [2, 1]
+        positions = (np.flatnonzero(kinds == kind) for kind in np.unique(kinds))
+        # A lone word that lost its partner is no sample of anything.
+        return [list(map(self.without, alike.tolist())) for alike in positions if len(alike) > 1]
 
     def fewest(self) -> int:
         """How many anchors the smaller pole has."""
@@ -220,6 +226,19 @@ class Anchoring:
         return rows
 
 
+def _rows_in_each(vocabularies: list[Vocabulary], words: list[str]) -> Iterator[dict[str, int]]:
+    # Beside a space without capitals, "london" finds "London".
+    fold = not all(vocabulary.cased for vocabulary in vocabularies)
+    for vocabulary in vocabularies:
+        rows = map(vocabulary.find_in_any_case if fold else vocabulary.find, words)
+        yield {word: ABSENT if row is None else row for word, row in zip(words, rows, strict=True)}
+
+
+def pairdir(totals: np.ndarray, n: Any) -> np.ndarray:
+    """Give the mean cosine between n unit offsets, from their sum."""
+    return (np.vecdot(totals, totals) - n) / (n * (n - 1))
+
+
 def _direction(vector: np.ndarray) -> np.ndarray:
     if np.linalg.norm(vector) < NEGLIGIBLE:
         raise ValueError("These anchors cancel out. Do the two poles hold the same words?")
@@ -232,7 +251,9 @@ def warn_of_losses(space: Space, anchorings: list[Anchoring], words: Iterable[st
     notes = []
     for anchoring in anchorings:
         if not anchoring.anchors.credit:
-            typed += anchoring.missing
+            typed += [word for word in anchoring.missing if word not in space]
+            if unshared := [word for word in anchoring.missing if word in space]:
+                notes.append(f"Not in all the compared models, so left out: {quoted(unshared)}.")
         elif anchoring.share < 0.5:
             notes.append(
                 f"Only {anchoring.share:.0%} of {anchoring.anchors.name!r} is usable here."

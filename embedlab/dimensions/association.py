@@ -10,12 +10,19 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import MissingWordsError, quoted, word_list
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.core.space import Space, as_space
 from embedlab.dimensions.placebo import DRAWS
 from embedlab.infer.classical import repartition_test
 from embedlab.infer.spread import reach_of_chance
 from embedlab.infer.verdicts import verdict
+
+WEAT = Step(
+    "weat",
+    "We ran the Word Embedding Association Test (Caliskan, Bryson & Narayanan 2017).",
+    ["Caliskan, Bryson & Narayanan (2017)"],
+)
 
 
 @dataclass
@@ -135,7 +142,7 @@ def weat(
         "dropped": dropped,
         "chance": "random attribute words",
     }
-    return remember(result, "weat", [space], **settings, seed=seed)
+    return remember(result, WEAT, [space], **settings, seed=seed)
 
 
 def _effect_size(leans: np.ndarray, first: int) -> float:

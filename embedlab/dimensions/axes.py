@@ -11,14 +11,23 @@ import numpy as np
 
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import quoted
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector, as_vector
 from embedlab.data.anchor_lists import names_anchors, naming_the_axis
-from embedlab.dimensions.anchoring import Anchoring, AnchorsLike, as_anchors, warn_of_losses
+from embedlab.dimensions.anchoring import (
+    DESCRIPTIONS,
+    Anchoring,
+    AnchorsLike,
+    as_anchors,
+    warn_of_losses,
+)
 
 AxisLike = AnchorsLike | Vector
 Axes = AxisLike | Iterable[AxisLike] | Mapping[str, AxisLike]
+# Each axis's anchors and method, by its name.
+Definitions = dict[str, tuple[Anchors, str | None]]
 
 
 class Axis(Vector):
@@ -59,21 +68,28 @@ class Axis(Vector):
         >>> el.axis(el.load("starter"), "affluence").flip().poles.labels
         ('poor', 'rich')
         """
-        flipped = axis_like(self, self._anchoring.anchors.flip())
+        space = self._anchoring.space
+        flipped = Axis(Anchoring(space, self._anchoring.anchors.flip(), self.method))
+        remember(flipped, Step("axis"), [space], [flipped])
         return flipped if self.name == self.poles.name else flipped.named(self.name)
 
     __neg__ = flip
 
     def _describe(self) -> dict[str, Any]:
         listed = self._anchoring.listed
+        built_as, citation = DESCRIPTIONS[self.method]
+        from_wildcards = sorted({*self.words} - {*listed.positive, *listed.negative})
         return {
             "method": self.method,
+            "built as": built_as,
+            "citation": citation,
             "labels": self.poles.labels,
             "positive": self.poles.positive,
             "negative": self.poles.negative,
             "dropped": self.dropped,
-            "from wildcards": sorted({*self.words} - {*listed.positive, *listed.negative})
-            if listed is not self._anchoring.anchors
+            "from wildcards": None if listed is self._anchoring.anchors else from_wildcards,
+            "anchors": "those that the compared models share"
+            if self._anchoring.space._others
             else None,
             "credit": self.poles.credit,
         }
@@ -86,11 +102,6 @@ class Axis(Vector):
             f"<Axis {self.name!r} from {low} (−) to {high} (+), by {self.method}: "
             f"{len(self.words)} of {total} anchor words{lost}>"
         )
-
-
-def axis_like(model: Axis, anchors: Anchors) -> Axis:
-    built = Axis(Anchoring(model._anchoring.space, anchors, model.method))
-    return remember(built, "axis", [model._anchoring.space], [built])
 
 
 def axis(space: Space, anchors: AnchorsLike, method: str | None = None) -> Axis:
@@ -117,7 +128,7 @@ def axis(space: Space, anchors: AnchorsLike, method: str | None = None) -> Axis:
     """
     built = Axis(Anchoring(space, anchors, method))
     warn_of_losses(space, [built._anchoring])
-    return remember(built, "axis", [space], [built])
+    return remember(built, Step("axis"), [space], [built])
 
 
 def axis_list(axes: Axes) -> list[tuple[str | None, AxisLike]]:
@@ -173,7 +184,7 @@ def _distinct(names: Iterable[str]) -> list[str]:
     return list(seen)
 
 
-def definitions(axes: Axes) -> dict[str, tuple[Anchors, str | None]]:
+def definitions(axes: Axes) -> Definitions:
     """Each axis's anchors and method by its name, to build it afresh in another space."""
     names = []
     found = list[tuple[Anchors, str | None]]()

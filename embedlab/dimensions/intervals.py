@@ -14,14 +14,16 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import probability
-from embedlab.core.linalg import unit
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, direction
-from embedlab.dimensions.anchoring import Anchoring
+from embedlab.dimensions.anchoring import Anchoring, pairdir
 from embedlab.dimensions.axes import Axes, Axis, anchored, resolve
 from embedlab.dimensions.placebo import RANDOM_AXES, random_cosines, random_directions
 from embedlab.dimensions.projection import (
+    ANGLES,
+    SCORES,
     Words,
     plain_words,
     query_list,
@@ -47,12 +49,6 @@ def _ample(vector: Vector) -> Anchoring:
     return anchoring
 
 
-def _left_out(anchoring: Anchoring) -> list[list[Anchoring]]:
-    """For each kind of anchor, the anchoring without each one of it."""
-    # A lone word that lost its partner is no sample of anything.
-    return [list(map(anchoring.without, kind)) for kind in anchoring.kinds() if len(kind) > 1]
-
-
 class _Draws:
     """An axis fitted again without each of its anchors, and to random words."""
 
@@ -61,7 +57,7 @@ class _Draws:
         self.name = vector.name
         self.whole = direction(vector)
         self.n = anchoring.fewest()
-        self.fewer = [np.array([one.fit()[0] for one in kind]) for kind in _left_out(anchoring)]
+        self.fewer = [np.array([one.fit()[0] for one in kind]) for kind in anchoring.left_out()]
         self.random = random_directions(anchoring.space, vector, seed)
 
 
@@ -133,7 +129,8 @@ def project_intervals(
     table = pd.concat(tables).sort_index(kind="stable")
     table.index = pd.MultiIndex.from_product(names, names=["word", "axis"])
     settings = _settings(level, seed) | query_record(space, words)
-    return remember(table, "project_intervals", [space], vectors, **settings)
+    step = SCORES._replace(analysis="project_intervals")
+    return remember(table, step, [space], vectors, **settings)
 
 
 def angle_intervals(space: Space, axes: Axes, level: float = 0.95, seed: int = 0) -> pd.DataFrame:
@@ -180,7 +177,8 @@ def angle_intervals(space: Space, axes: Axes, level: float = 0.95, seed: int = 0
         ]
         tables[a.name, b.name] = table
     table = pd.concat(tables, names=["axis", "other"]).droplevel(-1)
-    return remember(table, "angle_intervals", [space], vectors, **_settings(level, seed))
+    step = ANGLES._replace(analysis="angle_intervals")
+    return remember(table, step, [space], vectors, **_settings(level, seed))
 
 
 def _corrected(a: Anchoring, b: Anchoring, level: float) -> pd.DataFrame:
@@ -198,12 +196,11 @@ def _corrected(a: Anchoring, b: Anchoring, level: float) -> pd.DataFrame:
 
 def _noise_free(anchoring: Anchoring) -> np.ndarray:
     """The mean offset over the root of PairDir: of all pairs, and then without each."""
-    high, low = (anchoring.space._units(side) for side in anchoring.pairs.T)
-    offsets = unit(high - low)
+    offsets = anchoring.offsets(anchoring.rows)
     totals = offsets.sum(axis=0) - np.vstack([np.zeros_like(offsets[0]), offsets])
     n = len(offsets) - np.minimum(np.arange(len(totals)), 1)
-    pairdir = ((totals**2).sum(axis=1) - n) / (n * (n - 1))
-    return totals / (n * np.sqrt(np.where(pairdir > 0, pairdir, np.nan)))[:, None]
+    parallel = pairdir(totals, n)
+    return totals / (n * np.sqrt(np.where(parallel > 0, parallel, np.nan)))[:, None]
 
 
 def anchor_intervals(
@@ -246,11 +243,12 @@ def anchor_intervals(
     whole = as_numbers(analysis(dict(built)))
     strata = []
     for name, axis in built.items():
-        for kind in _left_out(axis._anchoring):
+        for kind in axis._anchoring.left_out():
             fewer = (built | {name: Axis(one).named(name)} for one in kind)
             strata.append(repeated(analysis, fewer, whole.index).to_numpy().T)
     n = min(axis._anchoring.fewest() for axis in built.values())
     table = interval_table(
         whole, jackknife_error(strata), n, "anchors", index=whole.index, level=level
     )
-    return remember(table, "anchor_intervals", [space], built.values(), over="anchors", level=level)
+    step = Step("anchor_intervals", joint=True)
+    return remember(table, step, [space], built.values(), over="anchors", level=level)

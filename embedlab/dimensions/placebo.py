@@ -7,11 +7,12 @@ import numpy as np
 
 from embedlab.core.anchors import Anchors
 from embedlab.core.linalg import blocks, resized, unit
-from embedlab.core.record import recall
+from embedlab.core.results import recall
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector
 from embedlab.dimensions.anchoring import PAIRED_METHODS, Anchoring
 from embedlab.dimensions.axes import Axis
+from embedlab.dimensions.projection import ANGLES, SCORES
 from embedlab.infer.repeats import as_numbers
 from embedlab.infer.spread import reach_of_chance
 
@@ -44,11 +45,11 @@ def random_cosines(first: np.ndarray, second: np.ndarray) -> np.ndarray:
 def chance_of(space: Space, result: Any, level: float) -> np.ndarray | None:
     """What random axes get in place of each number, if these are scores or angles."""
     record = recall(result)
-    if record["analysis"] not in ("project", "angles"):
+    if record.analysis not in (SCORES.analysis, ANGLES.analysis) or not record.axes:
         return None
     random = {
         name: random_directions(space, _rebuilt(space, described), 0)
-        for name, described in record["axes"].items()
+        for name, described in record.axes.items()
     }
     labels = as_numbers(result).index.to_frame(index=False).astype(str)
     # Chance differs little from axis to axis and from word to word, so a renamed one takes another's.
@@ -58,7 +59,7 @@ def chance_of(space: Space, result: Any, level: float) -> np.ndarray | None:
     chance = np.empty(len(labels))
     for name, towards in random.items():
         own = np.flatnonzero(axes == name)
-        if record["analysis"] == "angles":
+        if record.analysis == ANGLES.analysis:
             chance[own] = reach_of_chance(random_cosines(towards, towards), level)
             continue
         for block in blocks(len(own)):

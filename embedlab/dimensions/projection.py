@@ -10,12 +10,27 @@ import pandas as pd
 
 from embedlab.core.guards import quoted, whole_number, word_list
 from embedlab.core.linalg import NEGLIGIBLE, blocks, both_ends, top, unit
-from embedlab.core.record import attach, checksum, recall, remember
+from embedlab.core.record import Step, checksum
+from embedlab.core.results import attach, recall, remember
 from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector, direction, directions
 from embedlab.dimensions.axes import Axes, AxisLike, anchored, resolve, resolve_one
 
 Words = Iterable[str | Vector]
+SCORES = Step(
+    "project",
+    "A word's score is its cosine with the axis.",
+    measure="Cosine with {axis}",
+    poles="{}",
+)
+ANGLES = Step("angles", "We report the cosines between the axes.", measure="Cosine between axes")
+REGRESSION = Step(
+    "regress",
+    "We regressed words' standardised scores on one axis on those on the others.",
+    ["Kozlowski, Taddy & Evans (2019)"],
+    "Standardised coefficient",
+    joint=True,
+)
 
 
 def query_list(space: Space, words: Words) -> list[str | Vector]:
@@ -89,7 +104,7 @@ def project(space: Space, words: Words, axes: Axes) -> pd.DataFrame:
         index=pd.Index(query_names(words), name="word"),
         columns=[vector.name for vector in vectors],
     )
-    return remember(table, "project", [space], vectors, **query_record(space, words))
+    return remember(table, SCORES, [space], vectors, **query_record(space, words))
 
 
 def angles(space: Space, axes: Axes) -> pd.DataFrame:
@@ -117,7 +132,7 @@ def angles(space: Space, axes: Axes) -> pd.DataFrame:
     rows = directions(vectors)
     names = [vector.name for vector in vectors]
     table = pd.DataFrame(np.clip(rows @ rows.T, -1, 1), pd.Index(names, name="axis"), names)
-    return remember(table, "angles", [space], vectors)
+    return remember(table, ANGLES, [space], vectors)
 
 
 def distortion(cosines: pd.DataFrame) -> pd.DataFrame:
@@ -147,7 +162,7 @@ def distortion(cosines: pd.DataFrame) -> pd.DataFrame:
     pairs = [(first, second), (first, third), (second, third)]
     index = pd.MultiIndex.from_tuples(pairs, names=["axis", "other"])
     table = pd.DataFrame({"true": [a, b, c], "in a plane": [a, b, flat]}, index=index)
-    return attach(table, recall(cosines) | {"analysis": "distortion"})
+    return attach(table, recall(cosines).after(Step("distortion", joint=True)))
 
 
 def extremes(
@@ -184,7 +199,9 @@ def extremes(
     scores = space._cosines(vector)[rows].astype(float)
     ends = both_ends(scores, whole_number(n, "n"))
     table = pd.DataFrame({vector.name: scores[ends]}, index=space._index(rows[ends]))
-    return remember(table, "extremes", [space], [vector], n=n, among=_listed(words))
+    return remember(
+        table, SCORES._replace(analysis="extremes"), [space], [vector], n=n, among=_listed(words)
+    )
 
 
 def suggest_anchors(space: Space, anchors: AxisLike, n: int = 10) -> pd.DataFrame:
@@ -219,7 +236,7 @@ def suggest_anchors(space: Space, anchors: AxisLike, n: int = 10) -> pd.DataFram
         merit = sign * along + space._cosines(Vector(centre, pole))
         merit[own] = -np.inf
         table[pole] = space._index(top(merit, min(whole_number(n, "n"), len(space) - len(own))))
-    return remember(pd.DataFrame(table), "suggest_anchors", [space], [vector], n=n)
+    return remember(pd.DataFrame(table), Step("suggest_anchors"), [space], [vector], n=n)
 
 
 def regress(
@@ -267,7 +284,7 @@ def regress(
         {"coefficient": coefficients, "alone": np.array(x) @ y}, pd.Index(names, name="predictor")
     )
     return remember(
-        table, "regress", [space], [target, *others], words=len(scores), among=_listed(words)
+        table, REGRESSION, [space], [target, *others], words=len(scores), among=_listed(words)
     )
 
 

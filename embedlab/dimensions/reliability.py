@@ -12,9 +12,10 @@ import pandas as pd
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import MissingWordsError, quoted, whole_number
 from embedlab.core.linalg import unit
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.core.space import Space
-from embedlab.dimensions.anchoring import ABSENT, METHODS, PAIRED_METHODS, Anchoring
+from embedlab.dimensions.anchoring import ABSENT, METHODS, PAIRED_METHODS, Anchoring, pairdir
 from embedlab.dimensions.axes import Axis, AxisLike, anchored, axis, definitions, resolve_one
 from embedlab.infer.spread import middle
 from embedlab.infer.verdicts import ORDINARY, verdict
@@ -86,7 +87,7 @@ def random_axes(space: Space, like: AxisLike, n: int = RANDOM_DRAWS, seed: int =
         rows = model.random(generator, len(space))
         high, low = (list(space._index(side[side != ABSENT])) for side in rows.T)
         anchors = Anchors(high, low, paired=ABSENT not in rows, name=f"random {number + 1}")
-        drawn.append(Axis(Anchoring(space, anchors, model.method)))
+        drawn.append(Axis(Anchoring(space._compared_with([]), anchors, model.method)))
     return drawn
 
 
@@ -115,7 +116,13 @@ class Check:
         self._generator = np.random.default_rng(seed)
         self._draws = list[tuple]()
         self._sample = self._generator.integers(len(self._space), size=RANDOM_DRAWS)
-        remember(self, "check", [self._space], [built], seed=seed)
+        remember(
+            self,
+            Step("check", cites=["Boutyline & Johnston (2023)"]),
+            [self._space],
+            [built],
+            seed=seed,
+        )
 
     @cached_property
     def lost(self) -> pd.DataFrame:
@@ -134,11 +141,8 @@ class Check:
         return self._pairdir(self._anchoring.rows)
 
     def _pairdir(self, rows: np.ndarray) -> float:
-        pairs = rows[(rows != ABSENT).all(axis=1)]
-        if (n := len(pairs)) < 2:
-            return np.nan
-        total = unit(self._space._units(pairs[:, 0]) - self._space._units(pairs[:, 1])).sum(axis=0)
-        return float((total @ total - n) / (n * (n - 1)))
+        offsets = self._anchoring.offsets(rows)
+        return float(pairdir(offsets.sum(axis=0), len(offsets))) if len(offsets) > 1 else np.nan
 
     @cached_property
     def accuracy(self) -> pd.DataFrame:
@@ -182,9 +186,8 @@ class Check:
         rows = self._anchoring.rows
         table = {}
         for position, name in enumerate(self._anchoring.names()):
-            rest = np.delete(rows, position, axis=0)
-            if (rest != ABSENT).any(axis=0).all():
-                others, _ = self._anchoring.fit(rest)
+            if (rest := self._anchoring.without(position)).fewest():
+                others, _ = rest.fit()
                 present = rows[position] != ABSENT
                 own = np.array([1, -1])[present] @ self._space._units(rows[position][present])
                 turn = np.degrees(np.arccos(np.clip(others @ self.axis, -1, 1)))

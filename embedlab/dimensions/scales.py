@@ -10,7 +10,8 @@ import pandas as pd
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import whole_number
 from embedlab.core.linalg import NEGLIGIBLE, blocks
-from embedlab.core.record import attach, own_name, recall, remember
+from embedlab.core.record import Step
+from embedlab.core.results import attach, own_name, recall, remember
 from embedlab.core.space import Space
 from embedlab.dimensions.axes import axis
 from embedlab.dimensions.validation import describe_ratings, rated_rows
@@ -73,7 +74,12 @@ def learn_scale(space: Space, ratings: pd.Series, n_words: int = 40, seed: int =
     )
     remember(
         scale,
-        "learn_scale",
+        Step(
+            "learn_scale",
+            "We chose the anchors so that scores follow half of the ratings, and tested them on the "
+            "other half. The ratings were {ratings}.",
+            recall(ratings).cites,
+        ),
         [space],
         [scale.axis],
         **describe_ratings(ratings),
@@ -184,7 +190,7 @@ class Scale:
         anchors = Anchors(
             words[1::2], words[::2], name=name, labels=(f"high {name}", f"low {name}")
         )
-        self.axis = axis(space, anchors, "sum")
+        self.axis = axis(space._compared_with([]), anchors, "sum")
         cosines = space._cosines(self.axis).astype(float)
         self.scores = pd.Series(
             (cosines - cosines.min()) / np.ptp(cosines), space._index(), name=name

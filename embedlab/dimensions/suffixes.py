@@ -10,13 +10,20 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import MissingWordsError
-from embedlab.core.record import attach, recall, remember
+from embedlab.core.record import Step
+from embedlab.core.results import attach, recall, remember
 from embedlab.core.space import Space
 from embedlab.core.vector import direction
 from embedlab.dimensions.axes import AxisLike, resolve_one
 from embedlab.dimensions.placebo import RANDOM_AXES, random_directions
 from embedlab.infer.classical import mean_test
 from embedlab.infer.spread import reach_of_chance
+
+SUFFIX_TEST = Step(
+    "suffix_test",
+    "We compared words in -{suffix} with their stems by a paired t-test.",
+    ["Neuman, Turney & Cohen (2012)"],
+)
 
 
 @dataclass(repr=False)
@@ -128,7 +135,7 @@ def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness", seed: int = 
     chance = reach_of_chance(random @ np.transpose([own.mean(axis=0) for own in steps.values()]))
     result = SuffixTest(table, mean_test(samples, "pairs", chance).assign(pairs=len(table)))
     settings = {"suffix": suffix, "over": "pairs", "level": 0.95, "chance": RANDOM_AXES}
-    remember(result, "suffix_test", [space], [vector], **settings, seed=seed)
+    remember(result, SUFFIX_TEST, [space], [vector], **settings, seed=seed)
     attach(result.pairs, recall(result))
     attach(result.summary, recall(result))
     return result

@@ -11,10 +11,12 @@ import pandas as pd
 
 from embedlab.core.guards import word_list
 from embedlab.core.linalg import unit
-from embedlab.core.record import attach, checksum, recall, remember
+from embedlab.core.record import Step, checksum
+from embedlab.core.results import attach, own_name, recall, remember
 from embedlab.core.space import Space, as_space
 from embedlab.dimensions.axes import AxisLike, resolve_one
 from embedlab.dimensions.placebo import RANDOM_AXES, random_directions
+from embedlab.dimensions.projection import SCORES
 from embedlab.infer.classical import correlation_intervals
 from embedlab.infer.spread import reach_of_chance
 from embedlab.infer.table import judged
@@ -136,10 +138,22 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series, seed: int = 0) ->
     result = Validation(
         float(r), float(low), float(high), len(table), float(chance), verdict, table, summary, lost
     )
-    settings = describe_ratings(ratings) | {"over": "words", "level": 0.95}
+    settings = describe_ratings(ratings) | {
+        "rated words": len(table),
+        "over": "words",
+        "level": 0.95,
+    }
     settings["rated anchors left out"] = list(space._index(own))
     settings |= {"chance": RANDOM_AXES, "seed": seed}
-    remember(result, "validate", [space], [vector], **settings, dropped=dropped)
+    step = Step(
+        "validate",
+        "We correlated the scores of {rated words:,} words with their ratings, leaving out the "
+        "anchors. The ratings were {ratings}.",
+        recall(ratings).cites,
+        SCORES.measure,
+        SCORES.poles,
+    )
+    remember(result, step, [space], [vector], **settings, dropped=dropped)
     for part in (table, summary):
         attach(part, recall(result))
     return result
@@ -154,5 +168,10 @@ def _correlations(space: Space, rated: pd.Series, directions: np.ndarray) -> np.
 
 
 def describe_ratings(ratings: pd.Series | Mapping[str, float]) -> dict[str, Any]:
-    source = recall(ratings)["settings"].get("source")
-    return {"ratings": source, "checksum of the ratings": checksum(ratings)}
+    source = recall(ratings).settings.get("source")
+    name = own_name(ratings)
+    origin = f"those of {source.rstrip('.')}" if source else "given by us"
+    return {
+        "ratings": f"{origin}, for “{name}”" if name else origin,
+        "checksum of the ratings": checksum(ratings),
+    }

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.infer.table import interval_table, t_quantile
 
 REPARTITIONS = 20_000
@@ -46,7 +47,7 @@ def share_intervals(shares: Any, n: Any, over: str = "words", level: float = 0.9
     se = np.sqrt(shares * (1 - shares) / size)
     low, high = _wilson(shares, size, t_quantile(np.inf, level))
     table = interval_table(shares, se, n, over, index=index, bounds=(low, high), within=(0, 1))
-    return remember(table, "share_intervals", over=over, level=level)
+    return remember(table, Step("share_intervals"), over=over, level=level)
 
 
 def _wilson(shares: np.ndarray, n: np.ndarray, quantile: Any) -> tuple[np.ndarray, np.ndarray]:
@@ -110,7 +111,7 @@ def correlation_intervals(r: Any, n: Any, over: str = "words", level: float = 0.
     centre = np.arctanh(np.clip(r, -1 + 1e-15, 1 - 1e-15))
     low, high = (np.tanh(centre + sign * t_quantile(np.inf, level) * error) for sign in (-1, 1))
     table = interval_table(r, (1 - r**2) * error, n, over, index=index, bounds=(low, high))
-    return remember(table, "correlation_intervals", over=over, level=level)
+    return remember(table, Step("correlation_intervals"), over=over, level=level)
 
 
 def _cases(values: Any, n: Any) -> tuple[pd.Index, np.ndarray, np.ndarray]:

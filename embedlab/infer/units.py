@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from embedlab.core.linalg import blocks
+from embedlab.core.record import Step
 from embedlab.infer.null import Null
 
 FLIPS = 999
@@ -19,6 +20,15 @@ BLOCK_NUMBERS = 3_000_000
 # Up to this many units, their products with one another are fewer than those with the flips.
 FEW_UNITS = 400
 ROUNDING = 1e-7
+OVER_UNITS = Step(
+    sentence="Each {unit} counted once, and standard errors are cluster-robust (CR2; Bell & McCaffrey 2002).",
+    cites=["Bell & McCaffrey (2002)"],
+)
+BOOTSTRAP = Step(
+    sentence=f"Tests are wild cluster bootstrap-t tests with {FLIPS} flips (Cameron, Gelbach & Miller "
+    "2008), with an extrapolated tail beyond them, adjusted by Holm's (1979) method.",
+    cites=["Cameron, Gelbach & Miller (2008)", "Holm (1979)"],
+)
 
 
 def averaging(codes: np.ndarray, outcomes: np.ndarray, rows: np.ndarray | None = None) -> Any:

@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from embedlab.core.guards import probability, quoted
-from embedlab.core.record import attach, checksum, recall, remember
-from embedlab.core.space import Space, open_space
+from embedlab.core.record import Record, checksum, resting_on
+from embedlab.core.results import attach, recall
+from embedlab.core.space import Space
+from embedlab.core.vocabulary import Vocabulary
 from embedlab.dimensions.placebo import RANDOM_AXES, chance_of
 from embedlab.infer.repeats import as_numbers, repeated
 from embedlab.infer.spread import fairly_sampled, middle, runs_error, subsampling_bounds
 from embedlab.infer.table import interval_table, judged, value_column
+from embedlab.learn.stored import Stored
 
 Analysis = Callable[[Space], Any]
 INTERVALS = ("t", "percentile", "kozlowski")
+
+
+class Design(NamedTuple):
+    """How runs were drawn. `shares` says what share of the corpus's units each one holds."""
+
+    scheme: str
+    shares: list[float]
+    seed: int
+    unit: str | None
 
 
 class Ensemble:
@@ -35,44 +45,37 @@ class Ensemble:
     True
     """
 
-    # The whole corpus's store, then each run's.
-    folders: list[Path]
-
-    def __init__(self, scheme: str, shares: ArrayLike, seed: int, unit: str | None) -> None:
-        """`shares` says what share of the corpus's units each run holds."""
-        self.scheme = scheme
-        self._shares = np.array(shares)
-        self._seed = seed
-        self._unit = unit
+    def __init__(
+        self, stores: list[Stored], design: Design, others: Sequence[Vocabulary] = ()
+    ) -> None:
+        """The first of the `stores` has the whole corpus's model."""
+        self._stores = stores
+        self._design = design
+        self._others = others
+        self.scheme = design.scheme
 
     @cached_property
     def space(self) -> Space:
         """The model of the whole corpus."""
-        return open_space(self.folders[0])
+        return self._stores[0]()._compared_with(self._others)
+
+    def _compared_with(self, others: Sequence[Vocabulary]) -> Ensemble:
+        return Ensemble(self._stores, self._design, others)
 
     def __len__(self) -> int:
-        return len(self.folders) - 1
+        return len(self._stores) - 1
 
     def __iter__(self) -> Iterator[Space]:
         return (self[number] for number in range(len(self)))
 
     def __getitem__(self, number: int) -> Space:
-        return open_space(self.folders[1:][number])
+        return self._stores[1:][number]()._compared_with(self._others)
 
     def __reduce__(self) -> Any:
         raise TypeError(
             "Runs cannot be pickled, since their models are files. Pass folder= to el.resample, and "
             "open it with el.load_runs(folder)."
         )
-
-    def _design(self) -> dict[str, Any]:
-        """The arguments that make these runs again, given their folders."""
-        return {
-            "scheme": self.scheme,
-            "shares": self._shares.tolist(),
-            "seed": self._seed,
-            "unit": self._unit,
-        }
 
     def __repr__(self) -> str:
         return f"<Ensemble: {len(self)} {self.scheme} runs of {self.space.info['name']}>"
@@ -123,7 +126,9 @@ class Ensemble:
         if interval == "percentile":
             bounds = middle(fairly_sampled(values), level)
         elif interval == "kozlowski":
-            bounds = subsampling_bounds(fairly_sampled(values), self._shares, level)
+            bounds = subsampling_bounds(
+                fairly_sampled(values), np.array(self._design.shares), level
+            )
         se = np.nan if bounds else self._error(values)
         table = interval_table(full, se, runs, "runs", index=full.index, level=level, bounds=bounds)
         chance = chance_of(self.space, result, level) if interval == "t" else None
@@ -134,18 +139,17 @@ class Ensemble:
         table["same_sign"] = (agreeing == runs) & (runs > 1)
         table["runs"] = runs
 
-        record = recall(result)
-        if not record["models"]:
-            record = recall(remember(table, "your own", [self.space]))
-        record["settings"] |= self._describe() | {"level": level, "interval": interval}
+        settings = self._describe() | {"level": level, "interval": interval}
         if chance is not None:
-            record["settings"]["chance"] = RANDOM_AXES
-        return attach(table, record)
+            settings["chance"] = RANDOM_AXES
+        return attach(table, record_in(self.space, result).after(**settings))
 
     def _error(self, values: pd.DataFrame) -> pd.Series:
         """The standard error of the whole corpus's value, from a column for each run."""
         self._refuse_partition()
-        return runs_error(values, self._shares.mean() if self.scheme == "subsets" else None)
+        return runs_error(
+            values, float(np.mean(self._design.shares)) if self.scheme == "subsets" else None
+        )
 
     def _refuse_partition(self) -> None:
         if self.scheme == "partition":
@@ -160,15 +164,15 @@ class Ensemble:
         return {
             "over": f"corpora ({len(self)} {self.scheme} runs)",
             "runs": len(self),
-            "resampled": self._unit or "documents",
-            "resampling seed": self._seed,
-            "checksum of the runs": checksum([space.checksum for space in self]),
+            "resampled": self._design.unit or "documents",
+            "resampling seed": self._design.seed,
+            "checksum of the runs": checksum([run.checksum for run in self._stores[1:]]),
         }
 
 
 def short_of_runs(result: Any, most: int = 20) -> str:
     """A sentence on the rows of a table that only some of its runs had the words for, if any."""
-    total = recall(result)["settings"].get("runs")
+    total = recall(result).settings.get("runs")
     rows = result.to_frame().T if isinstance(result, pd.Series) else result
     if total is None or (value := value_column(rows)) is None or "n" not in rows:
         return ""
@@ -181,5 +185,14 @@ def short_of_runs(result: Any, most: int = 20) -> str:
     return f"Only some runs gave a value for {', '.join(named[:most])}{more}." if named else ""
 
 
-def whole(model: Space | Ensemble) -> Space:
+Model = Space | Ensemble
+
+
+def whole(model: Model) -> Space:
     return model.space if isinstance(model, Ensemble) else model
+
+
+def record_in(space: Space, result: Any) -> Record:
+    """Give the record of what a user's function made of a space, if only that it used this space."""
+    record = recall(result)
+    return record if record.analysis and record.models else resting_on([space])

@@ -1,7 +1,6 @@
 """Training several models at once, each saved as it finishes."""
 
 import os
-import shutil
 import threading
 import time
 from collections.abc import Mapping
@@ -14,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core import store
+from embedlab.core.folders import held_folder, remove_abandoned
 from embedlab.core.progress import progress
 from embedlab.learn.settings import Recipe
 from embedlab.learn.train import fit
@@ -21,16 +21,14 @@ from embedlab.text.corpus import Corpus
 from embedlab.text.sequence import TokenSequence
 from embedlab.text.storage import Storage
 
-# In the user's folder, for as long as an executor's workers need them.
-TOKENS = ".tokens"
-
 
 def train_all(
+    corpus: Corpus,
     jobs: Mapping[Path, tuple[Corpus, Recipe]],
     executor: Executor | None = None,
     shared: Path | None = None,
 ) -> None:
-    """Fill each folder that holds no sound model. All the corpora are parts of one.
+    """Fill each folder that holds no sound model. Each job has a part of the corpus.
 
     By default every core works. An executor's workers need to see only the folder `shared`.
     """
@@ -38,19 +36,19 @@ def train_all(
     import loky
 
     waiting = {folder: job for folder, job in jobs.items() if not store.is_sound(folder)}
-    storage = next(iter(jobs.values()))[0]._storage
+    storage = corpus._storage
     workers = min(loky.cpu_count(), len(waiting))
     with progress("Training", "models", total=len(jobs)) as bar, ExitStack() as stack:
         bar.update(len(jobs) - len(waiting))
         tokens = storage.folder
         if shared:
-            stack.callback(shutil.rmtree, shared / TOKENS, ignore_errors=True)
+            remove_abandoned(shared)
             if executor and waiting:
-                (tokens := shared / TOKENS).mkdir(exist_ok=True)
+                tokens = stack.enter_context(held_folder(shared))
                 storage.copy_to(tokens, texts=False)
         orders = [
-            (folder, tokens, corpus._numbers, corpus.info, recipe)
-            for folder, (corpus, recipe) in waiting.items()
+            (folder, tokens, part._numbers, part.info, recipe, corpus._word_order())
+            for folder, (part, recipe) in waiting.items()
         ]
         for folder in waiting:
             (folder / store.MANIFEST).unlink(missing_ok=True)
@@ -78,14 +76,19 @@ def train_all(
 
 
 def _train_into(
-    folder: Path, tokens: Path, numbers: np.ndarray, info: dict[str, Any], recipe: Recipe
+    folder: Path,
+    tokens: Path,
+    numbers: np.ndarray,
+    info: dict[str, Any],
+    recipe: Recipe,
+    order: np.ndarray,
 ) -> None:
     if not tokens.is_dir():
         raise FileNotFoundError(
             f"A worker cannot see {tokens.parent}. Pass a folder= that all the workers share."
         )
     corpus = TokenSequence(Storage.at(tokens), pd.DataFrame(index=range(len(numbers))), numbers)
-    fit(corpus, recipe, info, quiet=True).save(folder)
+    fit(corpus, recipe, info, order, quiet=True).save(folder)
 
 
 def _end_with(parent: int) -> None:

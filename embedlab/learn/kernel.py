@@ -4,12 +4,15 @@ negatives (Ji et al. 2016). A step is then a small matrix product that stays in 
 Matrices are flat, with rows of `width` floats, a multiple of LANES. A row is named by its offset.
 """
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numba import njit
 
+from embedlab.learn import lanes
 from embedlab.learn.lanes import LANES, add_product, load, prefetch, spread, store, summed
 from embedlab.learn.settings import PIECE
 
@@ -28,6 +31,8 @@ inlined = njit(
 
 
 def compiled(function: Callable) -> Any:
+    # numba's cache notices changes to this file alone, so its name must tell of the others.
+    function.__qualname__ += f"_{zlib.crc32(Path(lanes.__file__).read_bytes())}_{PIECE}"
     options = {"nogil": True, "error_model": "numpy"}
     try:
         return njit(cache=True, **options)(function)

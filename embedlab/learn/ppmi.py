@@ -10,7 +10,7 @@ import numpy as np
 
 from embedlab.core.linalg import NEGLIGIBLE, blocks, one_thread, row_lengths
 from embedlab.learn.settings import Recipe
-from embedlab.text.sequence import BATCH_TOKENS, TokenSequence
+from embedlab.text.sequence import BATCH_TOKENS, TokenSequence, renumbering
 
 # What counting a pair of words, and reducing its PPMI, takes at the peak, on the UN debates.
 BYTES_A_PAIR = 110
@@ -67,13 +67,6 @@ class PPMI(Recipe):
         following = followers(corpus, renumbering(kept, len(counts)), self.window, bar)
         bar.set_description("Reducing by SVD", refresh=False)
         return reduce(following, self)
-
-
-def renumbering(kept: np.ndarray, words: int) -> np.ndarray:
-    """A token's position among the kept words, or -1. The gap between documents is -1 too."""
-    positions = np.full(words + 1, -1, dtype=np.int32)
-    positions[kept] = np.arange(len(kept))
-    return positions
 
 
 def followers(corpus: TokenSequence, positions: np.ndarray, window: int, bar: Any = None) -> Any:

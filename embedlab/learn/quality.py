@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.linalg import blocks
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.core.space import Space, as_space
 
 # As in gensim: only the first words count, and letter case is ignored.
@@ -64,7 +65,11 @@ def analogy_test(space: Space) -> pd.DataFrame:
         table, orient="index", columns=["correct", "asked", "questions"]
     )
     result["accuracy"] = result["correct"] / result["asked"]
-    return remember(result.rename_axis("section"), "analogy_test", [space])
+    return remember(
+        result.rename_axis("section"),
+        Step("analogy_test", cites=["Mikolov et al. (2013)"]),
+        [space],
+    )
 
 
 def _count_correct(space: Space, questions: list[list[str]], rows: dict[str, list[int]]) -> int:
@@ -118,4 +123,4 @@ def similarity_test(space: Space) -> pd.DataFrame:
             "pairs": len(pairs),
         }
     result = pd.DataFrame.from_dict(table, orient="index").rename_axis("test")
-    return remember(result, "similarity_test", [space])
+    return remember(result, Step("similarity_test"), [space])

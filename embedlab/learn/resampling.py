@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from concurrent.futures import Executor
 from dataclasses import replace
 from os import PathLike
@@ -14,12 +15,13 @@ import numpy as np
 from embedlab.core.folders import claim, read_mark
 from embedlab.core.guards import quoted, whole_number
 from embedlab.core.store import is_sound, read_manifest
+from embedlab.data import cache
 from embedlab.data.source import existing_file
-from embedlab.learn import cache
-from embedlab.learn.ensemble import Ensemble
+from embedlab.learn.ensemble import Design, Ensemble
 from embedlab.learn.jobs import train_all
 from embedlab.learn.recipes import DEFAULT, as_recipe
 from embedlab.learn.settings import Recipe
+from embedlab.learn.stored import Stored
 from embedlab.text.corpus import Corpus, as_corpus
 
 FORMAT = 1
@@ -90,7 +92,7 @@ def resample(
         _refuse_small_parts(corpus, recipe, draws)
 
     sizes = [len(np.unique(units[positions])) for positions in draws]
-    runs = Ensemble(scheme, np.array(sizes) / (units.max() + 1), seed, unit)
+    design = Design(scheme, [size / int(units.max() + 1) for size in sizes], seed, unit)
     plan = {
         "corpus": corpus._describe()["checksum"],
         "recipe": repr(recipe),
@@ -100,13 +102,11 @@ def resample(
         # The other schemes' runs do not depend on how many there are, so more can be added.
         "n": n if scheme == "partition" else None,
     }
-    path = (
-        Path(cache.folder_for(plan, corpus.info) if folder is None else folder)
-        .expanduser()
-        .resolve()
-    )
+    path = Path(cache.folder_for(plan) if folder is None else folder).expanduser().resolve()
     resampled = {"units": int(units.max()) + 1, "unit's name": unit}
     found = claim(path / PLAN, {"format": FORMAT} | plan | resampled, "runs")
+    if found["corpus"] != plan["corpus"]:
+        plan["corpus"] = corpus._former_summary()["checksum"]
     if differing := [key for key in plan if found[key] != plan[key]]:
         raise ValueError(
             f"{path} holds runs made with another {' and '.join(differing)}. Choose a new folder, "
@@ -116,12 +116,11 @@ def resample(
     for number, positions in enumerate(draws, start=1):
         # A seed of its own, so that the spread of the runs includes the noise of training.
         jobs[path / f"run-{number:03}"] = (
-            corpus.take(positions),
+            corpus._keeping(positions),
             replace(recipe, seed=recipe.seed + number),
         )
-    train_all(jobs, executor, None if folder is None else path)
-    runs.folders = list(jobs)
-    return runs
+    train_all(corpus, jobs, executor, None if folder is None else path)
+    return Ensemble([Stored(store, corpus.info) for store in jobs], design)
 
 
 def load_runs(folder: str | PathLike) -> Ensemble:
@@ -147,9 +146,8 @@ def load_runs(folder: str | PathLike) -> Ensemble:
     if not (path / PLAN).is_file():
         raise ValueError(f"{path} holds no runs: it has no {PLAN}.")
     plan = read_mark(path / PLAN, FORMAT)
-    stores = [
-        own for own in sorted(path.glob("run-*"), key=lambda p: int(p.name[4:])) if is_sound(own)
-    ]
+    numbered = [run for run in path.iterdir() if re.fullmatch(r"run-[0-9]+", run.name)]
+    stores = sorted(filter(is_sound, numbered), key=lambda run: int(run.name[4:]))
     if not is_sound(path / "whole") or len(stores) < (plan["n"] or 2):
         raise ValueError(
             f"The runs in {path} are unfinished or damaged. Call el.resample again to resume them."
@@ -162,9 +160,8 @@ def load_runs(folder: str | PathLike) -> Ensemble:
     if plan["unit"] != _checksum_of(np.arange(whole)):
         unit = plan.get("unit's name", "groups of documents")
         shares[:] = _share_of_units(plan)
-    runs = Ensemble(plan["scheme"], shares, plan["seed"], unit)
-    runs.folders = [path / "whole", *stores]
-    return runs
+    design = Design(plan["scheme"], shares.tolist(), plan["seed"], unit)
+    return Ensemble(list(map(Stored, [path / "whole", *stores])), design)
 
 
 def _share_of_units(plan: dict[str, Any]) -> Any:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
@@ -22,6 +22,7 @@ class Recipe(ABC):
     dimensions: int = 200
     window: int = 6
     min_count: int = 5
+    _cites: ClassVar[tuple[str, ...]] = ()
     if TYPE_CHECKING:
         seed: int = 0
 

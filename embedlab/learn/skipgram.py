@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from embedlab.learn.ppmi import renumbering
 from embedlab.learn.settings import PIECE, Recipe
-from embedlab.text.sequence import TokenSequence
+from embedlab.text.sequence import TokenSequence, renumbering
 
 # As in word2vec: the falling learning rate, the share of text above which a word is thinned out,
 # and the power of its count by which it is drawn as a negative.
@@ -53,6 +52,7 @@ class SkipGram(Recipe):
     epochs: int = 10
     negatives: int = 5
     seed: int = 0
+    _cites = ("Mikolov et al. (2013)", "Ji et al. (2016)")
 
     def __post_init__(self) -> None:
         self._check("epochs", "negatives")

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.progress import progress
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.core.space import Space, usable_rows
 from embedlab.learn.quality import analogy_test
 from embedlab.learn.recipes import DEFAULT, as_recipe
@@ -38,12 +39,19 @@ def train(corpus: Corpus, recipe: Recipe | str = DEFAULT) -> Space:
     >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
     >>> space = el.train(corpus, el.SkipGram(dimensions=32, epochs=3))
     """
-    return fit(as_corpus(corpus), as_recipe(recipe), corpus.info)
+    return fit(as_corpus(corpus), as_recipe(recipe), corpus.info, corpus._word_order())
 
 
-def fit(corpus: TokenSequence, recipe: Recipe, info: dict[str, Any], quiet: bool = False) -> Space:
+def fit(
+    corpus: TokenSequence,
+    recipe: Recipe,
+    info: dict[str, Any],
+    order: np.ndarray,
+    quiet: bool = False,
+) -> Space:
+    """Words of one count take this `order`, so that the same tokens give the same model."""
     counts = corpus._tally()
-    kept = frequent(counts, recipe)
+    kept = order[frequent(counts[order], recipe)]
     with progress("Training", "words", quiet=quiet) as bar:
         vectors = recipe._fit(corpus, kept, counts, bar)
     words = [corpus._storage.words[number] for number in kept]
@@ -74,14 +82,16 @@ def trained_space(
         raise ValueError(
             f"Nothing can be learned from {corpus['name']}: no word has another beside it."
         )
-    info = {
-        "name": f"{type(recipe).__name__} of {corpus['name']}",
-        "recipe": repr(recipe),
-        "corpus": corpus,
+    info = trained_on(corpus, repr(recipe)) | {
         "dropped": index[~usable].tolist(),
         "by_frequency": True,
     }
     return Space._from_checked(index[usable], vectors[usable], info=info, counts=counts[usable])
+
+
+def trained_on(corpus: dict[str, Any], recipe: str) -> dict[str, Any]:
+    name = f"{recipe.partition('(')[0]} of {corpus['name']}"
+    return {"name": name, "recipe": recipe, "corpus": corpus}
 
 
 def rank_recipes(corpus: Corpus, recipes: Iterable[Recipe | str]) -> pd.DataFrame:
@@ -124,4 +134,4 @@ def rank_recipes(corpus: Corpus, recipes: Iterable[Recipe | str]) -> pd.DataFram
         )
     table = pd.DataFrame(rows, columns=["recipe", "correct", "asked", "accuracy"])
     table = table.sort_values("accuracy", ascending=False, kind="stable", ignore_index=True)
-    return remember(table, "rank_recipes", corpus=corpus._describe())
+    return remember(table, Step("rank_recipes"), corpus=corpus._describe())

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,15 +10,24 @@ import pandas as pd
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import quoted, whole_number
 from embedlab.core.linalg import NEGLIGIBLE, one_thread, row_lengths, top
-from embedlab.core.record import attach, recall, remember
+from embedlab.core.record import Step
+from embedlab.core.results import attach, recall, remember
 from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector
+from embedlab.infer.clusters import k_means
 
 # A component's sign is arbitrary, and every rule that reads one fit alone flips now and then as
 # k changes. So each component takes the sign of its best match in the fit of this size.
 REFERENCE_K = 1000
 # Components are matched among this many more than were asked for, since they swap places.
 SPARE_COMPONENTS = 10
+GILROY = "Gilroy, Geography, Gemeinschaft, Identity"
+COMPONENTS = Step(
+    "neighbourhood",
+    "We took the first {components} principal components of the {k:,} words nearest to “{word}”.",
+    [GILROY],
+)
+CLUSTERS = Step("k-means", "We sorted those words into {clusters} clusters by k-means.")
 
 
 def neighbourhood(
@@ -96,19 +104,15 @@ class Neighbourhood:
         names = pd.Index([f"PC{number + 1}" for number in range(components)])
         self.scores = pd.DataFrame(scores, index=space._index(self._rows), columns=names)
         self.explained = pd.Series(shares, index=names.rename("component"), name="variance share")
-        remember(self, "neighbourhood", [space], [focus], k=self.k, components=components)
+        remember(
+            self, COMPONENTS, [space], [focus], word=self.word, k=self.k, components=components
+        )
         for part in (self.scores, self.explained):
             attach(part, recall(self))
 
     def __repr__(self) -> str:
         return (
             f"<Neighbourhood of {self.word!r}: {self.k:,} words, {len(self.explained)} components>"
-        )
-
-    def _recorded(self, table: Any, analysis: str, **settings: Any) -> Any:
-        record = recall(self)
-        return attach(
-            table, record | {"analysis": analysis, "settings": record["settings"] | settings}
         )
 
     def _fit(self, k: int, components: int) -> tuple[np.ndarray, np.ndarray]:
@@ -187,7 +191,7 @@ class Neighbourhood:
             {pole.name: pole.positive + pole.negative[::-1] for pole in poles},
             index=pd.MultiIndex.from_tuples(ends, names=["pole", "rank"]),
         )
-        return self._recorded(table, "neighbourhood", n=n)
+        return attach(table, recall(self).after(n=n))
 
     def clusters(self, k: int = 3, seed: int = 0) -> pd.Series:
         """Sort the neighbours into groups of like vectors (k-means).
@@ -211,18 +215,14 @@ class Neighbourhood:
         >>> hood.clusters(3).nunique()
         3
         """
-        from sklearn.cluster import KMeans
-
         vectors = self.space.vectors[self._rows]
         distinct = len({row.tobytes() for row in vectors})
         if whole_number(k, "The number of clusters") > distinct:
             raise ValueError(f"{distinct} distinct vectors cannot make {k} clusters.")
-        with one_thread():
-            # The best of several starts: a single one often stops at a poor split.
-            labels = KMeans(k, n_init=5, random_state=seed).fit_predict(vectors)
+        labels = k_means(vectors, k, seed).labels_
         numbers = np.argsort(top(np.bincount(labels), k)) + 1
         clusters = pd.Series(numbers[labels], index=self.scores.index, name="cluster")
-        return self._recorded(clusters, "k-means", clusters=k, seed=seed)
+        return attach(clusters, recall(self).after(CLUSTERS, clusters=k, seed=seed))
 
     def central_words(self, clusters: pd.Series, n: int = 10) -> pd.DataFrame:
         """Describe each cluster by the words that are nearest to its centre.
@@ -286,7 +286,7 @@ class Neighbourhood:
                 {"match": [f"PC{match + 1}" for match in matches], "r": np.abs(correlations)},
                 index=self.explained.index,
             )
-        return self._recorded(pd.concat(tables, names=["k"]), "neighbourhood", ks=list(tables))
+        return attach(pd.concat(tables, names=["k"]), recall(self).after(ks=list(tables)))
 
 
 def _best_matches(scores: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

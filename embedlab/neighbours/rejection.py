@@ -9,9 +9,11 @@ import pandas as pd
 
 from embedlab.core.guards import quoted, warn_dropped
 from embedlab.core.linalg import NEGLIGIBLE, blocks, row_lengths
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.core.space import Space, as_space
 from embedlab.core.vector import Vector, basis, reject, vector_list
+from embedlab.neighbours.neighbourhood import GILROY
 
 
 def centroid(space: Space, words: Iterable[str]) -> Vector:
@@ -81,7 +83,8 @@ def neighbours_without(
         },
         index=pd.RangeIndex(1, len(before) + 1, name="rank"),
     )
-    return remember(table, "neighbours_without", [space], [vector, *away], k=k)
+    step = Step("neighbours_without", cites=[GILROY], joint=True)
+    return remember(table, step, [space], [vector, *away], k=k)
 
 
 def debias(space: Space, away: Vector | Iterable[Vector], keep: Iterable[str] = ()) -> Space:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted
-from embedlab.core.record import recall
+from embedlab.core.results import recall
 from embedlab.dimensions.projection import distortion
 from embedlab.dimensions.reliability import Check
 from embedlab.dimensions.validation import Validation
@@ -86,7 +86,7 @@ def validation(result: Validation) -> alt.LayerChart:
     slope, intercept = np.polyfit(points["x"], points["y"], 1)
     points = points.iloc[:: 1 + len(points) // MOST_DOTS]
     misses = (points["y"] - slope * points["x"] - intercept).abs().sort_values(ascending=False)
-    name = next(iter(recall(result)["axes"]))
+    name = next(iter(recall(result).axes))
     labelled = misses.index if len(points) <= 80 else misses.index[:30]
     tables = word_map_tables(points, ruler_of(result, name), Ruler("Rating"), labelled)
     ends = points["x"].agg(["min", "max"]).to_frame().assign(y=lambda t: slope * t["x"] + intercept)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted
-from embedlab.core.record import recall
+from embedlab.core.results import recall
 from embedlab.plot.dots import dots
 from embedlab.plot.estimates import titled
 from embedlab.plot.figures import layered
@@ -101,7 +101,7 @@ def contrast(
     """
     axis = axis or table.index[0][1]
     rows = with_band(table, floor).xs(axis, level=1).sort_values("difference", ascending=False)
-    a, b = ([model.get("name") for model in recall(table)["models"]] + [None, None])[:2]
+    a, b = ([model.get("name") for model in recall(table).models] + [None, None])[:2]
     heading = f"On {axis}: {b} against {a}" if a and b and a != b else f"On {axis}: b against a"
     chart = dots(rows["difference"], rows, ruler_of(table, axis))
     return titled(chart, heading, notes_of(table, floor), rows["difference"])

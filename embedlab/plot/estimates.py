@@ -11,11 +11,8 @@ from embedlab.core.guards import quoted
 from embedlab.infer.table import value_column
 from embedlab.plot.dots import dots
 from embedlab.plot.figures import stacked
-from embedlab.plot.style import PALETTE, Ruler, poles_of, ruler_of, shorten, title
+from embedlab.plot.style import PALETTE, Ruler, measure_of, poles_of, ruler_of, shorten, title
 from embedlab.plot.uncertainty import notes_of, with_band
-
-MEASURES = {"estimate": "Estimate", "difference": "Difference", "distance": "Squared distance"}
-SIZE = "Squared length of the effect, less noise"
 
 
 def projection(
@@ -95,7 +92,7 @@ def intervals(
     names = list(table.index.names)
     # A word may share an axis's name, and the axes come after the words.
     axis_level = next(
-        (n for n in labels.columns[::-1] if names[n] != "word" and labels[n].isin(poles).all()),
+        (n for n in labels.columns[::-1] if names[n] != "word" and labels[n].isin(poles).any()),
         None,
     )
     others = [n for n in labels if n != axis_level]
@@ -109,7 +106,7 @@ def intervals(
     rows = rows.set_axis(row_names)
 
     def panel(axis: str | None, chosen: Any) -> alt.LayerChart:
-        measure = SIZE if "raw" in table else MEASURES[value]
+        measure = measure_of(table) or value.capitalize()
         ruler = Ruler(measure) if axis is None else ruler_of(table, axis)
         own = None if colours is None else colours.to_numpy()[chosen]
         return dots(rows[value].iloc[chosen], rows.iloc[chosen], ruler, own)

@@ -1,5 +1,6 @@
-"""Altair's own charts, but for one default: a saved PNG is fit for print."""
+"""Altair's own charts, but a saved PNG is fit for print, and words in a saved page stay text."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -8,23 +9,47 @@ import altair as alt
 PRINT_PPI = 300
 
 
-class _ForPrint:
+class _ForScripts(json.JSONEncoder):
+    """Altair pastes a chart's JSON into a script, which a word such as </script> would end."""
+
+    def encode(self, value: Any) -> str:
+        return super().encode(value).replace("<", r"\u003c")
+
+
+class _Figure(alt.TopLevelMixin):
     def save(self, fp: Any, *arguments: Any, **options: Any) -> None:
         kinds = (Path(str(fp)).suffix[1:], options.get("format"), *arguments[:1])
         if "png" in kinds and "scale_factor" not in options:
             options.setdefault("ppi", PRINT_PPI)
-        super().save(fp, *arguments, **options)  # type: ignore[misc]
+        super().save(fp, *arguments, **_escaping(options))
+
+    def to_html(self, *arguments: Any, **options: Any) -> str:
+        return super().to_html(*arguments, **_escaping(options))
+
+    def __or__(self, other: Any) -> Any:
+        return Row(hconcat=[self, other])
+
+    def __and__(self, other: Any) -> Any:
+        return stacked(self, other)
 
 
-class Layers(_ForPrint, alt.LayerChart):
+def _escaping(options: dict[str, Any]) -> dict[str, Any]:
+    return options | {"json_kwds": {"cls": _ForScripts} | (options.get("json_kwds") or {})}
+
+
+class Layers(_Figure, alt.LayerChart):
     pass
 
 
-class Panels(_ForPrint, alt.ConcatChart):
+class Panels(_Figure, alt.ConcatChart):
     pass
 
 
-class Stack(_ForPrint, alt.VConcatChart):
+class Row(_Figure, alt.HConcatChart):
+    pass
+
+
+class Stack(_Figure, alt.VConcatChart):
     pass
 
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import altair as alt
 import pandas as pd
 
-from embedlab.core.record import recall
+from embedlab.core.results import recall
 from embedlab.infer.verdicts import VERDICTS
 
 # Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
@@ -21,11 +21,6 @@ VERDICT_LOOKS: dict[str, list] = {
 UNJUDGED = "not judged"
 # Fonts of equal letter widths, which the placing of labels counts on.
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
-# The analyses that place things on axes. An angle or a coefficient has no poles.
-SCORES = (
-    *("project", "project_intervals", "extremes", "validate", "contrast"),
-    *("score_documents", "group_means", "scores of uses", "effects on uses"),
-)
 
 
 class Ruler(NamedTuple):
@@ -39,22 +34,22 @@ class Ruler(NamedTuple):
 def poles_of(result: Any) -> dict[str, tuple[str, str]]:
     """The high and low pole of each axis, where the result's numbers are scores on them."""
     record = recall(result)
-    axes = record["axes"] if record["analysis"] in SCORES else {}
+    axes = record.axes if record.poles else {}
     return {name: axis.get("labels", ("", "")) for name, axis in axes.items()}
 
 
 def ruler_of(result: Any, axis: str) -> Ruler:
-    """An axis of a result, with the names of its poles where the result remembers them."""
-    high, low = poles_of(result).get(axis, ("", ""))
-    if recall(result)["analysis"] == "effects on uses":
-        return Ruler(
-            f"Change in cosine with {axis}", low and f"more {low}", high and f"more {high}"
-        )
-    if recall(result)["analysis"] == "contrast":
-        return Ruler(
-            "Difference in standard deviations", low and f"more {low}", high and f"more {high}"
-        )
-    return Ruler(f"Cosine with {axis}" if high else str(axis), low, high)
+    """Give an axis of a result, with the names of its poles where the result remembers them."""
+    record = recall(result)
+    if not record.poles or axis not in record.axes:
+        return Ruler(str(axis))
+    poles = map(record.poles.format, record.axes[axis].get("labels", [])[::-1])
+    return Ruler(record.measure.format(axis=axis), *poles)
+
+
+def measure_of(result: Any) -> str:
+    """Say what a result's numbers are, whichever axis they are on."""
+    return recall(result).measure.format(axis="the axis")
 
 
 def verdict_looks(verdicts: pd.Series, in_colour: bool) -> tuple[dict[str, Any], dict[str, Any]]:

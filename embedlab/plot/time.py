@@ -8,7 +8,7 @@ import altair as alt
 import pandas as pd
 
 from embedlab.change.timeline import DATES, SHUFFLED
-from embedlab.core.record import own_name, recall
+from embedlab.core.results import own_name
 from embedlab.infer.repeats import as_numbers
 from embedlab.infer.table import value_column
 from embedlab.infer.verdicts import BAND, UNCLEAR
@@ -20,6 +20,7 @@ from embedlab.plot.style import (
     PALETTE,
     UNJUDGED,
     Ruler,
+    measure_of,
     number_tip,
     poles_of,
     ruler_of,
@@ -31,14 +32,6 @@ from embedlab.plot.uncertainty import notes_of, with_band
 
 MOST_LINES = 24
 MOST_PANELS = 24
-# What the numbers of an analysis are, where they are no scores on an axis.
-MEASURES = {
-    "angles": "Cosine between axes",
-    "angle_intervals": "Cosine between axes",
-    "stability": "Correlation of scores",
-    "regress": "Standardised coefficient",
-    "senses": "Share of the uses",
-}
 
 
 def trace(
@@ -108,7 +101,7 @@ def _series_of(index: pd.Index, poles: dict[str, Any], banded: bool) -> pd.DataF
     periods, *levels = (index.get_level_values(n) for n in range(index.nlevels))
     levels = [level.astype(str) for level in levels]
     # A word may share an axis's name, and the axes come after the words.
-    axes = next((own for own in levels[::-1] if own.name != "word" and own.isin(poles).all()), None)
+    axes = next((own for own in levels[::-1] if own.name != "word" and own.isin(poles).any()), None)
     varying = [level for level in levels if level.nunique() > 1]
     lines = [level for level in varying if level.name == DATES]
     if not lines and not banded:
@@ -138,7 +131,7 @@ def _one_angle(index: pd.Index) -> bool:
 
 def _measure(table: pd.DataFrame | pd.Series) -> str:
     name = own_name(table) if isinstance(table, pd.Series) else None
-    known = MEASURES.get(recall(table)["analysis"])
+    known = measure_of(table)
     return known or (name[:1].upper() + name[1:] if isinstance(name, str) else "Estimate")
 
 

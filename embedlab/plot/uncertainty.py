@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from embedlab.core.record import recall
+from embedlab.core.results import recall
 from embedlab.infer.table import judged
 from embedlab.infer.verdicts import BAND, CLEAR, UNCLEAR, chance_band
 from embedlab.learn.ensemble import short_of_runs
@@ -35,9 +35,7 @@ def notes_of(table: pd.DataFrame | pd.Series, floor: pd.DataFrame | None = None)
     columns = table.columns if isinstance(table, pd.DataFrame) else []
     notes = [_lines(table)] if "low" in columns else []
     if floor is not None or "chance" in columns or BAND[1] in columns:
-        placebo = recall(table if floor is None else floor)["settings"].get(
-            "chance", "random words"
-        )
+        placebo = recall(table if floor is None else floor).settings.get("chance", "random words")
         notes.append(f"Grey band: what {placebo} give.")
     if floor is None and "baseline" in columns and BAND[1] not in columns:
         notes.append("Upright marks: what a word at random positions gets.")
@@ -51,7 +49,7 @@ def notes_of(table: pd.DataFrame | pd.Series, floor: pd.DataFrame | None = None)
 
 
 def _lines(table: pd.DataFrame) -> str:
-    settings = recall(table)["settings"]
+    settings = recall(table).settings
     over, level, kind = (settings.get(name) for name in ("over", "level", "interval"))
     if isinstance(kind, list):
         return "Lines: ranges of several kinds."

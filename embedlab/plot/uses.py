@@ -5,7 +5,7 @@ from __future__ import annotations
 import altair as alt
 import pandas as pd
 
-from embedlab.core.record import recall
+from embedlab.core.results import recall
 from embedlab.plot.dots import dots
 from embedlab.plot.estimates import intervals, titled
 from embedlab.plot.style import Ruler
@@ -14,7 +14,7 @@ from embedlab.usage.senses import Senses
 
 
 def _subject(table: pd.DataFrame) -> str:
-    word = recall(table)["settings"].get("word")
+    word = recall(table).settings.get("word")
     return f"“{word}”" if isinstance(word, str) and word != "documents" else "the texts"
 
 
@@ -63,7 +63,7 @@ def distinctive(table: pd.DataFrame) -> alt.LayerChart:
     """
     if "side" not in table:
         raise ValueError("Expected the table of uses.distinctive(term).")
-    settings = recall(table)["settings"]
+    settings = recall(table).settings
     high, low = settings.get("sides", ("", ""))
     ruler = Ruler("Difference in cosine with the word", str(low), str(high))
     chart = dots(table["estimate"], table, ruler)

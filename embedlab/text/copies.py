@@ -8,10 +8,14 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.linalg import blocks
+from embedlab.core.record import Step
 from embedlab.text.sequence import TokenSequence
 
 # In a methods record.
 COPIES = "near copies left out"
+COUNTED_ONCE = Step(
+    sentence="We left out {near copies left out:,} near copies of other texts, so that each counted once."
+)
 RUN = 4
 LEAST_SHARED = 0.5
 # Different people may well give the same short answer.

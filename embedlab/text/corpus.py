@@ -13,7 +13,8 @@ import pandas as pd
 
 from embedlab.core.guards import counted, quoted, warn_dropped, whole_number
 from embedlab.core.progress import announce
-from embedlab.core.record import remember
+from embedlab.core.record import Step
+from embedlab.core.results import remember
 from embedlab.data.tables import plain_name
 from embedlab.text import inspection, places, saving
 from embedlab.text.metadata import UNCLEAR
@@ -24,6 +25,9 @@ from embedlab.text.storage import Storage
 
 # In `info`. Filters and phrases keep it, so it tells which corpus a result came from.
 TEXTS_CHECKSUM = "checksum of the texts as read"
+# In `info`, a phrase for each time that documents were left out.
+FILTERS = "filters"
+CLEANED = "the distinct texts"
 
 
 class Corpus(TokenSequence):
@@ -93,13 +97,19 @@ class Corpus(TokenSequence):
         >>> len(corpus.take([1]))
         1
         """
-        return Corpus(
-            self._storage,
-            self.meta.iloc[positions].copy(),
-            self.info,
-            self.skipped,
-            self._numbers[positions],
-        )
+        return self._keeping(positions, "a selection")
+
+    def _keeping(self, positions: Any, which: str = "") -> Corpus:
+        """Keep these documents. A methods record says `which` they are."""
+        meta = self.meta.iloc[positions].copy()
+        info = self.info
+        if which:
+            filters = [
+                *info.get(FILTERS, []),
+                f"{which} ({len(meta):,} of {len(self):,} documents)",
+            ]
+            info = info | {FILTERS: [_without_removed_names(text, meta) for text in filters]}
+        return Corpus(self._storage, meta, info, self.skipped, self._numbers[positions])
 
     def save(self, folder: str | PathLike) -> None:
         """Write the texts, their tokens and `meta` to a folder, which `el.read_corpus` opens.
@@ -115,7 +125,10 @@ class Corpus(TokenSequence):
         >>> corpus.save("my_corpus")
         """
         own = Storage(zip(self._storage.texts(self._numbers), self, strict=True))
-        saving.save(Path(folder).expanduser(), own, self.meta, self.info, self.skipped)
+        # What was skipped names documents of the whole, which may be those that a filter removed.
+        whole = all(text.startswith(CLEANED) for text in self.info.get(FILTERS, []))
+        skipped = self.skipped if whole else self.skipped.iloc[:0]
+        saving.save(Path(folder).expanduser(), own, self.meta, self.info, skipped)
 
     def filter(self, keep: str | Iterable[bool]) -> Corpus:
         """Keep the documents that meet a condition.
@@ -137,6 +150,7 @@ class Corpus(TokenSequence):
         >>> len(corpus.filter("year > 2000"))
         1
         """
+        which = f"those with {keep}" if isinstance(keep, str) else "a selection"
         if isinstance(keep, str):
             self._refuse_unclear_dates(re.findall(r"\w+", keep))
             try:
@@ -148,7 +162,7 @@ class Corpus(TokenSequence):
         mask = self.column(keep)
         if not pd.api.types.is_bool_dtype(mask):
             raise ValueError("A filter must give True or False for each document.")
-        return self.take(np.flatnonzero(mask.fillna(False)))
+        return self._keeping(np.flatnonzero(mask.fillna(False)), which)
 
     def split(self, by: str | Iterable) -> dict[Any, Corpus]:
         """Make a corpus for each group of documents.
@@ -170,9 +184,13 @@ class Corpus(TokenSequence):
         >>> list(corpus.split(["left", "right"]))
         ['left', 'right']
         """
-        codes, values = pd.factorize(self.column(by), sort=True)
+        labels = self.column(by)
+        codes, values = pd.factorize(labels, sort=True)
         groups = pd.Series(codes).groupby(codes).indices
-        return {value: self.take(groups[code]) for code, value in enumerate(values.tolist())}
+        return {
+            value: self._keeping(groups[code], f"those with {labels.name or 'group'} == {value!r}")
+            for code, value in enumerate(values.tolist())
+        }
 
     def column(self, by: str | Iterable) -> pd.Series:
         """Give a column of `corpus.meta`, with a clear error if there is none of that name.
@@ -345,7 +363,9 @@ class Corpus(TokenSequence):
         reasons = {"empty": "empty", "short": f"under {min_words} words", "duplicate": "repeated"}
         gone = flaws[list(reasons)].any(axis=1).to_numpy()
         why = flaws[list(reasons)][gone].idxmax(axis=1).map(reasons).to_numpy()
-        cleaned = self.take(np.flatnonzero(~gone))
+        cleaned = self._keeping(
+            np.flatnonzero(~gone), f"{CLEANED} of at least {counted(min_words, 'word')}"
+        )
         dropped = pd.DataFrame({"file": self.meta.index[gone].map(str), "reason": why})
         cleaned.skipped = pd.concat([self.skipped, dropped], ignore_index=True)
         counts = "".join(
@@ -387,7 +407,7 @@ class Corpus(TokenSequence):
         chosen = uses.only(np.sort(order[: whole_number(n, "n")]))
         lines = places.passages(self, chosen, whole_number(window, "window"), self.author)
         return remember(
-            lines, "contexts", word=words, window=window, seed=seed, corpus=self._describe()
+            lines, Step("contexts"), word=words, window=window, seed=seed, corpus=self._describe()
         )
 
     def with_phrases(
@@ -420,6 +440,16 @@ class Corpus(TokenSequence):
         storage.labels = self.meta.index
         found = {"min_count": min_count, "threshold": threshold} if phrases is None else "listed"
         return Corpus(storage, self.meta.copy(), self.info | {"phrases": found}, self.skipped)
+
+
+def _without_removed_names(query: str, kept: pd.DataFrame) -> str:
+    """A filter is saved with its corpus and its models, so it must not name those whom it removed."""
+
+    def shown(quote: re.Match) -> str:
+        harmless = not any(map(str.isalpha, quote[2])) or kept.isin([quote[2]]).any(axis=None)
+        return quote[0] if harmless else "'…'"
+
+    return re.sub(r"""(["'])((?:\\.|[^\\])*?)\1""", shown, query)
 
 
 def as_corpus(value: Any) -> Corpus:

@@ -1,4 +1,4 @@
-"""Cutting dated documents into periods."""
+"""Placing dated documents in time, and cutting them into periods."""
 
 from collections.abc import Iterable
 
@@ -29,3 +29,17 @@ def _even_starts(years: np.ndarray, lengths: np.ndarray, count: int) -> np.ndarr
     words = pd.Series(lengths).groupby(np.floor(years)).sum()
     shares = (words.cumsum() - words / 2) * count // max(words.sum(), 1)
     return shares.clip(upper=count - 1).drop_duplicates().index.to_numpy()
+
+
+def clocks_of(meta: pd.DataFrame) -> list[np.ndarray]:
+    """Give each row's time in years, or NaN: by its date, and then by its year alone."""
+    clocks = []
+    years = pd.Series(np.nan, meta.index)
+    if "year" in meta and meta["year"].dtype.kind in "fiu":
+        clocks.append(years := meta["year"].astype(float))
+    if "date" in meta and meta["date"].dtype.kind == "M" and meta["date"].notna().any():
+        start = meta["date"].min()
+        since = (meta["date"] - start) / pd.Timedelta(days=365.2425)
+        exact = start.year + start.day_of_year / 366 + since
+        clocks.insert(0, exact.where(since.notna(), years.to_numpy() + 0.5))
+    return [clock.to_numpy() for clock in clocks]

@@ -12,6 +12,7 @@ from typing import Any
 
 import pandas as pd
 
+from embedlab.core.folders import lock_of
 from embedlab.core.guards import one_of, quoted, warn_dropped
 from embedlab.core.progress import announce, progress
 from embedlab.data.catalog import locate
@@ -84,8 +85,15 @@ def read_corpus(
         one_of(documents, "documents", ("lines", "paragraphs", "files"))
     if isinstance(source, str | PathLike):
         mark = Path(source, saving.MARK).expanduser()
-        if os.path.isfile(mark):  # noqa: PTH113 (Path raises on a long text given as the source)
-            return _saved(source, author)
+        # Path.is_file would raise on a long text given as the source.
+        if any(map(os.path.isfile, (mark, lock_of(mark)))):
+            layout = (text, date, dayfirst, documents, header, clock, encoding)
+            if any(option is not None for option in layout):
+                raise ValueError(
+                    f"{source} is a saved corpus, whose texts and dates have been read already. It "
+                    "takes only tokenizer= and author=. For the other options, read the original files."
+                )
+            return _saved(source, tokenizer, author)
     reading = Reading(text, date, documents, header, encoding)
     info, items = _open(source, reading)
     columns: dict[str, dict[int, Any]] = defaultdict(dict)
@@ -102,10 +110,7 @@ def read_corpus(
                 columns[name][len(files)] = value
             files.append(item.file.encode(errors="replace").decode())
             positions.append(position)
-            tokens = (tokenizer or tokenize_lazily)(item.text)
-            if isinstance(tokens, str):
-                raise TypeError("A tokenizer must return a list of words, not a string.")
-            yield item.text, tokens
+            yield item.text, _tokens(item.text, tokenizer)
 
     storage = Storage(texts())
     faults = [item.reason for item in skipped if item.fault]
@@ -142,10 +147,24 @@ def read_corpus(
     return corpus
 
 
-def _saved(source: str | PathLike, author: str | None) -> Corpus:
+def _tokens(text: str, tokenizer: Tokenizer | None) -> Iterable[str]:
+    tokens = (tokenizer or tokenize_lazily)(text)
+    if isinstance(tokens, str):
+        raise TypeError("A tokenizer must return a list of words, not a string.")
+    return tokens
+
+
+def _saved(source: str | PathLike, tokenizer: Tokenizer | None, author: str | None) -> Corpus:
     _, folder = locate(source, "corpus")
     assert folder
-    corpus = Corpus(*saving.read(folder))
+    storage, meta, info, skipped = saving.read(folder)
+    if tokenizer:
+        storage = Storage(
+            (text, _tokens(text, tokenizer)) for text in storage.texts(range(len(meta)))
+        )
+        storage.labels = meta.index
+        info.pop("phrases", None)
+    corpus = Corpus(storage, meta, info, skipped)
     corpus.info |= {"author": corpus.column(author).name} if author else {}
     return corpus
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from embedlab.core.folders import parts_of, read_mark, replacing
+from embedlab.core.folders import parts_of, read_mark, remove_leftovers, replacing
 from embedlab.text.storage import Storage
 
 FORMAT = 1
@@ -21,6 +21,9 @@ def save(
     categories = {}
     tables = {"labels": pd.DataFrame(meta.index.tolist()).rename(columns=str), "skipped": skipped}
     for number, name in enumerate(table.select_dtypes("category")):
+        if pd.api.types.is_string_dtype(table[name].cat.categories):
+            # The others may be the names of people whom a filter removed.
+            table[name] = table[name].cat.remove_unused_categories()
         tables[f"categories-{number}"] = table[name].cat.categories.to_frame(
             index=False, name="category"
         )
@@ -41,6 +44,9 @@ def save(
 
 
 def read(folder: Path) -> tuple[Storage, pd.DataFrame, dict[str, Any], pd.DataFrame]:
+    remove_leftovers(folder / MARK)
+    if not (folder / MARK).exists():
+        raise ValueError(f"Saving a corpus to {folder} did not finish. Save it again.")
     content = read_mark(folder / MARK, FORMAT)
     parts = parts_of(folder / MARK, content)
     try:

@@ -137,19 +137,51 @@ class TokenSequence:
         counts = pd.Series(self._tally(), pd.Index(self._storage.words, name="word"), name="count")
         return counts[counts > 0].sort_values(ascending=False, kind="stable")
 
-    def _part(self, positions: np.ndarray) -> TokenSequence:
-        """These documents' tokens, without their metadata."""
-        return TokenSequence(
-            self._storage, pd.DataFrame(index=range(len(positions))), self._numbers[positions]
-        )
+    def _part(self, positions: np.ndarray, storage: Storage | None = None) -> TokenSequence:
+        """Give these documents without their metadata, as they are in our storage or in another."""
+        meta = pd.DataFrame(index=range(len(positions)))
+        return TokenSequence(storage or self._storage, meta, self._numbers[positions])
 
     def _unjoined(self) -> TokenSequence:
         return TokenSequence(self._storage.unjoined, self.meta, self._numbers)
 
+    def _word_order(self) -> np.ndarray:
+        """Give the numbers of these documents' words, in the order in which they first appear."""
+        return self._identity()[0]
+
     def _summary(self) -> dict[str, Any]:
-        """Its size, and a checksum of the tokens in order."""
-        digest = hashlib.sha256(json.dumps(self._storage.words).encode())
+        """Give the size, and a checksum that the same tokens have wherever they are stored."""
+        return self._identity()[1]
+
+    def _former_summary(self) -> dict[str, Any]:
+        """Folders of version 0.2.0 know a part of a corpus by the words of the whole."""
+        return self._summary_in(np.arange(len(self._storage.words)))
+
+    def _identity(self) -> tuple[np.ndarray, dict[str, Any]]:
+        known = self._storage.identities
+        key = hashlib.sha256(self._numbers.tobytes()).digest()
+        if key not in known:
+            seen = np.zeros(len(self._storage.words), dtype=bool)
+            firsts = [np.empty(0, np.int32)]
+            for ids, _ in self._batches():
+                firsts.append(pd.unique(ids[~seen[ids]]))
+                seen[firsts[-1]] = True
+            order = np.concatenate(firsts)
+            known[key] = order, self._summary_in(order)
+        return known[key]
+
+    def _summary_in(self, order: np.ndarray) -> dict[str, Any]:
+        words = self._storage.words
+        digest = hashlib.sha256(json.dumps([words[number] for number in order]).encode())
+        positions = renumbering(order, len(words))
         for ids, _ in self._batches(gap=1):
-            digest.update(ids.data)
+            digest.update(positions[ids].data)
         size = {"documents": len(self), "words": int(self.lengths.sum())}
         return size | {"checksum": digest.hexdigest()}
+
+
+def renumbering(kept: np.ndarray, words: int) -> np.ndarray:
+    """Give each token's position among the kept words, or -1. A gap between documents is -1 too."""
+    positions = np.full(words + 1, -1, dtype=np.int32)
+    positions[kept] = np.arange(len(kept))
+    return positions

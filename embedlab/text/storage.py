@@ -68,6 +68,8 @@ class Storage:
         self.sizes = np.diff(bounds, axis=0)
         self.labels: pd.Index = pd.RangeIndex(len(self.sizes))
         self.checksum: str = listed["checksum"]
+        # What has been worked out of each selection of the documents, since it takes two passes.
+        self.identities: dict[bytes, Any] = {}
 
     @property
     def folder(self) -> Path:

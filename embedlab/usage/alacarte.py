@@ -9,12 +9,14 @@ from numpy.typing import ArrayLike
 
 from embedlab.core.guards import whole_number
 from embedlab.core.linalg import blocks, fingerprint
+from embedlab.core.record import Step
 from embedlab.core.space import Space, as_space
 from embedlab.data.starter import starter_matrix
 from embedlab.dimensions.axes import Axes
-from embedlab.learn.ppmi import followers, renumbering
+from embedlab.learn.ppmi import followers
 from embedlab.text.corpus import Corpus
 from embedlab.text.places import Places
+from embedlab.text.sequence import renumbering
 from embedlab.usage.matching import TELLING_TOKENS, Matched
 from embedlab.usage.reader import Reader
 
@@ -123,13 +125,15 @@ class AlaCarte(Reader):
     def __repr__(self) -> str:
         return f"<AlaCarte: {self.corpus.info['name']} in {self.space!r}; the matrix is {self._source}>"
 
-    def _record(self) -> tuple[str, Any, dict[str, Any]]:
-        matrix = {"matrix": self._source, "checksum of the matrix": fingerprint(self.matrix)}
-        return (
-            "à la carte",
-            self.space,
-            {"window": self.window, **matrix, "corpus": self.corpus._describe()},
+    def _reading(self, whole: bool) -> tuple[Step, Any, dict[str, Any]]:
+        context = "its words" if whole else "the {window} words to each side"
+        step = Step(
+            sentence=f"That is an à la carte embedding of {context} (Khodak et al. 2018), whose "
+            "matrix was {matrix}.",
+            cites=["Khodak et al. (2018)", "Rodriguez, Spirling & Stewart (2023)"],
         )
+        matrix = {"matrix": self._source, "checksum of the matrix": fingerprint(self.matrix)}
+        return step, self.space, {"vectors": "à la carte", "window": self.window, **matrix}
 
     def _anchor_space(self, axes: Axes) -> Space:
         return self.space
@@ -199,7 +203,9 @@ class AlaCarte(Reader):
         """As `_sums`, of whole documents."""
         sums = np.zeros((owners[-1] + 1, len(self.matrix)), np.float32)
         counts = np.zeros(len(sums), dtype=int)
-        for ids, positions in self._matched.tokens._part(documents)._batches():
+        for ids, positions in self.corpus._part(
+            documents, self._matched.tokens._storage
+        )._batches():
             if len(ids):
                 first, last = owners[positions[[0, -1]]]
                 more = self._sums(ids, owners[positions] - first)

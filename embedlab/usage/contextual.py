@@ -11,6 +11,7 @@ import numpy as np
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import MissingWordsError, quoted, warn_dropped, whole_number, word_list
 from embedlab.core.linalg import blocks
+from embedlab.core.record import Step
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector
 from embedlab.dimensions.anchoring import as_anchors
@@ -91,13 +92,10 @@ class Contextual(Reader):
     def __repr__(self) -> str:
         return f"<Contextual: {self.corpus.info['name']} in {self._encoder.name}>"
 
-    def _record(self) -> tuple[str, Any, dict[str, Any]]:
-        settings = {
-            "pieces each side": REACH,
-            "sampling seed": self._seed,
-            "corpus": self.corpus._describe(),
-        }
-        return "an encoder", self._encoder, settings
+    def _reading(self, whole: bool) -> tuple[Step, Any, dict[str, Any]]:
+        step = Step(sentence="That is the mean of its word pieces in the encoder's last layer.")
+        settings = {"vectors": "an encoder", "pieces each side": REACH, "sampling seed": self._seed}
+        return step, self._encoder, settings
 
     def _embedded(self, places: Places, whole: bool = False) -> np.ndarray:
         if whole:

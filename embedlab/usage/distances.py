@@ -12,17 +12,25 @@ import pandas as pd
 from embedlab.core.guards import probability
 from embedlab.core.linalg import one_thread
 from embedlab.core.progress import progress
+from embedlab.core.record import Step
 from embedlab.infer.drift import is_time
 from embedlab.infer.terms import Outcomes, Term, Tests, term_table
-from embedlab.infer.units import Regression
+from embedlab.infer.units import BOOTSTRAP, OVER_UNITS, Regression
+from embedlab.text.periods import clocks_of
 from embedlab.usage.grouping import FEWEST_UNITS
-from embedlab.usage.placebo import Placebo, percentiles, placebo_of, settings_of
+from embedlab.usage.placebo import Placebo, percentiles, placebo_of, recorded_with_checks
 from embedlab.usage.reading import subject, with_readings
 
 if TYPE_CHECKING:
     from embedlab.usage.uses import Uses
 
 MOST_GROUPS = 300
+DISTANCES = Step(
+    "distances of uses",
+    "By {by}, we took squared distances between mean uses, less their sampling noise.",
+    ["Rodriguez, Spirling & Stewart (2023)"],
+    "Squared distance",
+)
 
 
 def distances(uses: Uses, seed: int, level: float) -> pd.DataFrame:
@@ -35,7 +43,7 @@ def distances(uses: Uses, seed: int, level: float) -> pd.DataFrame:
     generator = np.random.default_rng(seed)
     level = probability(level)
     ample = uses._ample()
-    clocks = uses._clocks()
+    clocks = clocks_of(uses._covariates())
     sizes = dict(zip(uses._members, uses._sizes, strict=True))
     placebo = placebo_of(uses, pd.DataFrame({"group": uses._grouping.codes}))
     pairs = list(itertools.combinations(uses._members, 2))
@@ -68,7 +76,9 @@ def distances(uses: Uses, seed: int, level: float) -> pd.DataFrame:
     table = term_table(figures, figures["n"], uses.unit, level, value="distance")
     claims = [f"{subject(uses)} differs where {name} is {a} rather than {b}" for a, b in pairs]
     table = with_readings(table, claims, "squared distance", level)
-    return uses._recorded(table, "distances of uses", seed=seed, level=level, **settings_of(table))
+    return recorded_with_checks(
+        uses, table, [DISTANCES, OVER_UNITS, BOOTSTRAP], seed=seed, level=level
+    )
 
 
 def _peer_distances(uses: Uses, placebo: Placebo) -> Iterator[np.ndarray]:

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted, whole_number
+from embedlab.core.record import Step
+from embedlab.infer.units import OVER_UNITS
 from embedlab.usage.grouping import FEWEST_UNITS
 from embedlab.usage.matching import company
-from embedlab.usage.regression import Model
+from embedlab.usage.regression import ON_FORMULA, Model
 
 if TYPE_CHECKING:
     from embedlab.usage.uses import Uses
@@ -18,6 +20,13 @@ if TYPE_CHECKING:
 # The commonest content words within this reach of the uses. The choice favours neither side.
 CANDIDATES = 500
 REACH = 6
+DISTINCTIVE = Step(
+    "distinctive words",
+    "We regressed the uses' cosines with each of the {words tested} commonest content words around "
+    f"them, less the mean of those cosines, {ON_FORMULA} We report the extremes, with p-values "
+    "adjusted over all those words (Holm 1979).",
+    ["Holm (1979)"],
+)
 
 
 def distinctive(uses: Uses, term: str, controls: str | None, n: int, level: float) -> pd.DataFrame:
@@ -57,4 +66,4 @@ def distinctive(uses: Uses, term: str, controls: str | None, n: int, level: floa
         table[table["estimate"] < 0].tail(n),
     ]
     settings = {"term": term, "sides": sides[0], "words tested": len(rows)}
-    return model.recorded(pd.concat(ends), "distinctive words", **settings)
+    return model.recorded(pd.concat(ends), [DISTINCTIVE, OVER_UNITS], **settings)

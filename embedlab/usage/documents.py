@@ -7,18 +7,31 @@ import pandas as pd
 
 from embedlab.core.guards import MissingWordsError, whole_number
 from embedlab.core.linalg import both_ends
-from embedlab.core.record import attach, origin, recall, remember
+from embedlab.core.record import Step
+from embedlab.core.results import attach, origin, recall, remember
 from embedlab.core.space import Space
 from embedlab.dimensions.axes import Axes, AxisLike, resolve, resolve_one
+from embedlab.dimensions.projection import SCORES
 from embedlab.infer.table import interval_table
-from embedlab.infer.units import Regression
-from embedlab.text.copies import COPIES, counted_once
+from embedlab.infer.units import OVER_UNITS, Regression
+from embedlab.text.copies import COPIES, COUNTED_ONCE, counted_once
 from embedlab.text.corpus import TEXTS_CHECKSUM, Corpus, as_corpus
 from embedlab.text.places import Places, among_unjoined, passages
 from embedlab.usage.grouping import By, grouping_of
 from embedlab.usage.matching import Matched
 
 KNOWN = "known share"
+GROUP_MEANS = SCORES._replace(
+    analysis="group_means", sentence="We averaged documents' scores by {by}."
+)
+
+
+def _scoring(analysis: str, weights: str) -> Step:
+    return SCORES._replace(
+        analysis=analysis,
+        sentence="A text's score is the mean cosine of its words with the axis, with {weights} weights.",
+        cites=["Arora, Liang & Ma (2017)"] if weights == "content" else [],
+    )
 
 
 def score_documents(
@@ -64,7 +77,7 @@ def score_documents(
     table = pd.DataFrame(means.T, corpus.meta.index, [vector.name for vector in vectors])
     table[KNOWN] = sums[0] / corpus.lengths
     settings = {"weights": weights, "corpus": corpus._describe()}
-    return remember(table, "score_documents", [space], vectors, **settings)
+    return remember(table, _scoring("score_documents", weights), [space], vectors, **settings)
 
 
 def group_means(
@@ -104,7 +117,7 @@ def group_means(
     >>> table = el.group_means(scores, corpus, by="party")
     """
     ours = as_corpus(corpus).info[TEXTS_CHECKSUM]
-    if origin(scores)["settings"].get("corpus", {}).get(TEXTS_CHECKSUM, ours) != ours:
+    if origin(scores).settings.get("corpus", {}).get(TEXTS_CHECKSUM, ours) != ours:
         raise ValueError("These scores are not of this corpus, but of other texts. Score this one.")
     if not corpus.meta.index.isin(scores.index).all():
         raise ValueError("These scores are not of this corpus: it has documents that they lack.")
@@ -130,13 +143,13 @@ def group_means(
         len(copies),
         "Left without an interval",
     )
-    record = recall(scores)
-    record["analysis"] = "group_means"
-    record["settings"] |= grouping.describe() | {"level": level}
+    steps = [GROUP_MEANS, OVER_UNITS]
+    settings = grouping.describe() | {"level": level}
     table["documents"] = documents
     if len(copies):
-        table["copies"] = record["settings"][COPIES] = len(copies)
-    return attach(table, record)
+        table["copies"] = settings[COPIES] = len(copies)
+        steps.append(COUNTED_ONCE)
+    return attach(table, recall(scores).after(*steps, **settings))
 
 
 def _mean(values: np.ndarray, units: np.ndarray) -> tuple[float, float, int]:
@@ -214,7 +227,9 @@ def driving_words(
         "corpus": corpus._describe(),
         "against": None if against is None else against._describe(),
     }
-    return remember(table, "driving_words", [space], [vector], n=n, weights=weights, **texts)
+    return remember(
+        table, _scoring("driving_words", weights), [space], [vector], n=n, weights=weights, **texts
+    )
 
 
 def driving_passages(
@@ -282,7 +297,7 @@ def driving_passages(
     stretches = among_unjoined(corpus, Places(documents, places, places + length))
     return remember(
         passages(corpus, stretches, 0, corpus.author).assign(score=means),
-        "driving_passages",
+        _scoring("driving_passages", weights),
         [space],
         [vector],
         n=n,

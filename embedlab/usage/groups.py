@@ -9,7 +9,9 @@ import pandas as pd
 
 from embedlab.core.guards import quoted, warn_dropped
 from embedlab.core.progress import progress
+from embedlab.core.record import Step
 from embedlab.dimensions.axes import Axes
+from embedlab.dimensions.projection import SCORES
 from embedlab.infer.baseline import standing
 from embedlab.infer.cosines import mean_cosine_errors, mean_cosines
 from embedlab.infer.table import interval_table
@@ -18,6 +20,16 @@ from embedlab.usage.grouping import FEWEST_UNITS
 
 if TYPE_CHECKING:
     from embedlab.usage.uses import Uses
+
+GROUP_SCORES = SCORES._replace(
+    analysis="scores of uses",
+    sentence="By {by}, we took the cosine of the mean use with each axis, corrected for sampling "
+    "noise. Each {unit} counted once.",
+)
+STANDING = Step(
+    sentence="The baseline is the median score of words of like frequency, and the percentile and "
+    "the p-value rank our word among them."
+)
 
 
 def scores(uses: Uses, axes: Axes, level: float) -> pd.DataFrame:
@@ -55,9 +67,15 @@ def scores(uses: Uses, axes: Axes, level: float) -> pd.DataFrame:
     counts = {
         name: uses.counts[name].repeat(len(vectors)).to_numpy() for name in ("uses", "documents")
     }
-    placebo = {"chance": "words of like frequency", "standing": "among them"} if among else {}
+    placebo = {"chance": "words of like frequency"} if among else {}
     table = table.assign(**among, **counts)
-    return uses._recorded(table, "scores of uses", vectors, level=level, **placebo)
+    return uses._recorded(
+        table,
+        [GROUP_SCORES, STANDING] if among else [GROUP_SCORES],
+        vectors,
+        level=level,
+        **placebo,
+    )
 
 
 def _peer_scores(uses: Uses, group: Any, towards: np.ndarray) -> np.ndarray:

@@ -7,13 +7,13 @@ background is the vector that it would get at a random position in its unit's te
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from embedlab.core.linalg import row_lengths
-from embedlab.core.record import checksum
+from embedlab.core.record import Step, checksum
 from embedlab.dimensions.placebo import RANDOM_AXES
 from embedlab.infer.baseline import percentile
 from embedlab.infer.terms import Outcomes
@@ -24,6 +24,26 @@ if TYPE_CHECKING:
 FEWEST_PEERS = 20
 # Ten times as many moved the percentiles of common words by under ten points.
 USES_OF_A_PEER = 1000
+# For each column that a further check adds to a table, what a methods record says of it.
+CHECKS = {
+    "chance": (RANDOM_AXES, ""),
+    "baseline": (
+        "a word at random positions",
+        "The baseline is the same figure for a word at random positions in the same texts. We tested "
+        "both the uses and their differences from that placebo, and report the larger p-value. To "
+        "lie beyond the baseline, a result's whole interval had to.",
+    ),
+    "percentile": (
+        "among words of like frequency",
+        "The percentile ranks an effect, net of its baseline, among those of up to 100 words of "
+        "like frequency.",
+    ),
+    "p_within_time": (
+        "within stretches of time",
+        "Since language drifts, each effect other than that of time was also tested within short "
+        "stretches of time.",
+    ),
+}
 
 
 class Placebo:
@@ -117,12 +137,10 @@ def percentiles(own: pd.Series, peers: list[np.ndarray]) -> np.ndarray:
     return np.where((~np.isnan(columns)).sum(axis=1) >= FEWEST_PEERS, ranks, np.nan)
 
 
-def settings_of(table: pd.DataFrame) -> dict[str, str]:
-    """What a methods record says of a table's further tests."""
-    described = {
-        "chance": RANDOM_AXES,
-        "baseline": "a word at random positions",
-        "percentile": "among words of like frequency",
-        "p_within_time": "within stretches of time",
-    }
-    return {name: text for name, text in described.items() if name in table}
+def recorded_with_checks(
+    uses: Uses, table: pd.DataFrame, steps: list[Step], axes: Any = (), **settings: Any
+) -> pd.DataFrame:
+    checks = [name for name in CHECKS if name in table]
+    settings |= {name: CHECKS[name][0] for name in checks}
+    steps = [*steps, *(Step(sentence=CHECKS[name][1]) for name in checks)]
+    return uses._recorded(table, steps, axes, **settings)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from abc import ABC, abstractmethod
 from typing import Any
 
@@ -10,6 +11,7 @@ import numpy as np
 from embedlab.core.guards import warn_dropped
 from embedlab.core.linalg import blocks
 from embedlab.core.progress import announce
+from embedlab.core.record import Step
 from embedlab.core.space import Space
 from embedlab.dimensions.axes import Axes
 from embedlab.infer.baseline import Peers
@@ -48,8 +50,8 @@ class Reader(ABC):
         """
 
     @abstractmethod
-    def _record(self) -> tuple[str, Any, dict[str, Any]]:
-        """Give the method's name, its model and its settings."""
+    def _reading(self, whole: bool) -> tuple[Step, Any, dict[str, Any]]:
+        """Say how uses, or `whole` documents, get vectors: the step, its model and its settings."""
 
     @abstractmethod
     def _anchor_space(self, axes: Axes) -> Space:
@@ -99,7 +101,7 @@ class Reader(ABC):
             announce(
                 f"Reading a random sample of {self._most_uses:,} of the {total:,} uses. most_uses= raises that."
             )
-        return self._as_uses(grouping, Origin(self, words, places, total))
+        return self._as_uses(grouping, words, places, total)
 
     def documents(self, by: By = None, unit: str | None = None) -> Uses:
         """Give a vector to each whole document, such as an answer in a survey.
@@ -125,17 +127,17 @@ class Reader(ABC):
         grouping = grouping_of(self.corpus, by, unit)
         lengths = self.corpus._unjoined().lengths.to_numpy()
         places = Places(np.arange(len(lengths)), 0 * lengths, lengths).only(grouping.codes >= 0)
-        return self._as_uses(grouping, Origin(self, [], places))
+        return self._as_uses(grouping, [], places)
 
-    def _as_uses(self, grouping: Grouping, origin: Origin) -> Uses:
-        vectors = self._embedded(origin.places, whole=not origin.words)
+    def _as_uses(
+        self, grouping: Grouping, words: list[str], places: Places, total: int | None = None
+    ) -> Uses:
+        vectors = self._embedded(places, whole=not words)
         if not (known := vectors.any(axis=1)).any():
             raise ValueError("No use has both a group and a word around it that the model knows.")
         if not known.all():
             what = (
-                "uses have no known word around them"
-                if origin.words
-                else "documents have no known word"
+                "uses have no known word around them" if words else "documents have no known word"
             )
             warn_dropped(f"{(~known).sum():,} of {len(vectors):,} {what}, and are left out.")
             # In place, since a copy of many uses may not fit in memory.
@@ -143,10 +145,18 @@ class Reader(ABC):
             for block in blocks(len(rows)):
                 vectors[block] = vectors[rows[block]]
             vectors = vectors[: len(rows)]
-            origin = origin._replace(places=origin.places.only(known))
-        meta = self.corpus.meta.iloc[origin.places.documents]
+            places = places.only(known)
+        # Places count documents by their rows of `meta`, which the user may yet sort or change.
+        reader = copy.copy(self)
+        reader.corpus = self.corpus._keeping(slice(None))
+        meta = self.corpus.meta.iloc[places.documents]
         uses = Uses.__new__(Uses)
-        uses._hold(vectors, meta.reset_index(drop="document" in meta), grouping, origin)
+        uses._hold(
+            vectors,
+            meta.reset_index(drop="document" in meta),
+            grouping,
+            Origin(reader, words, places, total),
+        )
         return uses
 
     def peers(

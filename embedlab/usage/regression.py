@@ -11,21 +11,46 @@ import pandas as pd
 from embedlab.core.guards import probability, quoted, warn_dropped
 from embedlab.core.linalg import row_lengths
 from embedlab.core.progress import progress
-from embedlab.core.record import checksum
+from embedlab.core.record import Step, checksum
 from embedlab.core.vector import Vector
 from embedlab.dimensions.axes import Axes
 from embedlab.dimensions.placebo import random_directions
 from embedlab.infer.drift import independent, is_time
 from embedlab.infer.spread import reach_of_chance
 from embedlab.infer.terms import Outcomes, Term, Tests, term_table
-from embedlab.infer.units import Regression
+from embedlab.infer.units import BOOTSTRAP, OVER_UNITS, Regression
+from embedlab.text.periods import clocks_of
 from embedlab.usage.formulas import Design
 from embedlab.usage.grouping import FEWEST_UNITS
-from embedlab.usage.placebo import covariates_of_documents, percentiles, placebo_of, settings_of
+from embedlab.usage.placebo import (
+    covariates_of_documents,
+    percentiles,
+    placebo_of,
+    recorded_with_checks,
+)
 from embedlab.usage.reading import effect_claim, size_claim, subject, with_readings
 
 if TYPE_CHECKING:
     from embedlab.usage.uses import Uses
+
+ON_FORMULA = (
+    "on “{formula}” (Rodriguez, Spirling & Stewart 2023), with {uses with all covariates:,} "
+    "observations in {units:,} clusters."
+)
+SIZES = Step(
+    "regression of uses",
+    f"We regressed these vectors {ON_FORMULA} A term's size is the squared length of its "
+    "coefficients, less their sampling noise.",
+    ["Rodriguez, Spirling & Stewart (2023)"],
+    "Squared length of the effect, less noise",
+)
+EFFECTS = Step(
+    "effects on uses",
+    f"We regressed each use's cosine with the axis {ON_FORMULA}",
+    SIZES.cites,
+    "Change in cosine with {axis}",
+    "more {}",
+)
 
 
 class Model:
@@ -53,7 +78,7 @@ class Model:
         # Covariates that are fixed within units use up the units' degrees of freedom.
         firsts = pd.DataFrame(design.matrix).groupby(self._units).transform("first").to_numpy()
         self._spare = self._n - int((firsts == design.matrix).all(axis=0).sum())
-        self._clocks = [clock[design.rows] for clock in uses._clocks()]
+        self._clocks = [clock[design.rows] for clock in clocks_of(uses._covariates())]
         self._covariates, complete = covariates_of_documents(uses, list(design.meta))
         self._placebo = placebo_of(uses, self._covariates, pooled=complete)
 
@@ -141,7 +166,7 @@ class Model:
         return term_table(figures, self._n, self.uses.unit, self._level)
 
     def recorded(
-        self, table: pd.DataFrame, analysis: str, axes: Any = (), **settings: Any
+        self, table: pd.DataFrame, steps: list[Step], axes: Any = (), **settings: Any
     ) -> pd.DataFrame:
         own = {
             "formula": self._formula,
@@ -150,7 +175,7 @@ class Model:
             "checksum of the covariates": checksum(pd.util.hash_pandas_object(self.design.table)),
             "level": self._level,
         }
-        return self.uses._recorded(table, analysis, axes, **own, **settings_of(table), **settings)
+        return recorded_with_checks(self.uses, table, steps, axes, **own, **settings)
 
 
 def sizes(uses: Uses, formula: str, level: float, seed: int) -> pd.DataFrame:
@@ -169,7 +194,7 @@ def sizes(uses: Uses, formula: str, level: float, seed: int) -> pd.DataFrame:
     firsts = (model.contrasts[columns[0]] for columns in model.columns.values())
     claims = [size_claim(subject(uses), contrast, model.design) for contrast in firsts]
     table = with_readings(table, claims, "size", level)
-    return model.recorded(table, "regression of uses", seed=seed)
+    return model.recorded(table, [SIZES, OVER_UNITS, BOOTSTRAP], seed=seed)
 
 
 def effects(uses: Uses, formula: str, on: Axes, level: float, seed: int) -> pd.DataFrame:
@@ -199,4 +224,4 @@ def effects(uses: Uses, formula: str, on: Axes, level: float, seed: int) -> pd.D
             pole = low if estimate < 0 else high
             claims.append(effect_claim(subject(uses), contrast, model.design, f"“{pole}”"))
     table = with_readings(table, claims, "change in cosine", level)
-    return model.recorded(table, "effects on uses", axes, seed=seed)
+    return model.recorded(table, [EFFECTS, OVER_UNITS, BOOTSTRAP], axes, seed=seed)

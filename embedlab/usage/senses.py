@@ -9,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import whole_number
-from embedlab.core.linalg import one_thread, row_lengths, top, unit
+from embedlab.core.linalg import row_lengths, top, unit
 from embedlab.core.progress import progress
+from embedlab.core.record import Step
 from embedlab.infer.classical import unit_shares
-from embedlab.infer.clouds import gaussian_clouds
+from embedlab.infer.clusters import gaussian_clouds, k_means
 from embedlab.infer.units import unit_means
 from embedlab.infer.verdicts import verdict
 from embedlab.usage.grouping import FEWEST_UNITS
@@ -32,6 +33,16 @@ CLOUDS = 20
 CLOUD_DIMENSIONS = 50
 PASSAGES = 3
 WINDOW = 12
+SENSES = Step(
+    "senses",
+    "We clustered the uses into {k} senses by k-means, at length one.",
+    measure="Share of the uses",
+)
+STABILITY = Step(
+    sentence="A sense's stability is its mean Jaccard overlap with the clusters of {halves} random "
+    "halves of the data, in which each {unit} stayed whole (Hennig 2007).",
+    cites=["Hennig (2007)"],
+)
 
 
 class Senses:
@@ -74,13 +85,10 @@ class Senses:
         )
 
     def _k_means(self, vectors: np.ndarray) -> Any:
-        from sklearn.cluster import KMeans
+        return k_means(vectors.astype(np.float32), self.k, self._seed)
 
-        with one_thread():
-            return KMeans(self.k, n_init=5, random_state=self._seed).fit(vectors.astype(np.float32))
-
-    def _recorded(self, table: Any, uses: Uses, **settings: Any) -> pd.DataFrame:
-        return uses._recorded(table, "senses", k=self.k, seed=self._seed, **settings)
+    def _recorded(self, table: Any, uses: Uses, *steps: Step, **settings: Any) -> pd.DataFrame:
+        return uses._recorded(table, [SENSES, *steps], k=self.k, seed=self._seed, **settings)
 
     @cached_property
     def shares(self) -> pd.DataFrame:
@@ -146,7 +154,7 @@ class Senses:
         )
         placebo = f"{CLOUDS} Gaussian clouds with the uses' own mean and covariance"
         return self._recorded(
-            table, self._uses._without_copies(), halves=len(halves), chance=placebo
+            table, self._uses._without_copies(), STABILITY, halves=len(halves), chance=placebo
         )
 
     def _tried(

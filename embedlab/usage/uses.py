@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 
 from embedlab.core.guards import quoted, whole_number
 from embedlab.core.linalg import blocks, row_lengths, top, unit
-from embedlab.core.record import remember
+from embedlab.core.record import Step, resting_on
+from embedlab.core.results import attach
 from embedlab.core.space import Space, as_matrix, usable_rows
 from embedlab.core.vector import Vector, directions
 from embedlab.dimensions.axes import Axes, axis_list, resolve
 from embedlab.infer.units import unit_means
-from embedlab.text.copies import COPIES, counted_once
+from embedlab.text.copies import COPIES, COUNTED_ONCE, counted_once
 from embedlab.text.places import Places, passages
 from embedlab.usage import groups, regression
 from embedlab.usage.distances import distances
@@ -189,7 +190,7 @@ class Uses:
         origin = self._made_by("words to lie near")
         space = origin.reader._word_space(origin.places)
         nearest = {group: space.neighbours(self.vector(group), k).index for group in self._ample()}
-        return self._recorded(pd.DataFrame(nearest), "neighbours of uses", k=k)
+        return self._recorded(pd.DataFrame(nearest), [Step("neighbours of uses")], k=k)
 
     def passages(self, n: int = 3, window: int = 10) -> pd.DataFrame:
         """Read the passages that are most typical of each group.
@@ -220,7 +221,9 @@ class Uses:
                 tables[name] = self._quoted(
                     members[top(nearness, whole_number(n, "n"))], whole_number(window, "window")
                 )
-        return self._recorded(pd.concat(tables, names=self._grouping.names), "passages", n=n)
+        return self._recorded(
+            pd.concat(tables, names=self._grouping.names), [Step("passages")], n=n
+        )
 
     def project(self, axes: Axes, level: float = 0.95) -> pd.DataFrame:
         """Score each group's uses on axes.
@@ -394,7 +397,7 @@ class Uses:
         >>> len(uses.map()) == len(uses)
         True
         """
-        return self._recorded(self._map.copy(), "map of uses")
+        return self._recorded(self._map.copy(), [Step("map of uses")])
 
     @cached_property
     def _map(self) -> pd.DataFrame:
@@ -438,19 +441,6 @@ class Uses:
         part._placebos = self._placebos
         return part
 
-    def _clocks(self) -> list[np.ndarray]:
-        """Each row's time in years, or NaN: by the date, and then by the year."""
-        meta = self._covariates()
-        clocks = []
-        years = pd.Series(np.nan, meta.index)
-        if "year" in meta and meta["year"].dtype.kind in "fiu":
-            clocks.append(years := meta["year"].astype(float))
-        if "date" in meta and meta["date"].dtype.kind == "M" and meta["date"].notna().any():
-            start = meta["date"].min()
-            since = (meta["date"] - start) / pd.Timedelta(days=365.2425)
-            clocks.insert(0, (start.year + start.day_of_year / 366 + since).fillna(years + 0.5))
-        return [own.to_numpy() for own in clocks]
-
     def _made_by(self, needed_for: str) -> Origin:
         if self._origin is None:
             raise ValueError(
@@ -491,7 +481,7 @@ class Uses:
         """These uses' passages; or their rows of `meta`, for vectors of the user's
         own."""
         if self._origin is None:
-            return self.meta.iloc[rows]
+            return self._covariates().iloc[rows]
         corpus = self._origin.reader.corpus
         places = self._origin.places.only(rows)
         if not self._origin.words:
@@ -499,13 +489,21 @@ class Uses:
             window = 0
         return passages(corpus, places, window, corpus.author)
 
-    def _recorded(self, table: Any, analysis: str, axes: Any = (), **settings: Any) -> Any:
-        own: dict[str, Any] = {"uses": len(self), **self._grouping.describe(), **settings}
+    def _recorded(self, table: Any, steps: list[Step], axes: Any = (), **settings: Any) -> Any:
+        settings = {"uses": len(self), **self._grouping.describe(), **settings}
+        models = []
+        if self._origin:
+            reader, words, _, total = self._origin
+            reading, model, how = reader._reading(whole=not words)
+            what = "uses of “{word}”" if words else "documents"
+            sample = ", sampled at random from {sampled from:,}," if total else ""
+            given = Step(sentence=f"Each of {{uses:,}} {what}{sample} was given a vector.")
+            steps = [given, reading, *steps]
+            settings = {"word": self.word, "sampled from": total} | settings | how
+            settings["corpus"] = reader.corpus._describe()
+            models.append(model)
         if self._copies:
             table = table.assign(copies=self._copies)
-            own[COPIES] = self._copies
-        if self._origin is None:
-            return remember(table, analysis, [], axes, **own)
-        method, model, reading = self._origin.reader._record()
-        first = {"word": self.word, "vectors": method, "sampled from": self._origin.sampled_from}
-        return remember(table, analysis, [model], axes, **first, **own, **reading)
+            settings[COPIES] = self._copies
+            steps = [*steps, COUNTED_ONCE]
+        return attach(table, resting_on(models, axes).after(*steps, **settings))

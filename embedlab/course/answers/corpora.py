@@ -9,7 +9,7 @@ from embedlab.change.comparison import compare
 from embedlab.change.contrast import contrast
 from embedlab.change.timeline import Timeline
 from embedlab.core.anchors import Anchors
-from embedlab.core.record import origin
+from embedlab.core.results import origin
 from embedlab.core.space import Space
 from embedlab.core.vector import cosine
 from embedlab.course.answers.marking import expect, same
@@ -43,7 +43,7 @@ def other_method(model: Space, axes: dict[str, Anchors], first: str, report: Che
 def widest_interval(result: pd.DataFrame, shaky: pd.DataFrame) -> None:
     widest, _ = (result["high"] - result["low"]).idxmax()
     expect(
-        origin(shaky)["settings"]["word"] == widest,
+        origin(shaky).settings["word"] == widest,
         "An interval's width is its upper end less its lower.",
     )
 

@@ -12,6 +12,7 @@ import numpy as np
 from embedlab.core import store
 from embedlab.core.progress import progress
 from embedlab.core.space import Space, open_space, usable_rows
+from embedlab.data import cache
 from embedlab.data.catalog import home
 from embedlab.data.encoding import refuse_foreign
 from embedlab.data.frames import READERS
@@ -27,7 +28,7 @@ READING = 2
 
 def converted(source: Source) -> Space:
     where = f"{source.path.resolve()}/{source.member}".encode(errors="surrogateescape")
-    folder = home() / f"spaces-{store.FORMAT}" / hashlib.sha256(where).hexdigest()[:16]
+    folder = cache.in_use(home() / cache.CONVERTED / hashlib.sha256(where).hexdigest()[:16])
     origin = [*_state(source.path), [READING, source.encoding]]
     if (space := _cached(folder, origin)) is None:
         with store.writing(folder) as writer:
@@ -35,6 +36,7 @@ def converted(source: Source) -> Space:
             if _cached(folder, origin) is None:
                 _convert(source, writer, origin)
         space = open_space(folder)
+        cache.make_room()
     return space
 
 

@@ -1,8 +1,19 @@
-"""The placebo of a clustering: one cloud of points, with no clusters in it."""
+"""Clustering, and its placebo: one cloud of points, with no clusters in it."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+
+from embedlab.core.linalg import one_thread
+
+
+def k_means(vectors: np.ndarray, k: int, seed: int) -> Any:
+    from sklearn.cluster import KMeans
+
+    with one_thread():
+        # It is the best of several starts, since a single one often stops at a poor split.
+        return KMeans(k, n_init=5, random_state=seed).fit(vectors)
 
 
 def gaussian_clouds(

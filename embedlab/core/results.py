@@ -1,0 +1,191 @@
+"""Keeping a record with its result, and finding it again.
+
+A table holds its record in `attrs`, as JSON text with a snapshot of its numbers. pandas hands `attrs`
+on through arithmetic, and drops them in a join. So it is the numbers that decide: a record is given
+only for those that it describes, and is sought among the latest results if the table has lost it.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from embedlab.core.record import Record, Step, merged, resting_on
+from embedlab.core.snapshot import Snapshot, Table, decimals_of, hashed, loaded, snapshot_of
+
+Result = TypeVar("Result")
+KEY = "embedlab record"
+# That is room for some ten thousand tables of the usual size.
+LATEST_BYTES = 50_000_000
+# Rounded numbers cannot be looked up, so they are tried against this many tables.
+MOST_TRIED = 200
+
+
+class _Latest:
+    """The texts of the latest tables' records, each with the bytes of its numbers."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, bytes] = {}
+        self._size = 0
+
+    def add(self, text: str, values: np.ndarray) -> None:
+        if self._numbers.pop(text, None) is None:
+            self._size += len(text)
+        self._numbers[text] = values.tobytes()
+        while self._size > LATEST_BYTES:
+            del self._numbers[oldest := next(iter(self._numbers))]
+            self._size -= len(oldest)
+
+    def holding(self, column: str, value: np.ndarray) -> list[str]:
+        """List, newest first, those that may hold this value of a column."""
+        entries = reversed(list(self._numbers.items()))
+        if decimals_of(value):
+            name = json.dumps(column)
+            return list(islice((text for text, _ in entries if name in text), MOST_TRIED))
+        wanted = value.tobytes()
+        return [text for text, numbers in entries if wanted in numbers]
+
+
+_latest = _Latest()
+
+
+def remember(
+    result: Result,
+    step: Step,
+    models: Iterable[Any] = (),
+    axes: Iterable[Any] = (),
+    **settings: Any,
+) -> Result:
+    return attach(result, resting_on(models, axes).after(step, **settings))
+
+
+def attach(result: Result, record: Record) -> Result:
+    """Call it last: numbers that change afterwards are no longer the record's."""
+    if not isinstance(result, Table):
+        result._record = Record(*json.loads(json.dumps(record, default=str)))  # type: ignore[attr-defined]
+        return result
+    snapshot = snapshot_of(result)
+    text = json.dumps([record._asdict(), snapshot.dumped()], default=str)
+    _latest.add(text, snapshot.values)
+    result.attrs = result.attrs | {KEY: text}
+    if isinstance(result, pd.DataFrame):
+        # This makes pandas 2 forget the columns that it has cached, with their former attrs.
+        result.columns = result.columns
+    return result
+
+
+def recall(result: Any) -> Record:
+    """Give the record, or an empty one unless one analysis made these numbers."""
+    found = records_of(result)
+    return found[0] if len(found) == 1 else Record()
+
+
+def records_of(result: Any) -> list[Record]:
+    """Give a record for each analysis whose numbers the result holds."""
+    if not isinstance(result, Table):
+        return [result._record] if hasattr(result, "_record") else []
+    records = _sources(result)
+    analyses = dict.fromkeys(record.analysis for record in records)
+    return [merged([record for record in records if record.analysis == name]) for name in analyses]
+
+
+def origin(table: Table) -> Record:
+    """Give the record of what a table was computed from. It may not fit, so never show it."""
+    return _parsed(table.attrs[KEY])[0] if KEY in table.attrs else Record()
+
+
+def own_name(values: Any) -> Any:
+    """Give a Series's name, or None if that only stayed on while its numbers were changed."""
+    name = getattr(values, "name", None)
+    text = getattr(values, "attrs", {}).get(KEY)
+    inherited = text and name in _parsed(text)[1].columns
+    return None if inherited and not records_of(values) else name
+
+
+@lru_cache(8)
+def _parsed(text: str) -> tuple[Record, Snapshot]:
+    record, snapshot = json.loads(text)
+    return Record(**record), loaded(*snapshot)
+
+
+class _Match(NamedTuple):
+    """`found` marks the cells of a table that come from the record's result, as it was `then`."""
+
+    record: Record
+    then: Snapshot
+    found: np.ndarray
+
+
+def _sources(table: Table) -> list[Record]:
+    """Rows and columns may be picked, sorted, renamed or rounded. Other columns are the user's."""
+    now = snapshot_of(table)
+    attached = [table.attrs[KEY]] if KEY in table.attrs else []
+    if attached and attached[0].endswith(f"{json.dumps(now.dumped())}]"):
+        return [origin(table)]
+    left = ~np.isnan(now.values)
+    matches = []
+    for texts in chain([attached], _candidates(now, left)):
+        match = _best([_match(text, table, now) for text in texts], now, left)
+        if match:
+            matches.append(match._replace(found=match.found & left))
+            left &= ~match.found
+    foreign = left.any(axis=1)
+    matches = [match for match in matches if match.found[~foreign].any()]
+    changed = any(np.isin(now.columns, match.then.columns)[foreign].any() for match in matches)
+    return [] if changed else [match.record for match in matches]
+
+
+def _candidates(now: Snapshot, left: np.ndarray) -> Iterator[list[str]]:
+    """Look up each cell that is still `left`, until one shows that its column is not ours."""
+    for name, values, unexplained in zip(now.columns, now.values, left, strict=True):
+        # A whole number could come from anywhere.
+        for row in np.flatnonzero(unexplained & (values != values.round())):
+            if unexplained[row]:
+                yield _latest.holding(name, values[[row]])
+            if unexplained[row]:
+                break
+
+
+def _match(text: str, table: Table, now: Snapshot) -> _Match:
+    record, then = _parsed(text)
+    labels = dict(zip(now.levels, now.labels, strict=True))
+    for level in set(then.levels) - set(labels):
+        # It is a column after reset_index.
+        if table.ndim == 2 and level in table:
+            labels[level] = hashed(table[[level]].iloc[:, 0])
+    labels = {level: labels[level] for level in then.levels if level in labels}
+    found = np.zeros(now.values.shape, bool)
+    used = np.zeros(then.values.shape, bool)
+    for number, name in enumerate(now.columns):
+        found[number], cells = then.find(name, now.values[number], labels)
+        used |= cells & (then.values > np.floor(then.values))
+    if used.any() and not record.joint:
+        named = {name: then.cells_of(name) for name in record.axes}
+        kept = [name for name, cells in named.items() if used[cells].any() or not cells.any()]
+        record = record._replace(axes={name: record.axes[name] for name in kept})
+    return _Match(record, then, found)
+
+
+def _best(matches: list[_Match], now: Snapshot, left: np.ndarray) -> _Match | None:
+    """Give the match that explains most cells, most under their own names, and has fewest others."""
+
+    def merit(match: _Match) -> tuple[int, ...]:
+        explained = (match.found & left).sum(axis=1)
+        named = np.isin(now.columns, match.then.columns)
+        return explained.sum(), explained[named].sum(), -match.then.values.size
+
+    best = max(matches, key=merit, default=None)
+    if best is None or not merit(best)[0]:
+        return None
+    # Two models may well give the same numbers, once they are rounded.
+    rivals = (match for match in matches if merit(match)[:2] == merit(best)[:2])
+    rounded = decimals_of(now.values[best.found & left])
+    return (
+        None
+        if rounded and any(rival.record.models != best.record.models for rival in rivals)
+        else best
+    )

@@ -1,0 +1,34 @@
+"""Models that stay in their folders until they are needed, so that one is in memory at a time."""
+
+from pathlib import Path
+from typing import Any
+
+from embedlab.core.space import Space, open_space
+from embedlab.core.store import is_store, read_manifest
+from embedlab.learn.train import trained_on
+
+
+class Stored:
+    """Calling it opens the model that the folder held when this was made, and never another.
+
+    Any corpus of the same tokens may have trained it, so `corpus` says which is now in hand.
+    """
+
+    def __init__(self, folder: Path, corpus: dict[str, Any] | None = None) -> None:
+        self.folder = folder
+        self.checksum = read_manifest(folder)["checksum"]
+        self._corpus = corpus
+
+    def __call__(self) -> Space:
+        if (
+            not is_store(self.folder)
+            or (space := open_space(self.folder)).checksum != self.checksum
+        ):
+            raise ValueError(
+                f"The model in {self.folder} was removed or replaced after you opened it. Make the "
+                "call that gave you these models again."
+            )
+        if self._corpus is None:
+            return space
+        sizes = {name: space.info["corpus"][name] for name in ("documents", "words", "checksum")}
+        return space._with_info(**trained_on(self._corpus | sizes, space.info["recipe"]))

@@ -1,0 +1,1 @@
+"""What goes into a paper: its methods section, and its table of findings."""

@@ -1,0 +1,105 @@
+"""What a paper's methods section needs to say of a result."""
+
+from __future__ import annotations
+
+import itertools
+import platform
+from collections.abc import Iterator, Mapping
+from importlib.metadata import version
+from typing import Any
+
+from embedlab.core.guards import quoted
+from embedlab.core.record import Record, Step, resting_on
+from embedlab.core.results import records_of
+from embedlab.core.space import Space
+from embedlab.learn.ensemble import short_of_runs
+from embedlab.learn.settings import Recipe
+from embedlab.report.prose import paragraph
+
+LIBRARIES = ("embedlab", "numpy", "scipy", "pandas", "scikit-learn", "gensim", "numba")
+
+
+class Text(str):
+    """Text that a notebook shows without quotation marks."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def methods(result: Any, prose: bool = False) -> Text:
+    """Write down what a result rests on: the model, the anchors, the settings, and what to cite.
+
+    Parameters
+    ----------
+    result : table, report, Axis or Space
+        As embedlab returned it. A table whose numbers you have changed has no record.
+    prose : bool
+        If True, write a paragraph to paste into a paper.
+
+    Returns
+    -------
+    str
+
+    Examples
+    --------
+    >>> scores = el.project(el.load("starter"), ["golf"], ["affluence"])
+    >>> el.methods(scores).splitlines()[0]
+    'Analysis: project'
+    """
+    model = isinstance(result, Space)
+    records = [resting_on([result]).after(Step("a model"))] if model else records_of(result)
+    if not records:
+        raise ValueError(
+            "This result has no record: it is a bare number or a column of your own, or its numbers "
+            "were changed. Pass the table that embedlab returned, or el.methods(space)."
+        )
+    caveat = short_of_runs(result)
+    if prose:
+        lines = [*(paragraph(record, caveat) for record in records), ""]
+    else:
+        lines = [line for record in records for line in _listing(record, caveat)]
+        versions = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)
+        lines.append(f"Versions: Python {platform.python_version()}, {versions}")
+    works = dict.fromkeys(work for record in records for work in _works(record))
+    cited = (f"  {work}" for work in [*works, f"embedlab {version('embedlab')}"])
+    return Text("\n".join([*lines, "Cite:", *cited]))
+
+
+def _listing(record: Record, caveat: str) -> Iterator[str]:
+    yield f"Analysis: {record.analysis or 'your own'}"
+    yield from _settings(record.settings)
+    if caveat:
+        yield f"  {caveat}"
+    for model in record.models:
+        yield f"Model: {model.get('name', 'unnamed')}"
+        yield from _settings(model, "name", "citation")
+    for name, axis in record.axes.items():
+        poles = ", from {1} to {0}".format(*axis["labels"]) if "labels" in axis else ""
+        kind = f"Axis {name!r}, by {axis['method']}" if "method" in axis else f"Vector {name!r}"
+        yield kind + poles
+        yield from _settings(axis, "method", "built as", "citation", "labels", "credit")
+
+
+def _settings(values: Mapping[str, Any], *omit: str, indent: str = "  ") -> Iterator[str]:
+    for name, value in values.items():
+        if name in omit or value is None:
+            continue
+        if isinstance(value, dict):
+            yield from [f"{indent}{name}:", *_settings(value, "citation", indent=indent + "  ")]
+        else:
+            yield f"{indent}{name}: {(quoted(value, 200) or 'none') if isinstance(value, list) else value}"
+
+
+def _works(record: Record) -> Iterator[str]:
+    parts = [record.settings, *record.models, *record.axes.values()]
+    parts += [part["corpus"] for part in parts if "corpus" in part]
+    for part, name in itertools.product(parts, ("citation", "credit")):
+        # In the record of several results, one may be a list.
+        value = part.get(name)
+        yield from filter(None, value if isinstance(value, list) else [value])
+    for part, kind in itertools.product(parts, Recipe.__subclasses__()):
+        if f"{kind.__name__}(" in str(part.get("recipe")):
+            yield from kind._cites
+    yield from record.cites

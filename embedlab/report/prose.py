@@ -1,0 +1,115 @@
+"""A record as a paragraph for a paper's methods section."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.metadata import version
+from typing import Any
+
+from embedlab.core.guards import counted, quoted
+from embedlab.core.record import Record
+from embedlab.text.corpus import FILTERS, TEXTS_CHECKSUM
+
+VERDICT = (
+    "We call a result clear if it passes its tests and lies beyond its placebo, ordinary if the "
+    "placebo may account for it, and otherwise unclear."
+)
+
+
+def paragraph(record: Record, caveat: str) -> str:
+    settings = record.settings
+    sentences = list(_models(record.models))
+    if "corpus" in settings:
+        sentences.append(f"The texts were {_corpus(settings['corpus'])}.")
+    sentences += _axes(record.axes)
+    named = f"embedlab's {record.analysis!r}" if record.analysis else "our own"
+    sentences += record.sentences or [f"The analysis was {named}."]
+    if "chance" in settings:
+        sentences.append(
+            f"As a placebo, we computed the same figure for {_written(settings['chance'])}."
+        )
+    if "baseline" in settings or "chance" in settings:
+        sentences.append(VERDICT)
+    if "level" in settings and "over" in settings:
+        level = f"{settings['level']:.0%} " if isinstance(settings["level"], float) else ""
+        interval = _written(settings.get("interval", "t"))
+        kind = "intervals" if interval == "t" else f"ranges ({interval})"
+        # Leave off the column's name, which "authors (president)" has in brackets.
+        over = _written(settings["over"]).removesuffix(f" ({settings.get('unit')})")
+        sentences.append(f"We report {level}{kind} over {over}.")
+    sentences += [caveat] if caveat else []
+    if settings.get("dropped"):
+        sentences.append(f"These words were missing: {quoted(settings['dropped'], 20)}.")
+    return " ".join([*sentences, f"We used embedlab {version('embedlab')}."])
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, list):
+        return " or ".join(map(_written, value))
+    return f"{value:,}" if isinstance(value, int) else str(value)
+
+
+def _corpus(corpus: dict[str, Any]) -> str:
+    facts = [
+        f"{_written(corpus[name])} {name}" for name in ("documents", "words") if name in corpus
+    ]
+    facts += [_written(corpus["citation"])] if "citation" in corpus else []
+    return f"{_written(corpus['name'])} ({'; '.join(facts)}){_kept(corpus.get(FILTERS, []))}"
+
+
+def _kept(filters: list[Any]) -> str:
+    if not filters:
+        return ""
+    # The record of several results has a list for each that differs.
+    each = filters if isinstance(filters[0], list) else [filters]
+    return ", of which we kept " + ", or ".join(map(", and then ".join, each))
+
+
+def _models(models: Sequence[dict[str, Any]]) -> Iterator[str]:
+    origins = {(own.get("recipe"), own.get("corpus", {}).get(TEXTS_CHECKSUM)) for own in models}
+    if len(models) > 1 and len(origins) == 1 and "recipe" in models[0]:
+        # The periods of a timeline.
+        corpus = models[0]["corpus"]
+        sizes = [own["corpus"]["words"] for own in models]
+        common = [
+            text
+            for text in corpus.get(FILTERS, [])
+            if text in models[-1]["corpus"].get(FILTERS, [])
+        ]
+        cited = f" ({corpus['citation']})" if "citation" in corpus else ""
+        yield (
+            f"We used {len(models)} models, each trained by {models[0]['recipe']} on a part of "
+            f"{corpus['name']}{cited}{_kept(common)}. The parts hold {min(sizes):,} to {max(sizes):,} words."
+        )
+        return
+    for model in models:
+        facts = [
+            f"{model['dimensions']} dimensions",
+            model.get("citation"),
+            model.get("revision") and f"revision {model['revision'][:12]}",
+        ]
+        trained = (
+            f", trained by {model['recipe']} on {_corpus(model['corpus'])}"
+            if "recipe" in model
+            else ""
+        )
+        known = "; ".join(filter(None, facts))
+        yield f"We used the model {model.get('name', 'described above')} ({known}){trained}."
+
+
+def _axes(axes: Mapping[str, Any]) -> Iterator[str]:
+    for name, axis in axes.items():
+        if "labels" not in axis or not isinstance(axis["method"], str):
+            continue
+        high, low = axis["labels"]
+        size = "the anchors that each model has"
+        # Where models used different anchors, each pole is a list of lists.
+        if all(isinstance(axis[pole][0], str) for pole in ("positive", "negative")):
+            first = counted(len(axis["positive"]), "word")
+            size = f"{first} at one pole and {len(axis['negative'])} at the other"
+        yield (
+            f"The axis “{name}”, from {low} to {high}, is {axis['built as']}, after "
+            f"{axis['citation']}, with {size}."
+        )
+        if axis["credit"] and isinstance(axis["credit"], str):
+            yield f"Its anchors: {axis['credit'].rstrip('.')}."
+    if any(axis.get("anchors") for axis in axes.values()):
+        yield "We kept only the anchors that all the compared models have."
