@@ -183,10 +183,10 @@ def test_of_two_analyses_with_the_same_numbers_the_right_one_is_described(starte
 
 
 def test_a_joined_table_is_not_described_as_a_larger_one_that_holds_its_numbers(starter):
-    corpus = el.read_corpus(pd.DataFrame({"text": ["her aunt", "his dog"], "year": [1, 2]}))
-    part = el.score_documents(starter, corpus.filter("year > 1"), ["gender"])
+    corpus = el.read_corpus(pd.DataFrame({"text": ["her aunt", "his dog"], "year": [1990, 2000]}))
+    part = el.score_documents(starter, corpus.filter("year > 1995"), ["gender"])
     el.score_documents(starter, corpus, ["gender"])
-    assert "year > 1" in el.methods(part.join(corpus.meta))
+    assert "year > 1995" in el.methods(part.join(corpus.meta))
 
 
 def test_rounded_numbers_that_two_models_give_are_claimed_for_neither(starter):

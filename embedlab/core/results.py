@@ -113,11 +113,15 @@ def _parsed(text: str) -> tuple[Record, Snapshot]:
 
 
 class _Match(NamedTuple):
-    """`found` marks the cells of a table that come from the record's result, as it was `then`."""
+    """`found` marks the cells of a table that come from the record's result, which had `columns`.
+
+    The match is `whole` if the table holds all of that result.
+    """
 
     record: Record
-    then: Snapshot
+    columns: list[str]
     found: np.ndarray
+    whole: bool
 
 
 def _sources(table: Table) -> list[Record]:
@@ -127,15 +131,14 @@ def _sources(table: Table) -> list[Record]:
     if attached and attached[0].endswith(f"{json.dumps(now.dumped())}]"):
         return [origin(table)]
     left = ~np.isnan(now.values)
-    matches = []
+    matches: list[_Match] = []
     for texts in chain([attached], _candidates(now, left)):
-        match = _best([_match(text, table, now) for text in texts], now, left)
-        if match:
-            matches.append(match._replace(found=match.found & left))
-            left &= ~match.found
+        if best := _best([_match(text, table, now) for text in texts], now, left):
+            matches = [*(match for match in matches if (match.found > best.found).any()), best]
+            left &= ~best.found
     foreign = left.any(axis=1)
     matches = [match for match in matches if match.found[~foreign].any()]
-    changed = any(np.isin(now.columns, match.then.columns)[foreign].any() for match in matches)
+    changed = any(np.isin(now.columns, match.columns)[foreign].any() for match in matches)
     return [] if changed else [match.record for match in matches]
 
 
@@ -162,30 +165,26 @@ def _match(text: str, table: Table, now: Snapshot) -> _Match:
     used = np.zeros(then.values.shape, bool)
     for number, name in enumerate(now.columns):
         found[number], cells = then.find(name, now.values[number], labels)
-        used |= cells & (then.values > np.floor(then.values))
-    if used.any() and not record.joint:
+        used |= cells
+    telling = used & (then.values > np.floor(then.values))
+    if telling.any() and not record.joint:
         named = {name: then.cells_of(name) for name in record.axes}
-        kept = [name for name, cells in named.items() if used[cells].any() or not cells.any()]
+        kept = [name for name, cells in named.items() if telling[cells].any() or not cells.any()]
         record = record._replace(axes={name: record.axes[name] for name in kept})
-    return _Match(record, then, found)
+    return _Match(record, then.columns, found & ~np.isnan(now.values), bool(used.all()))
 
 
 def _best(matches: list[_Match], now: Snapshot, left: np.ndarray) -> _Match | None:
-    """Give the match that explains most cells, most under their own names, and has fewest others."""
+    """Of the results that hold these numbers, give the newest that the table has whole, if any."""
 
-    def merit(match: _Match) -> tuple[int, ...]:
-        explained = (match.found & left).sum(axis=1)
-        named = np.isin(now.columns, match.then.columns)
-        return explained.sum(), explained[named].sum(), -match.then.values.size
+    def merit(match: _Match) -> tuple[Any, ...]:
+        named = match.found[np.isin(now.columns, match.columns)].any()
+        return match.whole, named, match.whole or match.found.sum()
 
+    matches = [match for match in matches if (match.found & left).any()]
     best = max(matches, key=merit, default=None)
-    if best is None or not merit(best)[0]:
-        return None
-    # Two models may well give the same numbers, once they are rounded.
-    rivals = (match for match in matches if merit(match)[:2] == merit(best)[:2])
-    rounded = decimals_of(now.values[best.found & left])
-    return (
-        None
-        if rounded and any(rival.record.models != best.record.models for rival in rivals)
-        else best
-    )
+    if best and decimals_of(now.values[best.found]):
+        # Two models may well give the same numbers, once they are rounded.
+        rivals = [match.record.models for match in matches if (match.found >= best.found).all()]
+        return best if all(models == best.record.models for models in rivals) else None
+    return best

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from embedlab.core.vector import cosine
 from embedlab.data import cache, catalog
 from embedlab.data.starter import starter
 from embedlab.learn.skipgram import SkipGram
@@ -57,9 +58,9 @@ def _data() -> str:
 
 
 def _training() -> str:
-    texts = ["tea cup drink hot", "coffee cup drink hot", "train rail fast far"] * 500
-    space = train(read_corpus(texts), SkipGram(dimensions=16))
-    if not space["tea"] @ space["coffee"] > space["tea"] @ space["train"]:
+    texts = [f"{name} cup of hot drink" for name in ("tea", "coffee")] + ["train on a fast rail"]
+    space = train(read_corpus(texts * 3000), SkipGram(dimensions=16))
+    if not cosine(space["tea"], space["coffee"]) > cosine(space["tea"], space["train"]) + 0.2:
         raise RuntimeError("a tiny model did not learn what its texts plainly show")
     return "a tiny model trains, and learns"
 

@@ -120,10 +120,11 @@ class Regression:
         return other, difference
 
     def _averaged(self, cells: slice | None) -> np.ndarray:
-        if cells is None:
-            return sum(means @ outcomes for means, outcomes in self._summands) * self._roots
-        total = sum(means[cells] @ outcomes for means, outcomes in self._summands)
-        return total * self._roots[cells]
+        first, *others = (
+            (means if cells is None else means[cells]) @ outcomes
+            for means, outcomes in self._summands
+        )
+        return sum(others, first) * self._roots[cells or slice(None)]
 
     def _alike_units(self) -> Iterator[np.ndarray]:
         """For the units of each number of cells, a row of cells for each unit."""

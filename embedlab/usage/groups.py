@@ -84,7 +84,7 @@ def _peer_scores(uses: Uses, group: Any, towards: np.ndarray) -> np.ndarray:
         count = len(uses._members[group]) * (origin.sampled_from or len(uses)) // len(uses)
         reader = origin.reader
         members = uses._grouping.members[group]
-        everywhere, words = reader.peers(
+        everywhere, words = reader._peers(
             origin.words, members, count, reader._peer_count, reader._peer_uses
         )
         for word in np.unique(words):

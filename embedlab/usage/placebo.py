@@ -57,7 +57,7 @@ class Placebo:
         self._words = np.empty(0, int)
         if reader._ranked_among and len(known):
             count = int(np.isin(places.documents, known).sum())
-            self._peers, self._words = reader.peers(
+            self._peers, self._words = reader._peers(
                 words, known, count, reader._ranked_among, USES_OF_A_PEER
             )
         self.peer_documents = self._peers.documents
@@ -84,7 +84,8 @@ class Placebo:
         known = vectors.any(axis=1)
         for word in np.unique(self._words):
             rows = np.flatnonzero(known & (self._words == word))
-            net = vectors[rows] - self._vectors[self._peer_rows[rows]]
+            net = vectors[rows]
+            net -= self._vectors[self._peer_rows[rows]]
             if towards is not None:
                 net = net @ towards.T / row_lengths(vectors[rows])[:, None]
             yield rows, net

@@ -159,7 +159,7 @@ class Reader(ABC):
         )
         return uses
 
-    def peers(
+    def _peers(
         self, words: list[str], members: np.ndarray, count: int, most: int, most_uses: int
     ) -> tuple[Places, np.ndarray]:
         """Find uses of other words that these documents use about `count` times, and each one's word."""
