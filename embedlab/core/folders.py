@@ -48,13 +48,15 @@ def held_folder(parent: Path) -> Iterator[Path]:
 
 @cache
 def _folder_of_this_process() -> Path:
-    remove_abandoned(parent := Path(tempfile.gettempdir()))
+    parent = Path(tempfile.gettempdir())
+    remove_abandoned(parent)
     stack = contextlib.ExitStack()
     atexit.register(stack.close)
     return stack.enter_context(held_folder(parent))
 
 
 def new_scratch() -> Path:
+    """Make a private folder, which is removed when this process ends."""
     folder = _folder_of_this_process() / secrets.token_hex(8)
     folder.mkdir(mode=0o700, parents=True)
     return folder
@@ -62,6 +64,7 @@ def new_scratch() -> Path:
 
 @contextlib.contextmanager
 def scratch() -> Iterator[Path]:
+    """Make a private folder, which is removed when the block ends."""
     folder = new_scratch()
     try:
         yield folder
@@ -70,7 +73,7 @@ def scratch() -> Iterator[Path]:
 
 
 def read_mark(path: Path, version: int) -> dict[str, Any]:
-    """The JSON file that says what a folder holds."""
+    """Read the JSON file that says what a folder holds, and refuse another format version."""
     try:
         content = json.loads(path.read_bytes())
         found = content["format"]
@@ -106,10 +109,11 @@ def saving(mark: Path, version: int, holding: str) -> Iterator[str]:
         try:
             yield secrets.token_hex(8)
         finally:
-            _remove(_leftovers(mark))
+            _unlink_leftovers(mark)
 
 
 def commit(mark: Path, content: dict[str, Any]) -> None:
+    """Replace a folder's mark in one step, so that no reader sees half of it."""
     draft = mark.with_name(f"manifest-{secrets.token_hex(8)}.json")
     write_json(draft, content)
     draft.replace(mark)
@@ -133,18 +137,19 @@ def _leftovers(mark: Path) -> list[Path]:
     return [path for path, match in matches if match and match[1] not in named]
 
 
-def _remove(paths: list[Path]) -> None:
-    for path in paths:
+def _unlink_leftovers(mark: Path) -> None:
+    """Delete the files that the mark does not name. The caller must hold the folder's lock."""
+    for path in _leftovers(mark):
         # On Windows a file that is still mapped stays until the next save.
         with contextlib.suppress(OSError):
             (shutil.rmtree if path.is_dir() else Path.unlink)(path)
 
 
 def remove_leftovers(mark: Path) -> None:
-    """Do what a killed save could not, unless another save is under way."""
+    """Remove the files that a killed save left behind, unless another save is under way."""
     if _leftovers(mark):
         with contextlib.suppress(OSError), FileLock(lock_of(mark), blocking=False):
-            _remove(_leftovers(mark))
+            _unlink_leftovers(mark)
 
 
 def claim(mark: Path, content: dict[str, Any], holding: str) -> dict[str, Any]:
@@ -160,12 +165,14 @@ def claim(mark: Path, content: dict[str, Any], holding: str) -> dict[str, Any]:
 def replacing(mark: Path, content: dict[str, Any], holding: str) -> Iterator[Path]:
     """Give a new folder of parts to fill, and then commit it."""
     with saving(mark, content["format"], holding) as name:
-        (parts := mark.with_name(f"parts-{name}")).mkdir()
+        parts = mark.with_name(f"parts-{name}")
+        parts.mkdir()
         yield parts
         commit(mark, content | {"parts": parts.name})
 
 
 def parts_of(mark: Path, content: dict[str, Any]) -> Path:
+    """Give the folder of parts that a mark's content names."""
     if not re.fullmatch(r"parts-[0-9a-f]{16}", str(content.get("parts"))):
         raise ValueError(f"{mark.parent} is damaged: {mark.name} names no folder of parts.")
     return mark.with_name(content["parts"])

@@ -59,7 +59,7 @@ class UnknownWordError(KeyError, MissingWordsError):
 
 
 def quoted(words: Iterable[object], most: int = 10) -> str:
-    """Words as a message lists them.
+    """List words for a message, and count those beyond the first `most`.
 
     >>> quoted(["a", "b", "c"], most=2)
     "'a', 'b' and 1 more"
@@ -74,7 +74,7 @@ def counted(n: int, noun: str) -> str:
 
 
 def word_list(words: Iterable[str], name: str = "words") -> list[str]:
-    """A list of plain strings, refusing a lone string, which would be read letter by letter."""
+    """Give a list of plain strings. Refuse a lone string, which would be read letter by letter."""
     if isinstance(words, str):
         raise TypeError(f"{name} must be a list of words, not a string. Write [{words[:60]!r}].")
     if not isinstance(words, Iterable):
@@ -115,7 +115,7 @@ def warn(message: str, category: type[Warning]) -> None:
     level = 1
     while frame and frame.f_globals.get("__name__", "").startswith("embedlab."):
         frame = frame.f_back
-        level = level + 1
+        level += 1
     warnings.warn(message, category, stacklevel=level)
 
 

@@ -14,21 +14,23 @@ NEGLIGIBLE = 1e-5
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
-    """A vector, or each row of a matrix, at length one in float64."""
+    """Scale a vector, or each row of a matrix, to length one in float64."""
     vectors = np.asarray(vectors, dtype=np.float64)
     return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
 def resized(vectors: np.ndarray, width: int) -> np.ndarray:
-    """Padded with zeros, or cut, to this many dimensions. Dot products with vectors of that width
-    are as if the narrower had been padded."""
+    """Pad vectors with zeros, or cut them, to this many dimensions.
+
+    Dot products with vectors of that width are as if the narrower had been padded.
+    """
     if vectors.shape[-1] >= width:
         return vectors[..., :width]
     return np.pad(vectors, [(0, 0)] * (vectors.ndim - 1) + [(0, width - vectors.shape[-1])])
 
 
 def blocks(length: int, size: int = 8192) -> Iterator[slice]:
-    """Slices that cover a matrix, so that no step needs a second copy of it."""
+    """Give slices that cover a matrix, so that no step needs a second copy of it."""
     return (slice(start, min(start + size, length)) for start in range(0, length, size))
 
 
@@ -37,7 +39,7 @@ def row_lengths(vectors: np.ndarray) -> np.ndarray:
 
 
 def top(scores: np.ndarray, k: int) -> np.ndarray:
-    """Positions of the k highest scores, highest first; ties go to the earlier position.
+    """Give the positions of the k highest scores, highest first. Ties go to the earlier position.
 
     >>> top(np.array([1, 3, 2, 3]), 3)
     array([1, 3, 2])
@@ -50,19 +52,19 @@ def top(scores: np.ndarray, k: int) -> np.ndarray:
 
 
 def both_ends(scores: np.ndarray, n: int) -> np.ndarray:
-    """Positions of the n highest and the n lowest scores, each once, from highest to lowest."""
+    """Give the positions of the n highest and the n lowest scores, each once, highest first."""
     ends = np.union1d(top(scores, n), top(-scores, n))
     return ends[np.argsort(-scores[ends], kind="stable")]
 
 
 def fingerprint(matrix: np.ndarray) -> str:
-    """Equal for two loads of one model. A sample of rows is enough to tell two trainings apart."""
+    """Hash a sample of rows, which two loads of one model share and two trainings do not."""
     sample = np.ascontiguousarray(matrix[:: max(1, len(matrix) // 500)], dtype=np.float32)
     return hashlib.sha256(repr(matrix.shape).encode() + sample.tobytes()).hexdigest()[:16]
 
 
 def one_thread() -> AbstractContextManager:
-    """BLAS and OpenMP threads fight over small matrices, and cost more than they save."""
+    """Limit BLAS and OpenMP to one thread. On small matrices, more cost more than they save."""
     return _thread_pools("scipy.linalg" in sys.modules, "sklearn" in sys.modules).limit(limits=1)
 
 

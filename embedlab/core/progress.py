@@ -12,18 +12,17 @@ def progress(
     total: int | None = None,
     quiet: bool = False,
 ) -> Any:
+    """Make a progress bar, which shows only once the job has taken a second."""
     from tqdm import tqdm
 
-    scaled = total is None or total > 1000
-    place = (
-        {"file": _NotebookLine(), "position": 0, "ncols": 90} if hasattr(_shell(), "kernel") else {}
-    )
+    in_notebook = hasattr(_shell(), "kernel")
+    place = {"file": _NotebookLine(), "position": 0, "ncols": 90} if in_notebook else {}
     return tqdm(
         items,
         doing,
         total,
         unit=f" {unit}",
-        unit_scale=scaled,
+        unit_scale=total is None or total > 1000,
         delay=1,
         leave=False,
         disable=quiet,
@@ -40,10 +39,11 @@ class _NotebookLine:
     def write(self, text: str) -> None:
         from IPython.display import display
 
+        line = {"text/plain": text.strip()}
         if self._output and text:
-            self._output.update({"text/plain": text.strip()}, raw=True)
+            self._output.update(line, raw=True)
         elif text.strip():
-            self._output = display({"text/plain": text.strip()}, raw=True, display_id=True)
+            self._output = display(line, raw=True, display_id=True)
 
     def flush(self) -> None:
         pass
@@ -54,7 +54,7 @@ def _shell() -> Any:
 
 
 def announce(account: str) -> str:
-    """Print it in a notebook. A script's output is its own."""
+    """Return an account of what was done, and print it under IPython. A script stays silent."""
     if account and _shell():
         print(account)
     return account

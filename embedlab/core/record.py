@@ -91,6 +91,7 @@ def merged(records: Sequence[Record]) -> Record:
 
 
 def _merged(values: Sequence[Any], name: str = "") -> Any:
+    """Merge the values that several records have under one name, going into dicts key by key."""
     if all(isinstance(value, dict) for value in values):
         keys = dict.fromkeys(key for value in values for key in value)
         return {key: _merged([v[key] for v in values if key in v], key) for key in keys}

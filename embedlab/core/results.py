@@ -37,11 +37,12 @@ class _Latest:
             self._size += len(text)
         self._numbers[text] = values.tobytes()
         while self._size > LATEST_BYTES:
-            del self._numbers[oldest := next(iter(self._numbers))]
+            oldest = next(iter(self._numbers))
+            del self._numbers[oldest]
             self._size -= len(oldest)
 
     def holding(self, column: str, value: np.ndarray) -> list[str]:
-        """List, newest first, those that may hold this value of a column."""
+        """List, newest first, the records' texts whose tables may hold this value of a column."""
         entries = reversed(list(self._numbers.items()))
         if decimals_of(value):
             name = json.dumps(column)
@@ -60,11 +61,12 @@ def remember(
     axes: Iterable[Any] = (),
     **settings: Any,
 ) -> Result:
+    """Attach to a result the record of one step on these models and axes."""
     return attach(result, resting_on(models, axes).after(step, **settings))
 
 
 def attach(result: Result, record: Record) -> Result:
-    """Call it last: numbers that change afterwards are no longer the record's."""
+    """Keep a record with a result. Call this last, since numbers that change later lose it."""
     if not isinstance(result, Table):
         result._record = Record(*json.loads(json.dumps(record, default=str)))  # type: ignore[attr-defined]
         return result
@@ -79,7 +81,7 @@ def attach(result: Result, record: Record) -> Result:
 
 
 def recall(result: Any) -> Record:
-    """Give the record, or an empty one unless one analysis made these numbers."""
+    """Give a result's record, which is empty unless exactly one analysis made its numbers."""
     found = records_of(result)
     return found[0] if len(found) == 1 else Record()
 
@@ -113,19 +115,23 @@ def _parsed(text: str) -> tuple[Record, Snapshot]:
 
 
 class _Match(NamedTuple):
-    """`found` marks the cells of a table that come from the record's result, which had `columns`.
+    """What a table shares with the result that a record describes.
 
-    The match is `whole` if the table holds all of that result.
+    `found` marks the table's cells that come from that result, and `named` the columns whose names
+    it had too. The match is `whole` if the table holds all of that result.
     """
 
     record: Record
-    columns: list[str]
+    named: np.ndarray
     found: np.ndarray
     whole: bool
 
 
 def _sources(table: Table) -> list[Record]:
-    """Rows and columns may be picked, sorted, renamed or rounded. Other columns are the user's."""
+    """Find the records of the results that a table's numbers come from.
+
+    Rows and columns may be picked, sorted, renamed or rounded. Other columns are the user's.
+    """
     now = snapshot_of(table)
     attached = [table.attrs[KEY]] if KEY in table.attrs else []
     if attached and attached[0].endswith(f"{json.dumps(now.dumped())}]"):
@@ -134,16 +140,20 @@ def _sources(table: Table) -> list[Record]:
     matches: list[_Match] = []
     for texts in chain([attached], _candidates(now, left)):
         if best := _best([_match(text, table, now) for text in texts], now, left):
-            matches = [*(match for match in matches if (match.found > best.found).any()), best]
+            matches = [match for match in matches if (match.found > best.found).any()]
+            matches.append(best)
             left &= ~best.found
     foreign = left.any(axis=1)
     matches = [match for match in matches if match.found[~foreign].any()]
-    changed = any(np.isin(now.columns, match.columns)[foreign].any() for match in matches)
+    changed = any(match.named[foreign].any() for match in matches)
     return [] if changed else [match.record for match in matches]
 
 
 def _candidates(now: Snapshot, left: np.ndarray) -> Iterator[list[str]]:
-    """Look up each cell that is still `left`, until one shows that its column is not ours."""
+    """Yield, for each cell that is still `left`, the records' texts whose tables may hold it.
+
+    The caller updates `left` in between. A cell that stays unexplained ends its column's search.
+    """
     for name, values, unexplained in zip(now.columns, now.values, left, strict=True):
         # A whole number could come from anywhere.
         for row in np.flatnonzero(unexplained & (values != values.round())):
@@ -154,6 +164,7 @@ def _candidates(now: Snapshot, left: np.ndarray) -> Iterator[list[str]]:
 
 
 def _match(text: str, table: Table, now: Snapshot) -> _Match:
+    """Compare a table, whose snapshot is `now`, with the result that a record's text describes."""
     record, then = _parsed(text)
     labels = dict(zip(now.levels, now.labels, strict=True))
     for level in set(then.levels) - set(labels):
@@ -168,18 +179,21 @@ def _match(text: str, table: Table, now: Snapshot) -> _Match:
         used |= cells
     telling = used & (then.values > np.floor(then.values))
     if telling.any() and not record.joint:
-        named = {name: then.cells_of(name) for name in record.axes}
-        kept = [name for name, cells in named.items() if telling[cells].any() or not cells.any()]
+        by_axis = {name: then.cells_of(name) for name in record.axes}
+        kept = [name for name, cells in by_axis.items() if telling[cells].any() or not cells.any()]
         record = record._replace(axes={name: record.axes[name] for name in kept})
-    return _Match(record, then.columns, found & ~np.isnan(now.values), bool(used.all()))
+    named = np.isin(now.columns, then.columns)
+    return _Match(record, named, found & ~np.isnan(now.values), bool(used.all()))
 
 
 def _best(matches: list[_Match], now: Snapshot, left: np.ndarray) -> _Match | None:
-    """Of the results that hold these numbers, give the newest that the table has whole, if any."""
+    """Pick the match that best explains the cells still `left`: a whole one, if there is one.
+
+    Among equals the first wins, which is the newest.
+    """
 
     def merit(match: _Match) -> tuple[Any, ...]:
-        named = match.found[np.isin(now.columns, match.columns)].any()
-        return match.whole, named, match.whole or match.found.sum()
+        return match.whole, match.found[match.named].any(), match.whole or match.found.sum()
 
     matches = [match for match in matches if (match.found & left).any()]
     best = max(matches, key=merit, default=None)

@@ -27,10 +27,9 @@ class Snapshot:
     labels: np.ndarray
 
     def dumped(self) -> list[Any]:
-        """Give it in a form that JSON can hold."""
-        numbers, hashes = (
-            base64.b64encode(a.tobytes()).decode() for a in (self.values, self.labels)
-        )
+        """Give the snapshot in a form that JSON can hold, and that `loaded` reads."""
+        numbers = base64.b64encode(self.values.tobytes()).decode()
+        hashes = base64.b64encode(self.labels.tobytes()).decode()
         return [self.columns, numbers, self.levels, hashes]
 
     def find(
@@ -64,11 +63,11 @@ class Snapshot:
 
 def snapshot_of(table: Table) -> Snapshot:
     frame = table.to_frame(str(table.name)) if isinstance(table, pd.Series) else table
-    # A table of words alone is known by its words.
-    columns = list(_numeric_columns(frame)) or [
-        (name, hashed(f"{name}: {cell}" for cell in column) / 2.0**64)
-        for name, column in frame.items()
-    ]
+    columns = list(_numeric_columns(frame))
+    if not columns:
+        # A table of words alone is known by its words.
+        for name, column in frame.items():
+            columns.append((name, hashed(f"{name}: {cell}" for cell in column) / 2.0**64))
     values = np.array([numbers for _, numbers in columns]).reshape(len(columns), len(table))
     levels = [str(name or f"level {n}") for n, name in enumerate(table.index.names)]
     labels = np.array([hashed(table.index.get_level_values(n)) for n in range(len(levels))])
@@ -99,7 +98,7 @@ def hashed(labels: Iterable[Any]) -> np.ndarray:
 def decimals_of(values: np.ndarray) -> int | None:
     """Say to how many decimals these values may have been rounded.
 
-    It is never none at all, since a sign or a rank would then pass for a rounded score.
+    The answer is never zero, since a sign or a rank would then pass for a rounded score.
     """
     return next((n for n in range(1, 7) if np.array_equal(values.round(n), values, True)), None)
 

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import copy
-import hashlib
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from os import PathLike
@@ -56,10 +54,11 @@ class Space:
             raise ValueError(
                 f"There are {len(vocabulary.words)} words but {len(matrix)} rows of numbers."
             )
-        if len(bad := np.flatnonzero(~usable_rows(matrix))):
+        unusable = np.flatnonzero(~usable_rows(matrix))
+        if len(unusable):
             raise ValueError(
                 "A vector must be finite and not all zeros. Remove these words and their rows: "
-                f"{quoted(vocabulary.words[row] for row in bad)}."
+                f"{quoted(vocabulary.words[row] for row in unusable)}."
             )
         self._hold(vocabulary, matrix, fingerprint(matrix), {}, None)
 
@@ -72,8 +71,7 @@ class Space:
         info: Mapping[str, Any] | None = None,
         counts: np.ndarray | None = None,
     ) -> Space:
-        """Take over a matrix whose rows are known to be usable, without copying or
-        reading it."""
+        """Take over a matrix whose rows are known to be usable, without copying or reading it."""
         space = cls.__new__(cls)
         space._hold(Vocabulary(words), matrix, frame or fingerprint(matrix), info or {}, counts)
         return space
@@ -104,6 +102,11 @@ class Space:
         return self._matrix
 
     @property
+    def _width(self) -> int:
+        """The number of dimensions."""
+        return self._matrix.shape[1]
+
+    @property
     def frame(self) -> str:
         """Names the coordinate system. Vectors can be mixed only within one."""
         return self._frame
@@ -123,9 +126,7 @@ class Space:
     @cached_property
     def checksum(self) -> str:
         """SHA-256 of the matrix and the words."""
-        digest = hashlib.sha256(np.ascontiguousarray(self._matrix).data)
-        digest.update(json.dumps(self.vocabulary.words).encode())
-        return digest.hexdigest()
+        return store.checksum_of(self._matrix, self.vocabulary.words)
 
     @property
     def log_frequency(self) -> np.ndarray | None:
@@ -154,16 +155,15 @@ class Space:
     def __repr__(self) -> str:
         name = f" {self._info['name']!r}" if "name" in self._info else ""
         notes = "".join(self._info.get("reading", "").partition(";")[1:])
-        return f"<Space{name}: {len(self):,} words, {self._matrix.shape[1]} dimensions{notes}>"
+        return f"<Space{name}: {len(self):,} words, {self._width} dimensions{notes}>"
 
     def _index(self, rows: Iterable[int] | None = None) -> pd.Index:
-        """The words of these rows, or of all, as a table's index."""
+        """Give the words of these rows, or of all, as a table's index."""
         words = self.vocabulary.words
         return pd.Index(words if rows is None else [words[row] for row in rows], name="word")
 
     def _vector(self, query: str | Vector) -> Vector:
-        """A word's vector, or the given vector once it is known to belong in this
-        space."""
+        """Give a word's vector, or the given vector once it is known to belong in this space."""
         vector = self[query] if isinstance(query, str) else as_vector(query)
         shared_frame(vector, Vector(self._matrix[0], self._info.get("name", "space"), self.frame))
         return vector
@@ -174,12 +174,12 @@ class Space:
         return row_lengths(self._matrix)
 
     def _cosines(self, query: str | Vector) -> np.ndarray:
-        """The cosine of every word with the query, in the order of `words`."""
-        towards = direction(self._vector(query), self._matrix.shape[1]).astype(self._matrix.dtype)
+        """Give the cosine of every word with the query, in the order of `words`."""
+        towards = direction(self._vector(query), self._width).astype(self._matrix.dtype)
         return np.clip(self._matrix @ towards / self.lengths, -1, 1)
 
     def _units(self, rows: Any) -> np.ndarray:
-        """These rows at length one."""
+        """Give the vectors of these rows at length one, in float64."""
         return unit(self._matrix[rows])
 
     def neighbours(self, word: str | Vector, k: int = 10) -> pd.Series:
@@ -205,9 +205,9 @@ class Space:
         """
         vector = self._vector(word)
         scores = self._cosines(vector)
-        own, _ = self.vocabulary.split(vector.words)
-        scores[own] = -np.inf
-        rows = top(scores, min(whole_number(k, "k"), len(self) - len(own)))
+        excluded, _ = self.vocabulary.split(vector.words)
+        scores[excluded] = -np.inf
+        rows = top(scores, min(whole_number(k, "k"), len(self) - len(excluded)))
         nearest = pd.Series(scores[rows], index=self._index(rows), name="cosine", dtype=float)
         return remember(nearest, Step("neighbours"), [self], [vector], k=k)
 
@@ -259,8 +259,7 @@ class Space:
     def _take(
         self, rows: Any, matrix: np.ndarray | None = None, frame: str = "", **info: Any
     ) -> Space:
-        """These rows (a slice or their numbers) of this matrix, or of a changed copy of
-        it."""
+        """Make a space of some rows (a slice, mask or list) of our matrix, or of a changed copy."""
         words = map(self.vocabulary.words.__getitem__, np.arange(len(self))[rows].tolist())
         counts = None if self._counts is None else self._counts[rows]
         matrix = (self._matrix if matrix is None else matrix)[rows]
@@ -271,16 +270,17 @@ class Space:
         return space
 
     def _with_info(self, **facts: Any) -> Space:
-        """The same words and vectors, with more known of them."""
-        told = copy.copy(self)
-        told._info = self._info | facts
-        return told
+        """Give a space of the same words and vectors, with these facts added to its `info`."""
+        space = copy.copy(self)
+        space._info = self._info | facts
+        return space
 
     @property
     def _vocabularies(self) -> list[Vocabulary]:
         return list(dict.fromkeys([self.vocabulary, *self._others]))
 
     def _compared_with(self, others: Sequence[Vocabulary]) -> Space:
+        """Give a copy whose axes use only the anchors that these vocabularies have too."""
         compared = copy.copy(self)
         compared._others = others
         # Else each copy would read the whole matrix for it.
@@ -288,10 +288,9 @@ class Space:
         return compared
 
     def _describe(self) -> dict[str, Any]:
-        """What a methods record says of this model."""
+        """Give what a methods record says of this model."""
         facts = {key: self._info[key] for key in MODEL_FACTS if key in self._info}
-        size = {"words": len(self), "dimensions": self._matrix.shape[1]}
-        return facts | size | {"checksum": self.checksum}
+        return facts | {"words": len(self), "dimensions": self._width, "checksum": self.checksum}
 
     def save(self, folder: str | PathLike) -> None:
         """Write the space to a folder, which `el.load` opens.
@@ -327,7 +326,7 @@ class Space:
         """
         from gensim.models import KeyedVectors
 
-        model = KeyedVectors(self._matrix.shape[1])
+        model = KeyedVectors(self._width)
         model.add_vectors(self.words, np.array(self._matrix, dtype=np.float32))
         if self._counts is not None:
             model.expandos["count"] = self._counts.copy()
@@ -359,7 +358,7 @@ class Space:
         return self._stamp(EmbeddingSet.from_names_X(part.words, part.vectors.copy()), part.vectors)
 
     def _stamp(self, exported: Any, matrix: np.ndarray) -> Any:
-        # Lets el.load see that these numbers, if they come back unchanged, are still in this frame.
+        """Mark an export, so that `el.load` knows its frame if its numbers come back unchanged."""
         exported.embedlab_frames = {fingerprint(matrix): self.frame}
         return exported
 
@@ -386,7 +385,7 @@ def as_space(value: Any) -> Space:
 
 
 def as_matrix(vectors: ArrayLike) -> np.ndarray:
-    """A copy as floats, which keeps float32 and float64 as they are."""
+    """Copy vectors into a matrix: of float32 if they are float16 or float32, else of float64."""
     try:
         matrix = np.asarray(vectors)
         single = matrix.dtype in (np.float16, np.float32)
@@ -399,6 +398,6 @@ def as_matrix(vectors: ArrayLike) -> np.ndarray:
 
 
 def usable_rows(matrix: np.ndarray) -> np.ndarray:
-    """Which rows have a direction."""
+    """Mark the rows that have a direction: those that are finite and not all zeros."""
     lengths = row_lengths(matrix)
     return np.isfinite(lengths) & (lengths > 0)

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -25,17 +25,22 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     return read_mark(folder / MANIFEST, FORMAT)
 
 
+def checksum_of(matrix: np.ndarray, words: Sequence[str]) -> str:
+    """Give the SHA-256 of a matrix and its words, as `Writer` works it out a block at a time."""
+    digest = hashlib.sha256(np.ascontiguousarray(matrix).data)
+    digest.update(json.dumps(words).encode())
+    return digest.hexdigest()
+
+
 def is_sound(folder: Path) -> bool:
-    """Whether it holds a space whose rows and words are those that were saved."""
+    """Say whether a folder holds a space whose rows and words are those that were saved."""
     try:
         manifest, words, matrix, _ = read(folder)
     except LaterFormatError:
         raise
     except (OSError, ValueError):
         return False
-    digest = hashlib.sha256(matrix.data)
-    digest.update(json.dumps(words).encode())
-    return digest.hexdigest() == manifest["checksum"]
+    return checksum_of(matrix, words) == manifest["checksum"]
 
 
 class Contents(NamedTuple):
@@ -73,7 +78,7 @@ def _read(folder: Path, manifest: dict[str, Any]) -> Contents:
 
 
 class Writer:
-    """Takes rows a block at a time. Nothing shows in the store until `commit`."""
+    """A save under way, which takes rows a block at a time. Nothing shows until `commit`."""
 
     def __init__(self, folder: Path, version: str, file: IO[bytes]) -> None:
         self._folder = folder
@@ -91,7 +96,7 @@ class Writer:
     def commit(
         self, words: list[str], counts: list[int] | None, info: dict[str, Any], **details: Any
     ) -> None:
-        """`details` go in the manifest. They may give `frame` and `cased`."""
+        """Finish the save. `details` go in the manifest, and may override `frame` and `cased`."""
         flush(self._file)
         self._digest.update(json.dumps(words).encode())
         shape = (len(words), self._width)

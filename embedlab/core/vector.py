@@ -40,7 +40,7 @@ class Vector:
     'king - man + woman'
     """
 
-    # So that NumPy's numbers on the left of an operator leave the work to this class.
+    # This makes NumPy's numbers on the left of an operator leave the work to this class.
     __array_priority__ = 100
 
     def __init__(
@@ -82,7 +82,7 @@ class Vector:
         return renamed
 
     def _describe(self) -> dict[str, Any]:
-        """What a methods record says of this vector."""
+        """Give what a methods record says of this vector."""
         checksum = fingerprint(self._values[None])
         return {"words": list(self.words), "dropped": self.dropped, "checksum": checksum}
 
@@ -149,12 +149,13 @@ class Vector:
 
 
 def _term(vector: Vector, operators: str = "+-|") -> str:
+    """Give a vector's name, in brackets if it holds one of these operators."""
     compound = any(f" {operator} " in vector.name for operator in operators)
     return f"({vector.name})" if compound else vector.name
 
 
 def as_vector(value: Any) -> Vector:
-    """A Vector as it is, or bare numbers as a Vector that belongs to no space."""
+    """Give a Vector as it is, or bare numbers as a Vector that belongs to no space."""
     if isinstance(value, Vector):
         return value
     if isinstance(value, str):
@@ -168,7 +169,7 @@ def as_vector(value: Any) -> Vector:
 
 
 def shared_frame(*vectors: Vector) -> str | None:
-    """The coordinate system of all these vectors; an error if they have none in common."""
+    """Give the coordinate system of these vectors, or raise an error if they cannot be mixed."""
     names = " and ".join(repr(vector.name) for vector in vectors[:4])
     frames = {vector.frame for vector in vectors} - {None}
     if len(frames) > 1:
@@ -179,18 +180,22 @@ def shared_frame(*vectors: Vector) -> str | None:
         )
     # Within a frame widths may differ: a space aligned to a narrower one keeps its own.
     bare = any(vector.frame is None for vector in vectors)
-    if len(widths := {len(vector) for vector in vectors}) > 1 and bare:
+    widths = set(map(len, vectors))
+    if bare and len(widths) > 1:
         raise ValueError(f"{names} have different numbers of dimensions: {sorted(widths)}.")
     return next(iter(frames), None)
 
 
 def direction(vector: Vector, width: int | None = None) -> np.ndarray:
-    if not np.asarray(vector).any():
+    """Give a vector's numbers at length one, and then padded or cut to `width`."""
+    values = np.asarray(vector)
+    if not values.any():
         raise ValueError(f"{vector.name!r} is all zeros, so it has no direction.")
-    return resized(unit(np.asarray(vector)), width or len(vector))
+    return resized(unit(values), width or len(vector))
 
 
 def directions(vectors: Sequence[Vector], width: int | None = None) -> np.ndarray:
+    """Give a row for each vector's direction, by default as wide as the widest."""
     return np.array([direction(vector, width or max(map(len, vectors))) for vector in vectors])
 
 
@@ -219,7 +224,7 @@ def cosine(a: Vector | ArrayLike, b: Vector | ArrayLike) -> float:
 
 
 def vector_list(away: Any) -> list[Vector]:
-    """One vector or several, as a list."""
+    """Give one vector or several as a list of Vectors."""
     if isinstance(away, Vector | str) or not isinstance(away, Iterable):
         return [as_vector(away)]
     items = list(away)
@@ -229,7 +234,7 @@ def vector_list(away: Any) -> list[Vector]:
 
 
 def basis(vectors: list[Vector], width: int) -> np.ndarray:
-    """Orthonormal rows that span the vectors, which may overlap or repeat."""
+    """Give orthonormal rows that span the vectors, which may overlap or repeat."""
     _, sizes, rows = np.linalg.svd(directions(vectors, width), full_matrices=False)
     return rows[sizes > NEGLIGIBLE * sizes[0]]
 
@@ -261,9 +266,10 @@ def reject(v: Vector, away: Vector | Iterable[Vector]) -> Vector:
     frame = shared_frame(v, *others)
     width = max(map(len, [v, *others]))
     rows = basis(others, width)
-    values = resized(np.asarray(v), width)
+    values = resized(v._values, width)
     rest = values - rows.T @ (rows @ values)
-    names = _term(others[0]) if len(others) == 1 else f"[{', '.join(o.name for o in others)}]"
+    listed = ", ".join(other.name for other in others)
+    names = _term(others[0]) if len(others) == 1 else f"[{listed}]"
     if np.linalg.norm(rest) <= NEGLIGIBLE * np.linalg.norm(values):
         raise ValueError(
             f"Nothing is left of {v.name!r} without {names!r}: it lies wholly along what is "

@@ -21,7 +21,9 @@ SUGGESTION_POOL = 400_000
 
 
 class Vocabulary:
-    """Exact first; then lower case, if no word has capitals; then `_` for a space.
+    """A space's words, and the row of each.
+
+    A word is sought as typed; then in lower case, if no word has capitals; then with `_` for a space.
 
     >>> vocabulary = Vocabulary(["york", "new_york"])
     >>> vocabulary.find("New York"), vocabulary.find("newyork")
@@ -67,7 +69,7 @@ class Vocabulary:
         return sorted(self.words)
 
     def matches(self, pattern: str) -> list[str]:
-        """The words that a wildcard such as "immigr*" stands for. It has none if it is itself a word."""
+        """List the words that a wildcard such as "immigr*" stands for, unless it is itself a word."""
         if "*" not in pattern or not pattern.strip("* ") or self.find(pattern) is not None:
             return []
         pattern = unicodedata.normalize("NFC", pattern if self.cased else pattern.lower())
@@ -75,7 +77,8 @@ class Vocabulary:
         # Atomic groups, so that many stars do not take exponential time.
         inner = "".join(f"(?>.*?{re.escape(part)})" for part in middle)
         fits = re.compile(f"{re.escape(start)}{inner}.*{re.escape(end)}").fullmatch
-        first, last = (bisect_left(self._sorted, start + more) for more in ("", chr(0x10FFFF)))
+        first = bisect_left(self._sorted, start)
+        last = bisect_left(self._sorted, start + chr(0x10FFFF))
         return sorted(filter(fits, self._sorted[first:last]), key=self._rows.__getitem__)
 
     def expand(self, words: Iterable[str]) -> list[str]:
@@ -93,13 +96,13 @@ class Vocabulary:
         return row
 
     def split(self, words: Iterable[str]) -> tuple[list[int], list[str]]:
-        """The distinct rows of the words that are here, and the words that are not."""
+        """Give the distinct rows of the words that are here, and the words that are not."""
         found = {word: self.find(word) for word in self.expand(words)}
         rows = dict.fromkeys(row for row in found.values() if row is not None)
         return list(rows), [word for word, row in found.items() if row is None]
 
     def rows(self, words: Iterable[str]) -> tuple[list[int], list[str]]:
-        """As `split`, but it warns of missing words, and needs at least one that is here."""
+        """Do as `split` does, but warn of missing words, and require at least one that is here."""
         rows, missing = self.split(words)
         if not rows and not missing:
             raise ValueError("The list of words is empty.")
@@ -117,6 +120,7 @@ class Vocabulary:
             warn_dropped(" ".join(notes))
 
     def describe(self, missing: list[str]) -> str:
+        """List missing words for a message, with a likely spelling for each if they are few."""
         # A few missing words are likely typos; many are gaps in the vocabulary.
         if len(missing) > 3:
             return quoted(missing)
@@ -127,6 +131,7 @@ class Vocabulary:
         )
 
     def suggest(self, word: str) -> list[str]:
+        """Give up to three of our words that the user may have meant, likeliest first."""
         plain = word.replace("’", "'").strip()
         forms = [plain, plain.lower(), plain.title(), plain.upper()]
         forms += [plain.lower().replace(" ", joint) for joint in ("-", "")]
@@ -146,7 +151,7 @@ class Vocabulary:
 
 
 def expanded(vocabularies: list[Vocabulary], words: Iterable[str]) -> list[str]:
-    """Replace each wildcard by its words in any of these. One that has none stays, to be reported."""
+    """Replace each wildcard by its words in any vocabulary. One with none stays, to be reported."""
     replaced = []
     for word in word_list(words):
         matches = [match for vocabulary in vocabularies for match in vocabulary.matches(word)]
