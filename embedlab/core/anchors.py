@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
@@ -43,9 +43,8 @@ class Anchors:
     name: str = ""
     labels: tuple[str, str] = ("", "")
     test: Anchors | None = None
-    # Set for catalog lists. The user did not type those, so a few missing words get no warning.
+    # Catalog lists have one. The user did not type those, so a few missing words get no warning.
     credit: str = field(default="", compare=False)
-    # How a file was read.
     reading: str = field(default="", compare=False)
 
     def __post_init__(self) -> None:
@@ -84,12 +83,13 @@ class Anchors:
         >>> el.Anchors.from_pairs([("rich", "poor"), ("wealth", "poverty")]).negative
         ['poor', 'poverty']
         """
-        both = []
+        words = []
         for pair in [pairs] if isinstance(pairs, str) else pairs:
-            if isinstance(pair, str) or len(words := word_list(pair, "A pair")) != 2:
+            partners = [] if isinstance(pair, str) else word_list(pair, "A pair")
+            if len(partners) != 2:
                 raise ValueError(f"Expected pairs such as [('rich', 'poor')], but found {pair!r}.")
-            both.append(words)
-        return cls([a for a, _ in both], [b for _, b in both], paired=True, **details)
+            words += partners
+        return cls(words[::2], words[1::2], paired=True, **details)
 
     @property
     def pairs(self) -> list[tuple[str, str]]:
@@ -97,19 +97,6 @@ class Anchors:
         if not self.paired:
             raise ValueError(f"The anchors {self.name!r} are two lists, not pairs.")
         return list(zip(self.positive, self.negative, strict=True))
-
-    def _expanded(self, expand: Callable[[list[str]], list[str]]) -> Anchors:
-        """With the wildcards, such as "immigr*", replaced by their words."""
-        if not any("*" in word for word in self.positive + self.negative):
-            return self
-        positive = expand(self.positive)
-        negative = expand(self.negative)
-        if self.paired and max(len(positive), len(negative)) > len(self.positive):
-            raise ValueError(
-                f"A wildcard stands for several words, so it cannot be half of a pair of {self.name!r}. "
-                "Give the poles as two lists: el.Anchors(positive, negative)."
-            )
-        return replace(self, positive=positive, negative=negative)
 
     def flip(self) -> Anchors:
         """Exchange the two poles.
@@ -135,8 +122,9 @@ class Anchors:
 
     def __repr__(self) -> str:
         size = f"{len(self.positive)} pairs" if self.paired else "two lists"
+        reading = f"\n  {self.reading}" if self.reading else ""
         return (
             f"Anchors {self.name!r}, {size}\n"
-            f"  positive: {', '.join(self.positive)}\n  negative: {', '.join(self.negative)}"
-            + (f"\n  {self.reading}" if self.reading else "")
+            f"  positive: {', '.join(self.positive)}\n"
+            f"  negative: {', '.join(self.negative)}{reading}"
         )

@@ -3,7 +3,6 @@
 import copy
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from os import PathLike
 from typing import Any
 
@@ -38,7 +37,10 @@ AnchorsLike = Anchors | str | PathLike
 
 
 class TooFewAnchorsError(MissingWordsError):
-    """They are `shared` if the space has enough, but those that it is compared with lack them."""
+    """A pole keeps too few anchors for an axis. The smaller pole keeps `survivors`.
+
+    The lack is `shared` if the space has enough, but those that it is compared with do not.
+    """
 
     def __init__(self, message: str, survivors: int = 0, shared: bool = False) -> None:
         super().__init__(message)
@@ -57,8 +59,29 @@ def as_anchors(anchors: AnchorsLike) -> Anchors:
     )
 
 
+def _expanded(anchors: Anchors, vocabularies: list[Vocabulary]) -> Anchors:
+    """Replace wildcards, such as "immigr*", by their words. Anchors with none are not copied."""
+    if not any("*" in word for word in anchors.positive + anchors.negative):
+        return anchors
+    positive = expanded(vocabularies, anchors.positive)
+    negative = expanded(vocabularies, anchors.negative)
+    if anchors.paired and max(len(positive), len(negative)) > len(anchors.positive):
+        raise ValueError(
+            f"A wildcard stands for several words, so it cannot be half of a pair of {anchors.name!r}. "
+            "Give the poles as two lists: el.Anchors(positive, negative)."
+        )
+    return replace(anchors, positive=positive, negative=negative)
+
+
+def pole_rows(rows: np.ndarray) -> list[np.ndarray]:
+    """Split anchors' lines into the rows of their positive words, and those of their negative."""
+    return [side[side != ABSENT] for side in rows.T]
+
+
 class Anchoring:
-    """`rows` has a line for each anchor, a pair or a lone word: its positive and its negative row.
+    """The anchors of one axis, as rows of a space.
+
+    `rows` has a line for each anchor, a pair or a lone word: its positive and its negative row.
 
     An anchor is what gets left out, alone or in a fold. ABSENT marks the side that it lacks.
 
@@ -71,7 +94,7 @@ class Anchoring:
         self.space = as_space(space)
         self.listed = as_anchors(anchors)
         vocabularies = space._vocabularies
-        self.anchors = anchors = self.listed._expanded(partial(expanded, vocabularies))
+        self.anchors = anchors = _expanded(self.listed, vocabularies)
         self.method = method or ("pairs" if anchors.paired else "means")
         if self.method not in DESCRIPTIONS:
             raise ValueError(f"There is no method {method!r}. Choose from {quoted(DESCRIPTIONS)}.")
@@ -90,11 +113,13 @@ class Anchoring:
         if unshared:
             self._keep(here | unshared, shared=True)
         offsets = np.subtract(*map(space._units, self.pairs.T))
-        if (same := np.linalg.norm(offsets, axis=1) < NEGLIGIBLE).any():
+        same = np.linalg.norm(offsets, axis=1) < NEGLIGIBLE
+        if same.any():
             pair = "/".join(space._index(self.pairs[same][0]))
             raise ValueError(f"The pair {pair} has the same vector at both ends.")
 
     def _lines(self, row_of: dict[str, int]) -> np.ndarray:
+        """Give a line for each distinct anchor that the method can use, from each word's row."""
         if self.anchors.paired:
             lines = [(row_of[high], row_of[low]) for high, low in self.anchors.pairs]
         else:
@@ -106,14 +131,15 @@ class Anchoring:
 
     def _thin_poles(self, rows: np.ndarray) -> list[tuple[str, int]]:
         """List each pole that keeps too few of its words, with their number."""
-        kept = zip(("positive", "negative"), (rows != ABSENT).sum(axis=0).tolist(), strict=True)
-        return [
-            (pole, n)
-            for pole, n in kept
-            if n < min(THIN, len(set(getattr(self.anchors, pole))) / 2)
-        ]
+        thin = []
+        for pole, kept in zip(("positive", "negative"), pole_rows(rows), strict=True):
+            listed = set(getattr(self.anchors, pole))
+            if len(kept) < min(THIN, len(listed) / 2):
+                thin.append((pole, len(kept)))
+        return thin
 
     def _keep(self, row_of: dict[str, int], shared: bool) -> None:
+        """Adopt the anchors whose words have rows, or raise an error if a pole keeps too few."""
         self.rows = self._lines(row_of)
         self.missing = [word for word, row in row_of.items() if row == ABSENT]
         used = set(self.rows.flat) - {ABSENT}
@@ -123,6 +149,7 @@ class Anchoring:
             raise TooFewAnchorsError(self._shortage(*thin[0], shared), self.fewest(), shared)
 
     def _shortage(self, pole: str, kept: int, shared: bool) -> str:
+        """Word the error for a pole that keeps too few anchors."""
         part = "complete pair" if self.method in PAIRED_METHODS else f"{pole} word"
         if shared:
             has = "The spaces share"
@@ -147,22 +174,21 @@ class Anchoring:
         pairs = rows[(rows != ABSENT).all(axis=1)]
         return unit(np.subtract(*map(self.space._units, pairs.T)))
 
-    def pole(self, side: int) -> list[str]:
-        return list(self.space._index(self.rows[self.rows[:, side] != ABSENT, side]))
-
     def used(self) -> Anchors:
-        """The anchors that survived, spelt as the space has them."""
+        """Give the anchors that survived, spelt as the space has them."""
+        positive, negative = map(self.space._index, pole_rows(self.rows))
         paired = len(self.pairs) == len(self.rows)
-        return replace(self.anchors, positive=self.pole(0), negative=self.pole(1), paired=paired)
+        return replace(self.anchors, positive=positive, negative=negative, paired=paired)
 
     def names(self) -> list[str]:
+        """Name each anchor, as "rich/poor" for a pair and "rich" for a lone word."""
         words = self.space.vocabulary.words
         return ["/".join(words[row] for row in line if row != ABSENT) for line in self.rows]
 
     def fit(self, rows: np.ndarray | None = None) -> tuple[np.ndarray, float]:
-        """A unit direction from these anchors (by default all), and the score between its poles."""
+        """Fit a unit direction to these anchors (by default all), and a score that parts its poles."""
         rows = self.rows if rows is None else rows
-        high, low = (self.space._units(side[side != ABSENT]) for side in rows.T)
+        high, low = map(self.space._units, pole_rows(rows))
         intercept = 0.0
         if self.method == "means":
             towards = _direction(high.mean(axis=0)) - _direction(low.mean(axis=0))
@@ -172,11 +198,12 @@ class Anchoring:
         elif self.method == "pairs":
             towards = unit(high - low).mean(axis=0)
         elif self.method == "pca":
-            # Not centred: the offsets' mean is the very direction sought.
+            # The offsets are not centred, since their mean is the very direction sought.
             offsets = high - low
             with one_thread():
                 towards = np.linalg.svd(offsets, full_matrices=False)[2][0]
-            towards = towards * (1 if offsets.sum(axis=0) @ towards >= 0 else -1)
+            if offsets.sum(axis=0) @ towards < 0:
+                towards = -towards
         else:
             from sklearn.svm import SVC
 
@@ -187,6 +214,7 @@ class Anchoring:
         return _direction(towards), float(-intercept / np.linalg.norm(towards))
 
     def refittable(self) -> "Anchoring":
+        """Return this anchoring, or raise an error if it is too large to fit again and again."""
         if len(self.rows) > MOST_REFITTED:
             raise ValueError(
                 f"Checks and intervals take at most {MOST_REFITTED:,} anchors, where a pair counts as "
@@ -195,6 +223,7 @@ class Anchoring:
         return self
 
     def without(self, position: int) -> "Anchoring":
+        """Give a copy that lacks the anchor at this position."""
         fewer = copy.copy(self)
         fewer.rows = np.delete(self.rows, position, axis=0)
         if fewer.fewest():
@@ -209,24 +238,26 @@ class Anchoring:
         return [list(map(self.without, alike.tolist())) for alike in positions if len(alike) > 1]
 
     def fewest(self) -> int:
-        """How many anchors the smaller pole has."""
-        return int((self.rows != ABSENT).sum(axis=0).min())
+        """Count the anchors of the smaller pole."""
+        return min(map(len, pole_rows(self.rows)))
 
     def imitable(self) -> bool:
-        """Whether hundreds of random anchorings like this can be drawn and fitted."""
+        """Say whether hundreds of random anchorings like this can be drawn and fitted."""
         return len(self.rows) <= MOST_REFITTED and (self.rows != ABSENT).sum() <= len(self.space)
 
     def random(self, generator: np.random.Generator, among: int | None = None) -> np.ndarray:
-        """Anchors of this number and kind, made of words drawn at random."""
+        """Draw lines like `rows` from random words: of the first `among`, or of the whole space."""
+        among = among or len(self.space)
         present = self.rows != ABSENT
         rows = self.rows.copy()
-        if present.sum() > (among := among or len(self.space)):
+        if present.sum() > among:
             raise ValueError("This space has too few words to draw random anchors from.")
         rows[present] = generator.choice(among, present.sum(), replace=False)
         return rows
 
 
 def _rows_in_each(vocabularies: list[Vocabulary], words: list[str]) -> Iterator[dict[str, int]]:
+    """Yield, for each vocabulary, the row of each word, or ABSENT."""
     # Beside a space without capitals, "london" finds "London".
     fold = not all(vocabulary.cased for vocabulary in vocabularies)
     for vocabulary in vocabularies:
@@ -246,7 +277,7 @@ def _direction(vector: np.ndarray) -> np.ndarray:
 
 
 def warn_of_losses(space: Space, anchorings: list[Anchoring], words: Iterable[str] = ()) -> None:
-    """One warning for all that the user typed and the space lacks."""
+    """Warn once of all the anchors and `words` that the user typed and the space lacks."""
     typed = [word for word in words if word not in space]
     notes = []
     for anchoring in anchorings:

@@ -18,6 +18,7 @@ from embedlab.infer.classical import repartition_test
 from embedlab.infer.spread import reach_of_chance
 from embedlab.infer.verdicts import verdict
 
+RANDOM_ATTRIBUTES = "random attribute words"
 WEAT = Step(
     "weat",
     "We ran the Word Embedding Association Test (Caliskan, Bryson & Narayanan 2017).",
@@ -94,9 +95,8 @@ def weat(
     """
     if len(targets) != 2 or len(attributes) != 2:
         raise ValueError("Give two lists of each kind: targets=(X, Y), attributes=(A, B).")
-    lists = {
-        n: word_list(words, n) for n, words in zip("XYAB", [*targets, *attributes], strict=True)
-    }
+    named = zip("XYAB", [*targets, *attributes], strict=True)
+    lists = {name: word_list(words, name) for name, words in named}
     rows = {}
     dropped = []
     for name, words in lists.items():
@@ -108,13 +108,17 @@ def weat(
         raise ValueError(f"These words are in both target lists: {quoted(space._index(both))}.")
     space.vocabulary.warn_missing(dropped)
 
-    vectors = space._units(rows["X"] + rows["Y"])
+    target_rows = rows["X"] + rows["Y"]
+    attribute_rows = rows["A"] + rows["B"]
+    vectors = space._units(target_rows)
     n = len(rows["X"])
 
-    def leans_to(a: Any, b: Any) -> np.ndarray:
-        return vectors @ (space._units(a).mean(axis=0) - space._units(b).mean(axis=0))
+    def leans_to(a_then_b: Any) -> np.ndarray:
+        """Give how much nearer each target is to A than to B, from the rows of both lists."""
+        a, b = np.split(space._units(a_then_b), [len(rows["A"])])
+        return vectors @ (a.mean(axis=0) - b.mean(axis=0))
 
-    leans = leans_to(rows["A"], rows["B"])
+    leans = leans_to(attribute_rows)
     if np.ptp(leans) < 1e-12:
         raise ValueError(
             "Every target leans alike. Do the two attribute lists hold the same words?"
@@ -122,28 +126,24 @@ def weat(
     effect = _effect_size(leans, n)
     p_value, exact = repartition_test(leans[:n], leans[n:], seed)
 
-    others = np.delete(np.arange(len(space)), [row for own in rows.values() for row in own])
+    others = np.delete(np.arange(len(space)), target_rows + attribute_rows)
     generator = np.random.default_rng(seed)
-    size = len(rows["A"] + rows["B"])
+    size = len(attribute_rows)
     chance = np.nan
     if len(others) >= size:
-        drawn = (generator.choice(others, size, replace=False) for _ in range(DRAWS))
-        random = [_effect_size(leans_to(*np.split(own, [len(rows["A"])])), n) for own in drawn]
+        draws = (generator.choice(others, size, replace=False) for _ in range(DRAWS))
+        random = [_effect_size(leans_to(drawn), n) for drawn in draws]
         chance = float(reach_of_chance(random))
     judgement = str(verdict(p_value <= 0.05 and not np.isnan(chance), effect > chance))
 
-    scores = pd.DataFrame(
-        {"target": ["X"] * n + ["Y"] * (len(leans) - n), "lean": leans},
-        index=space._index(rows["X"] + rows["Y"]),
-    )
+    sides = ["X"] * n + ["Y"] * len(rows["Y"])
+    scores = pd.DataFrame({"target": sides, "lean": leans}, index=space._index(target_rows))
     result = Weat(effect, p_value, exact, chance, judgement, dropped, scores)
-    settings: dict[str, Any] = {
-        "lists": lists,
-        "dropped": dropped,
-        "chance": "random attribute words",
-    }
-    return remember(result, WEAT, [space], **settings, seed=seed)
+    return remember(
+        result, WEAT, [space], lists=lists, dropped=dropped, chance=RANDOM_ATTRIBUTES, seed=seed
+    )
 
 
 def _effect_size(leans: np.ndarray, first: int) -> float:
+    """Give by how many standard deviations the `first` leans exceed the rest."""
     return float((leans[:first].mean() - leans[first:].mean()) / leans.std(ddof=1))

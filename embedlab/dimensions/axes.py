@@ -79,6 +79,7 @@ class Axis(Vector):
         listed = self._anchoring.listed
         built_as, citation = DESCRIPTIONS[self.method]
         from_wildcards = sorted({*self.words} - {*listed.positive, *listed.negative})
+        compared = self._anchoring.space._others
         return {
             "method": self.method,
             "built as": built_as,
@@ -88,9 +89,7 @@ class Axis(Vector):
             "negative": self.poles.negative,
             "dropped": self.dropped,
             "from wildcards": None if listed is self._anchoring.anchors else from_wildcards,
-            "anchors": "those that the compared models share"
-            if self._anchoring.space._others
-            else None,
+            "anchors": "those that the compared models share" if compared else None,
             "credit": self.poles.credit,
         }
 
@@ -132,7 +131,7 @@ def axis(space: Space, anchors: AnchorsLike, method: str | None = None) -> Axis:
 
 
 def axis_list(axes: Axes) -> list[tuple[str | None, AxisLike]]:
-    """One axis, a list or a dict of them, each with the name that the user gave it, if any."""
+    """List one axis, or a list or dict of them, each with the name that the user gave it, if any."""
     if isinstance(axes, Mapping):
         return [(str(name), value) for name, value in axes.items()]
     if isinstance(axes, str) or not isinstance(axes, Iterable):
@@ -144,10 +143,10 @@ def axis_list(axes: Axes) -> list[tuple[str | None, AxisLike]]:
 
 
 def resolve(space: Space, axes: Axes, words: Iterable[str] = ()) -> list[Vector]:
-    """Vectors with distinct names, and one warning for the anchors and `words` that are missing."""
+    """Turn axes into vectors with distinct names, and warn once of missing anchors and `words`."""
     space = as_space(space)
     vectors = []
-    built = []
+    anchorings = []
     for name, value in axis_list(axes):
         if isinstance(value, Vector | np.ndarray):
             vector = space._vector(value)
@@ -156,46 +155,51 @@ def resolve(space: Space, axes: Axes, words: Iterable[str] = ()) -> list[Vector]
                 f"{value!r} names no list of anchors. For the word, pass space[{value!r}]."
             )
         else:
-            built.append(Anchoring(space, _anchors_called(name, value)))
-            vector = Axis(built[-1])
+            anchoring = Anchoring(space, _anchors_called(name, value))
+            anchorings.append(anchoring)
+            vector = Axis(anchoring)
         vectors.append(vector if name is None else vector.named(name))
     if not vectors:
         raise ValueError("The list of axes is empty.")
-    warn_of_losses(space, built, words)
+    warn_of_losses(space, anchorings, words)
 
     return list(map(Vector.named, vectors, _distinct(vector.name for vector in vectors)))
 
 
 def _anchors_called(name: str | None, value: AnchorsLike) -> Anchors:
-    """Under the user's name for them, so that messages use it."""
+    """Read anchors, and give them the user's name for them, if any, so that messages use it."""
     with naming_the_axis(name):
         anchors = as_anchors(value)
     return replace(anchors, name=name) if name else anchors
 
 
 def _distinct(names: Iterable[str]) -> list[str]:
+    """Make names distinct by numbering the repeats, as in "gender (2)"."""
     seen: dict[str, None] = {}
     for wanted in names:
         name = wanted
         number = 1
         while name in seen:
-            name = f"{wanted} ({(number := number + 1)})"
+            number += 1
+            name = f"{wanted} ({number})"
         seen[name] = None
     return list(seen)
 
 
 def definitions(axes: Axes) -> Definitions:
-    """Each axis's anchors and method by its name, to build it afresh in another space."""
+    """Give each axis's anchors and method by its name, to build it afresh in another space."""
     names = []
     found = list[tuple[Anchors, str | None]]()
     for name, value in axis_list(axes):
         if isinstance(value, Vector | np.ndarray):
             vector = as_vector(value)
-            found.append((anchored(vector).anchors, anchored(vector).method))
+            anchoring = anchored(vector)
+            found.append((anchoring.anchors, anchoring.method))
             names.append(name or vector.name)
         else:
-            found.append((_anchors_called(name, value), None))
-            names.append(name or found[-1][0].name)
+            anchors = _anchors_called(name, value)
+            found.append((anchors, None))
+            names.append(anchors.name)
     if not names:
         raise ValueError("The list of axes is empty.")
     return dict(zip(_distinct(names), found, strict=True))
@@ -206,6 +210,7 @@ def resolve_one(space: Space, value: AxisLike, words: Iterable[str] = ()) -> Vec
 
 
 def anchored(vector: Vector) -> Anchoring:
+    """Give the anchoring that an axis was built from, and refuse a plain vector."""
     if not isinstance(vector, Axis):
         raise TypeError(
             f"{vector.name!r} is a plain vector, and this needs anchors: it builds the axis again, "

@@ -37,11 +37,14 @@ from embedlab.infer.spread import jackknife_error, reach_of_chance
 from embedlab.infer.table import interval_table
 
 COSINES = (-1, 1)
+CORRECTED = ["corrected", "corrected se", "corrected low", "corrected high"]
 
 
 def _ample(vector: Vector) -> Anchoring:
+    """Give an axis's anchoring, or raise an error if its size allows no interval."""
     anchoring = anchored(vector).refittable()
-    if (n := anchoring.fewest()) < 3:
+    n = anchoring.fewest()
+    if n < 3:
         raise ValueError(
             f"An interval needs at least 3 anchor words at each pole, and the axis {vector.name!r} has "
             f"only {n}. Add anchors."
@@ -57,13 +60,14 @@ class _Draws:
         self.name = vector.name
         self.whole = direction(vector)
         self.n = anchoring.fewest()
-        self.fewer = [np.array([one.fit()[0] for one in kind]) for kind in anchoring.left_out()]
+        self.fewer = [np.array([rest.fit()[0] for rest in kind]) for kind in anchoring.left_out()]
         self.random = random_directions(anchoring.space, vector, seed)
 
 
 def _table(
     estimate: Any, strata: list[np.ndarray], random: np.ndarray, n: int, level: float
 ) -> pd.DataFrame:
+    """Build the table of cosines from their values without each anchor, and on random axes."""
     se = jackknife_error(strata)
     chance = reach_of_chance(random, probability(level))
     return interval_table(estimate, se, n, "anchors", level=level, within=COSINES, chance=chance)
@@ -172,9 +176,7 @@ def angle_intervals(space: Space, axes: Axes, level: float = 0.95, seed: int = 0
         random = random_cosines(a.random, b.random)
         table = _table(a.whole @ b.whole, strata, random, min(a.n, b.n), level)
         corrected = _corrected(a.anchoring, b.anchoring, level)
-        table[["corrected", "corrected se", "corrected low", "corrected high"]] = corrected.iloc[
-            :, :4
-        ]
+        table[CORRECTED] = corrected.iloc[:, :4]
         tables[a.name, b.name] = table
     table = pd.concat(tables, names=["axis", "other"]).droplevel(-1)
     step = ANGLES._replace(analysis="angle_intervals")
@@ -182,7 +184,10 @@ def angle_intervals(space: Space, axes: Axes, level: float = 0.95, seed: int = 0
 
 
 def _corrected(a: Anchoring, b: Anchoring, level: float) -> pd.DataFrame:
-    """The mean offsets' product over the root of the two PairDirs."""
+    """Estimate the cosine that unlimited pairs would give two axes, with its interval.
+
+    It is the product of their mean offsets, over the root of the product of their PairDirs.
+    """
     n = min(len(a.pairs), len(b.pairs))
     estimate = np.nan
     se = np.array(np.nan)
@@ -195,7 +200,7 @@ def _corrected(a: Anchoring, b: Anchoring, level: float) -> pd.DataFrame:
 
 
 def _noise_free(anchoring: Anchoring) -> np.ndarray:
-    """The mean offset over the root of PairDir: of all pairs, and then without each."""
+    """Give the mean offset over the root of PairDir: a row for all pairs, then one without each."""
     offsets = anchoring.offsets(anchoring.rows)
     totals = offsets.sum(axis=0) - np.vstack([np.zeros_like(offsets[0]), offsets])
     n = len(offsets) - np.minimum(np.arange(len(totals)), 1)
@@ -236,19 +241,17 @@ def anchor_intervals(
     >>> bool(el.anchor_intervals(space, ["affluence"], gap)["low"].iloc[0] > 0)
     True
     """
-    built = {
-        vector.name: Axis(_ample(vector)).named(vector.name) for vector in resolve(space, axes)
-    }
+    vectors = resolve(space, axes)
+    built = {vector.name: Axis(_ample(vector)).named(vector.name) for vector in vectors}
     probability(level)
     whole = as_numbers(analysis(dict(built)))
     strata = []
     for name, axis in built.items():
         for kind in axis._anchoring.left_out():
-            fewer = (built | {name: Axis(one).named(name)} for one in kind)
+            fewer = (built | {name: Axis(rest).named(name)} for rest in kind)
             strata.append(repeated(analysis, fewer, whole.index).to_numpy().T)
     n = min(axis._anchoring.fewest() for axis in built.values())
-    table = interval_table(
-        whole, jackknife_error(strata), n, "anchors", index=whole.index, level=level
-    )
+    se = jackknife_error(strata)
+    table = interval_table(whole, se, n, "anchors", index=whole.index, level=level)
     step = Step("anchor_intervals", joint=True)
     return remember(table, step, [space], built.values(), over="anchors", level=level)

@@ -18,12 +18,12 @@ from embedlab.infer.spread import reach_of_chance
 
 DRAWS = 400
 RANDOM_AXES = "axes of random words"
-# For a vector whose own anchors cannot be imitated.
+# A random axis has this many words to a pole, where a vector's anchors cannot be imitated.
 WORDS_A_POLE = 10
 
 
 def random_directions(space: Space, like: Vector | None, seed: int) -> np.ndarray:
-    """A unit row for each random axis. It has as many anchors as `like`, and the same method.
+    """Draw random axes, as unit rows, with as many anchors as `like` and the same method.
 
     Each axis draws from the seed afresh, so that its verdict does not hang on the others asked for.
     """
@@ -31,19 +31,22 @@ def random_directions(space: Space, like: Vector | None, seed: int) -> np.ndarra
     if isinstance(like, Axis) and like._anchoring.imitable():
         model = like._anchoring
         fits = [model.fit(model.random(generator))[0] for _ in range(DRAWS)]
-        return resized(np.array(fits), space.vectors.shape[1])
+        return resized(np.array(fits), space._width)
     size = min(WORDS_A_POLE, len(space) // 2)
     drawn = (space._units(generator.choice(len(space), 2 * size, False)) for _ in range(DRAWS))
     return unit(np.array([(words[:size] - words[size:]).sum(axis=0) for words in drawn]))
 
 
 def random_cosines(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Between two axes' random directions. The same draw of both might hold the same words."""
+    """Give cosines between two axes' random directions.
+
+    Each draw meets the other's previous one, since the same draw of both might hold the same words.
+    """
     return np.vecdot(first, np.roll(second, 1, axis=0))
 
 
 def chance_of(space: Space, result: Any, level: float) -> np.ndarray | None:
-    """What random axes get in place of each number, if these are scores or angles."""
+    """Give how far random axes reach for each number of a result, if these are scores or angles."""
     record = recall(result)
     if record.analysis not in (SCORES.analysis, ANGLES.analysis) or not record.axes:
         return None
@@ -53,22 +56,24 @@ def chance_of(space: Space, result: Any, level: float) -> np.ndarray | None:
     }
     labels = as_numbers(result).index.to_frame(index=False).astype(str)
     # Chance differs little from axis to axis and from word to word, so a renamed one takes another's.
-    axes = labels.iloc[:, -1].where(labels.iloc[:, -1].isin(random), next(iter(random))).to_numpy()
-    words = [space.vocabulary.find(label) for label in labels.iloc[:, 0]]
-    rows = np.array([len(space) // 2 if row is None else row for row in words])
+    axes = labels.iloc[:, -1]
+    axes = axes.where(axes.isin(random), next(iter(random)))
+    found = map(space.vocabulary.find, labels.iloc[:, 0])
+    rows = np.array([len(space) // 2 if row is None else row for row in found])
     chance = np.empty(len(labels))
     for name, towards in random.items():
-        own = np.flatnonzero(axes == name)
+        on_axis = np.flatnonzero(axes == name)
         if record.analysis == ANGLES.analysis:
-            chance[own] = reach_of_chance(random_cosines(towards, towards), level)
+            chance[on_axis] = reach_of_chance(random_cosines(towards, towards), level)
             continue
-        for block in blocks(len(own)):
-            chance[own[block]] = reach_of_chance(towards @ space._units(rows[own[block]]).T, level)
+        for block in blocks(len(on_axis)):
+            cells = on_axis[block]
+            chance[cells] = reach_of_chance(towards @ space._units(rows[cells]).T, level)
     return chance
 
 
 def _rebuilt(space: Space, described: dict[str, Any]) -> Axis | None:
-    """None for a plain vector, or an axis of another space's words."""
+    """Build the axis that a record describes. Give None for a plain vector, or if words are lacking."""
     with contextlib.suppress(KeyError, ValueError):
         method = described["method"]
         poles = described["positive"], described["negative"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -34,15 +35,14 @@ REGRESSION = Step(
 
 
 def query_list(space: Space, words: Words) -> list[str | Vector]:
-    """Words and wildcards' words, among which may stand vectors such as centroids."""
+    """List the words to score, with wildcards expanded. Vectors, such as centroids, stay as they are."""
     expand = as_space(space).vocabulary.expand
     if isinstance(words, str) or not isinstance(words, Iterable) or getattr(words, "ndim", 1) != 1:
         return [words] if isinstance(words, Vector) else [*expand(words)]  # type: ignore[arg-type]
-    return [
-        query
-        for word in words
-        for query in ([word] if isinstance(word, Vector) else expand([word]))
-    ]
+    queries: list[str | Vector] = []
+    for word in words:
+        queries += [word] if isinstance(word, Vector) else expand([word])
+    return queries
 
 
 def query_names(words: Sequence[str | Vector]) -> list[str]:
@@ -50,9 +50,9 @@ def query_names(words: Sequence[str | Vector]) -> list[str]:
 
 
 def scores_of(space: Space, words: Sequence[str | Vector], towards: np.ndarray) -> np.ndarray:
-    """The cosine of each word with each unit row of `towards`; NaN for a missing word."""
+    """Give the cosine of each word with each unit row of `towards`, or NaN for a missing word."""
     rows = [space.vocabulary.find(word) if isinstance(word, str) else None for word in words]
-    known = np.array([position for position, row in enumerate(rows) if row is not None], dtype=int)
+    known = np.flatnonzero([row is not None for row in rows])
     scores = np.full((len(words), len(towards)), np.nan)
     for block in blocks(len(known)):
         scores[known[block]] = space._units([rows[n] for n in known[block]]) @ towards.T
@@ -67,7 +67,7 @@ def plain_words(words: Sequence[str | Vector]) -> list[str]:
 
 
 def query_record(space: Space, words: Sequence[str | Vector]) -> dict[str, Any]:
-    """What a record says of the words: those that were dropped, and what each vector is."""
+    """Give what a record says of the words: those that were dropped, and what each vector is."""
     composed = {word.name: word._describe() for word in words if isinstance(word, Vector)}
     dropped = [word for word in plain_words(words) if word not in space]
     return {"dropped": dropped} | ({"vectors among the words": composed} if composed else {})
@@ -100,7 +100,7 @@ def project(space: Space, words: Words, axes: Axes) -> pd.DataFrame:
     words = query_list(space, words)
     vectors = resolve(space, axes, plain_words(words))
     table = pd.DataFrame(
-        scores_of(space, words, directions(vectors, space.vectors.shape[1])),
+        scores_of(space, words, directions(vectors, space._width)),
         index=pd.Index(query_names(words), name="word"),
         columns=[vector.name for vector in vectors],
     )
@@ -156,11 +156,9 @@ def distortion(cosines: pd.DataFrame) -> pd.DataFrame:
     """
     if cosines.shape != (3, 3):
         raise ValueError(f"Expected el.angles of three axes, not a table of shape {cosines.shape}.")
-    first, second, third = cosines.columns
     a, b, c = np.degrees(np.arccos(cosines.to_numpy()[[0, 0, 1], [1, 2, 2]]))
     flat = min(abs(a - b), min(a + b, 360 - a - b), key=lambda angle: abs(angle - c))
-    pairs = [(first, second), (first, third), (second, third)]
-    index = pd.MultiIndex.from_tuples(pairs, names=["axis", "other"])
+    index = pd.MultiIndex.from_tuples(combinations(cosines.columns, 2), names=["axis", "other"])
     table = pd.DataFrame({"true": [a, b, c], "in a plane": [a, b, flat]}, index=index)
     return attach(table, recall(cosines).after(Step("distortion", joint=True)))
 
@@ -199,9 +197,8 @@ def extremes(
     scores = space._cosines(vector)[rows].astype(float)
     ends = both_ends(scores, whole_number(n, "n"))
     table = pd.DataFrame({vector.name: scores[ends]}, index=space._index(rows[ends]))
-    return remember(
-        table, SCORES._replace(analysis="extremes"), [space], [vector], n=n, among=_listed(words)
-    )
+    step = SCORES._replace(analysis="extremes")
+    return remember(table, step, [space], [vector], n=n, among=_listed(words))
 
 
 def suggest_anchors(space: Space, anchors: AxisLike, n: int = 10) -> pd.DataFrame:
@@ -229,13 +226,14 @@ def suggest_anchors(space: Space, anchors: AxisLike, n: int = 10) -> pd.DataFram
     vector = resolve_one(space, anchors)
     poles = anchored(vector).used()
     along = space._cosines(vector)
-    own = space.vocabulary.split(vector.words)[0]
+    anchor_rows, _ = space.vocabulary.split(vector.words)
+    n_suggested = min(whole_number(n, "n"), len(space) - len(anchor_rows))
     table = {}
     for pole, sign, words in (("positive", 1, poles.positive), ("negative", -1, poles.negative)):
         centre = space._units(space.vocabulary.split(words)[0]).mean(axis=0)
         merit = sign * along + space._cosines(Vector(centre, pole))
-        merit[own] = -np.inf
-        table[pole] = space._index(top(merit, min(whole_number(n, "n"), len(space) - len(own))))
+        merit[anchor_rows] = -np.inf
+        table[pole] = space._index(top(merit, n_suggested))
     return remember(pd.DataFrame(table), Step("suggest_anchors"), [space], [vector], n=n)
 
 
@@ -270,9 +268,11 @@ def regress(
     ['coefficient', 'alone']
     """
     words = None if words is None else word_list(words)
-    target, *others = resolve_one(space, outcome), *resolve(space, predictors, words or [])
+    target = resolve_one(space, outcome)
+    others = resolve(space, predictors, words or [])
+    vectors = [target, *others]
     rows = slice(None) if words is None else space.vocabulary.split(words)[0]
-    scores = np.column_stack([space._cosines(vector)[rows] for vector in (target, *others)])
+    scores = np.column_stack([space._cosines(vector)[rows] for vector in vectors])
     names = [vector.name for vector in others]
     if len(scores) < len(others) + 2:
         raise ValueError(f"{len(scores)} known words are too few for {len(others)} predictors.")
@@ -283,10 +283,9 @@ def regress(
     table = pd.DataFrame(
         {"coefficient": coefficients, "alone": np.array(x) @ y}, pd.Index(names, name="predictor")
     )
-    return remember(
-        table, REGRESSION, [space], [target, *others], words=len(scores), among=_listed(words)
-    )
+    return remember(table, REGRESSION, [space], vectors, words=len(scores), among=_listed(words))
 
 
 def _listed(words: list[str] | None) -> str:
+    """Say, for a record, which words an analysis ran over."""
     return "all words" if words is None else f"{len(words):,} listed words ({checksum(words)})"

@@ -15,7 +15,14 @@ from embedlab.core.linalg import unit
 from embedlab.core.record import Step
 from embedlab.core.results import remember
 from embedlab.core.space import Space
-from embedlab.dimensions.anchoring import ABSENT, METHODS, PAIRED_METHODS, Anchoring, pairdir
+from embedlab.dimensions.anchoring import (
+    ABSENT,
+    METHODS,
+    PAIRED_METHODS,
+    Anchoring,
+    pairdir,
+    pole_rows,
+)
 from embedlab.dimensions.axes import Axis, AxisLike, anchored, axis, definitions, resolve_one
 from embedlab.infer.spread import middle
 from embedlab.infer.verdicts import ORDINARY, verdict
@@ -53,8 +60,8 @@ def check(space: Space, anchors: AxisLike, method: str | None = None, seed: int 
     >>> "no better" in report.verdicts[0]
     False
     """
-    ((listed, own_method),) = definitions([anchors]).values()
-    return Check(axis(space, listed, method or own_method), seed)
+    ((listed, built_by),) = definitions([anchors]).values()
+    return Check(axis(space, listed, method or built_by), seed)
 
 
 def random_axes(space: Space, like: AxisLike, n: int = RANDOM_DRAWS, seed: int = 0) -> list[Axis]:
@@ -85,7 +92,7 @@ def random_axes(space: Space, like: AxisLike, n: int = RANDOM_DRAWS, seed: int =
     drawn = []
     for number in range(whole_number(n, "n")):
         rows = model.random(generator, len(space))
-        high, low = (list(space._index(side[side != ABSENT])) for side in rows.T)
+        high, low = map(space._index, pole_rows(rows))
         anchors = Anchors(high, low, paired=ABSENT not in rows, name=f"random {number + 1}")
         drawn.append(Axis(Anchoring(space._compared_with([]), anchors, model.method)))
     return drawn
@@ -116,13 +123,8 @@ class Check:
         self._generator = np.random.default_rng(seed)
         self._draws = list[tuple]()
         self._sample = self._generator.integers(len(self._space), size=RANDOM_DRAWS)
-        remember(
-            self,
-            Step("check", cites=["Boutyline & Johnston (2023)"]),
-            [self._space],
-            [built],
-            seed=seed,
-        )
+        step = Step("check", cites=["Boutyline & Johnston (2023)"])
+        remember(self, step, [self._space], [built], seed=seed)
 
     @cached_property
     def lost(self) -> pd.DataFrame:
@@ -150,26 +152,26 @@ class Check:
         rows = self._anchoring.rows
         fit = (np.asarray(self.axis), self.axis._threshold)
         tried = {"training": self._sides(rows, *fit), "cross-validated": self._cross_validate(rows)}
-        if test := self._anchoring.anchors.test:
-            listed = self._anchoring.anchors.positive + self._anchoring.anchors.negative
-            seen = set(self._space.vocabulary.split(listed)[0])
-            high, low = (self._space.vocabulary.split(p)[0] for p in (test.positive, test.negative))
-            held = [(r, ABSENT) for r in high if r not in seen]
-            held += [(ABSENT, r) for r in low if r not in seen]
+        anchors = self._anchoring.anchors
+        if test := anchors.test:
+            split = self._space.vocabulary.split
+            seen = set(split(anchors.positive + anchors.negative)[0])
+            held = [(row, ABSENT) for row in split(test.positive)[0] if row not in seen]
+            held += [(ABSENT, row) for row in split(test.negative)[0] if row not in seen]
             tried["held-out"] = self._sides(np.array(held, dtype=int).reshape(-1, 2), *fit)
         table = {name: {"accuracy": _share(hits), "n": len(hits)} for name, hits in tried.items()}
         return pd.DataFrame.from_dict(table, orient="index").rename_axis("words")
 
     def _sides(self, rows: np.ndarray, towards: np.ndarray, threshold: float) -> dict:
-        """Whether each distinct word of these anchors falls on its own side."""
+        """Say whether each distinct word of these anchors falls on its own side."""
         hits: dict[tuple[int, int], bool] = {}
-        for sign, side in zip((1, -1), rows.T, strict=True):
-            side = side[side != ABSENT]
+        for sign, side in zip((1, -1), pole_rows(rows), strict=True):
             right = sign * (self._space._units(side) @ towards - threshold) > 0
             hits |= {(sign, row): hit for row, hit in zip(side, right, strict=True)}
         return hits
 
     def _cross_validate(self, rows: np.ndarray) -> dict:
+        """Say whether each word falls on its own side of an axis that is fitted without its fold."""
         hits: dict[tuple[int, int], bool] = {}
         for fold in range(min(FOLDS, len(rows))):
             held = rows[fold::FOLDS]
@@ -186,12 +188,13 @@ class Check:
         rows = self._anchoring.rows
         table = {}
         for position, name in enumerate(self._anchoring.names()):
-            if (rest := self._anchoring.without(position)).fewest():
+            rest = self._anchoring.without(position)
+            if rest.fewest():
                 others, _ = rest.fit()
                 present = rows[position] != ABSENT
-                own = np.array([1, -1])[present] @ self._space._units(rows[position][present])
+                offset = np.array([1, -1])[present] @ self._space._units(rows[position][present])
                 turn = np.degrees(np.arccos(np.clip(others @ self.axis, -1, 1)))
-                table[name] = (turn, unit(own) @ others)
+                table[name] = (turn, unit(offset) @ others)
         frame = pd.DataFrame.from_dict(table, orient="index", columns=["turn", "fit"], dtype=float)
         return frame.rename_axis("anchor").sort_values("turn", ascending=False)
 
@@ -208,9 +211,12 @@ class Check:
         return matrix.T @ matrix
 
     def _draw_more(self) -> bool:
-        """Try one more random axis for `null`, if it needs one. An explorer does so
-        between redraws."""
-        if more := len(self._draws) < RANDOM_DRAWS:
+        """Try one more random axis if `null` needs one, and say whether it did.
+
+        An explorer calls this between redraws.
+        """
+        more = len(self._draws) < RANDOM_DRAWS
+        if more:
             rows = self._anchoring.random(self._generator)
             accuracy = _share(self._cross_validate(rows))
             self._draws.append((self._anchoring.fit(rows)[0], self._pairdir(rows), accuracy))
@@ -221,47 +227,41 @@ class Check:
         """What 95% of axes from as many random words give."""
         while self._draw_more():
             pass
-        axes, *figures = map(np.array, zip(*self._draws, strict=True))
-        values = dict(zip(("PairDir", "cross-validated"), figures, strict=True))
-        sample = self._space._units(self._sample)
-        values["a word's score"] = (sample @ axes.T).ravel()
-        values["cosine between two axes"] = (axes @ axes.T)[np.triu_indices(len(axes), 1)]
+        axes, pairdirs, accuracies = map(np.array, zip(*self._draws, strict=True))
+        values = {
+            "PairDir": pairdirs,
+            "cross-validated": accuracies,
+            "a word's score": (self._space._units(self._sample) @ axes.T).ravel(),
+            "cosine between two axes": (axes @ axes.T)[np.triu_indices(len(axes), 1)],
+        }
         bounds = {name: np.ravel(middle(drawn)) for name, drawn in values.items()}
         return pd.DataFrame.from_dict(bounds, orient="index", columns=["low", "high"])
 
     @cached_property
     def frequency(self) -> float:
         """The rank correlation of all words' scores with their frequency; NaN if that is unknown."""
-        if (frequency := self._space.log_frequency) is None or np.ptp(frequency) == 0:
+        frequency = self._space.log_frequency
+        if frequency is None or np.ptp(frequency) == 0:
             return np.nan
-        return float(
-            pd.Series(self._space._cosines(self.axis)).corr(pd.Series(frequency), "spearman")
-        )
+        scores = pd.Series(self._space._cosines(self.axis))
+        return float(scores.corr(pd.Series(frequency), "spearman"))
 
     @cached_property
     def summary(self) -> pd.DataFrame:
         """Each figure, the range that random anchors give where that applies, and how to read it."""
         rows = {}
-        for pole, lost in self.lost.iterrows():
-            note = f"dropped {quoted(lost['dropped'], 6)}" if lost["dropped"] else "none dropped"
-            rows[f"{pole} anchors used"] = (
-                lost["used"] / lost["listed"],
-                f"{lost['used']} words; {note}",
-            )
+        for pole, (listed, used, dropped) in self.lost.iterrows():
+            note = f"dropped {quoted(dropped, 6)}" if dropped else "none dropped"
+            rows[f"{pole} anchors used"] = used / listed, f"{used} words; {note}"
         rows["PairDir"] = self.pairdir, "how parallel the pairs are"
         for words, (share, n) in self.accuracy.iterrows():
             rows[f"{words} accuracy"] = share, f"of {n:.0f} words"
         agreement = self.agreement[self.axis.method].drop(self.axis.method)
-        rows["agreement of methods"] = (
-            agreement.min(),
-            f"the least like it is the axis by {agreement.idxmin()!r}",
-        )
-        follows = (
-            "SCORES FOLLOW FREQUENCY"
-            if abs(self.frequency) > FOLLOWS_FREQUENCY
-            else "too weak to matter"
-        )
-        rows["correlation with frequency"] = self.frequency, follows
+        note = f"the least like it is the axis by {agreement.idxmin()!r}"
+        rows["agreement of methods"] = agreement.min(), note
+        follows = abs(self.frequency) > FOLLOWS_FREQUENCY
+        note = "SCORES FOLLOW FREQUENCY" if follows else "too weak to matter"
+        rows["correlation with frequency"] = self.frequency, note
 
         table = pd.DataFrame.from_dict(rows, orient="index", columns=["value", "note"])
         chance = self.null.rename({"cross-validated": "cross-validated accuracy"})
@@ -279,12 +279,12 @@ class Check:
             "cross-validated accuracy": ("Anchors sorted rightly in cross-validation", ".0%"),
         }
         sentences = []
-        for name, (words, form) in forms.items():
+        for name, (caption, form) in forms.items():
             if name in self.summary.index:
                 value, low, high, judged, _ = self.summary.loc[name]
                 better = "no better" if judged == ORDINARY else "better"
                 sentences.append(
-                    f"{words}: {value:{form}}. That is {judged}: {better} than random words "
+                    f"{caption}: {value:{form}}. That is {judged}: {better} than random words "
                     f"({low:{form}} to {high:{form}})."
                 )
         if not sentences:
@@ -297,15 +297,18 @@ class Check:
         return sentences
 
     def _notes(self) -> list[str]:
+        """Give the sentences that are shown under the summary."""
         worst = [f"{name} ({turn:.1f}°)" for name, turn in self.influence["turn"].head(3).items()]
         backward = self.influence.index[self.influence["fit"] < 0]
         score, angle = self.null["high"].iloc[-2:]
-        return [
-            f"Anchors that turn the axis most: {', '.join(worst)}." if worst else ONE_WORD,
-            *([f"These point the wrong way: {quoted(backward)}."] if len(backward) else []),
+        notes = [f"Anchors that turn the axis most: {', '.join(worst)}." if worst else ONE_WORD]
+        if len(backward):
+            notes.append(f"These point the wrong way: {quoted(backward)}.")
+        notes.append(
             f"Random anchors give words scores of up to ±{score:.2f}, and two axes cosines of up "
-            f"to ±{angle:.2f} (95% of the time).",
-        ]
+            f"to ±{angle:.2f} (95% of the time)."
+        )
+        return notes
 
     def __repr__(self) -> str:
         table = self.summary.to_string(float_format="{:z.2f}".format, na_rep="")

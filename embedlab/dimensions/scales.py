@@ -64,36 +64,23 @@ def learn_scale(space: Space, ratings: pd.Series, n_words: int = 40, seed: int =
         )
     if len(space) - len(test) < n_words:
         raise ValueError(f"This space has too few words to choose {n_words} from.")
-    scale = Scale(
-        space,
-        train,
-        test,
-        _search(space, train, test, n_words),
-        str(own_name(ratings) or "rating"),
-        dropped,
+    chosen = _search(space, train, test, n_words)
+    scale = Scale(space, train, test, chosen, str(own_name(ratings) or "rating"), dropped)
+    step = Step(
+        "learn_scale",
+        "We chose the anchors so that scores follow half of the ratings, and tested them on the "
+        "other half. The ratings were {ratings}.",
+        recall(ratings).cites,
     )
-    remember(
-        scale,
-        Step(
-            "learn_scale",
-            "We chose the anchors so that scores follow half of the ratings, and tested them on the "
-            "other half. The ratings were {ratings}.",
-            recall(ratings).cites,
-        ),
-        [space],
-        [scale.axis],
-        **describe_ratings(ratings),
-        n_words=n_words,
-        seed=seed,
-        dropped=dropped,
-    )
+    settings = describe_ratings(ratings) | {"n_words": n_words, "seed": seed, "dropped": dropped}
+    remember(scale, step, [space], [scale.axis], **settings)
     for part in (scale.scores, scale.paradigms):
         attach(part, recall(scale))
     return scale
 
 
 def _search(space: Space, train: pd.Series, test: pd.Series, steps: int) -> list[int]:
-    """Greedy and without backtracking, adding to the negative pole and the positive in turn.
+    """Choose anchors' rows greedily, adding to the negative pole and the positive in turn.
 
     Scores are linear in the sum of the chosen vectors. So every candidate's correlation follows
     from the training words' covariance, at one matrix-vector product a step.
@@ -109,10 +96,8 @@ def _search(space: Space, train: pd.Series, test: pd.Series, steps: int) -> list
         return matrix @ vector.astype(matrix.dtype) / lengths
 
     narrow = covariance.astype(matrix.dtype)
-    own = np.concatenate(
-        [np.einsum("ij,ij->i", matrix[b] @ narrow, matrix[b]) for b in blocks(len(space))]
-    )
-    own = own / lengths**2
+    by_block = [np.einsum("ij,ij->i", matrix[b] @ narrow, matrix[b]) for b in blocks(len(space))]
+    variance_alone = np.concatenate(by_block) / lengths**2
     gain = along(with_ratings)
 
     barred = list(test.index)
@@ -121,11 +106,10 @@ def _search(space: Space, train: pd.Series, test: pd.Series, steps: int) -> list
     for step in range(steps):
         sign = 1 if step % 2 else -1
         pull = covariance @ total
-        variance = total @ pull + 2 * sign * along(pull) + own
+        variance = total @ pull + 2 * sign * along(pull) + variance_alone
         # A near copy of the last word would cancel it, and leave only rounding to correlate.
-        merit = (total @ with_ratings + sign * gain) / np.sqrt(
-            np.maximum(variance, NEGLIGIBLE * own.max())
-        )
+        spread = np.sqrt(np.maximum(variance, NEGLIGIBLE * variance_alone.max()))
+        merit = (total @ with_ratings + sign * gain) / spread
         merit[barred + chosen] = -np.inf
         chosen.append(int(merit.argmax()))
         total += sign * space._units(chosen[-1])
@@ -172,29 +156,28 @@ class Scale:
         signs = np.resize([-1, 1], len(rows))
         words = list(space._index(rows))
         running = np.cumsum(space._units(rows) * signs[:, None], axis=0)
-        curves = [
-            pd.DataFrame(space._units(h.index) @ running.T, h.index).corrwith(h).to_numpy()
-            for h in (train, test)
-        ]
+        train_curve, test_curve = (
+            pd.DataFrame(space._units(half.index) @ running.T, half.index).corrwith(half).to_numpy()
+            for half in self._halves
+        )
         self.paradigms = pd.DataFrame(
             {
                 "word": words,
                 "pole": np.where(signs > 0, "positive", "negative"),
-                "train_r": curves[0],
-                "test_r": curves[1],
+                "train_r": train_curve,
+                "test_r": test_curve,
             },
             pd.RangeIndex(1, len(rows) + 1, name="order"),
         )
-        self.train_r, self.test_r = (float(curve[-1]) for curve in curves)
+        self.train_r = float(train_curve[-1])
+        self.test_r = float(test_curve[-1])
 
-        anchors = Anchors(
-            words[1::2], words[::2], name=name, labels=(f"high {name}", f"low {name}")
-        )
+        labels = (f"high {name}", f"low {name}")
+        anchors = Anchors(words[1::2], words[::2], name=name, labels=labels)
         self.axis = axis(space._compared_with([]), anchors, "sum")
         cosines = space._cosines(self.axis).astype(float)
-        self.scores = pd.Series(
-            (cosines - cosines.min()) / np.ptp(cosines), space._index(), name=name
-        )
+        stretched = (cosines - cosines.min()) / np.ptp(cosines)
+        self.scores = pd.Series(stretched, space._index(), name=name)
         guesses = cosines[test.index]
         self.accuracy = float(np.mean((guesses > np.median(guesses)) == (test > test.median())))
 
@@ -204,9 +187,8 @@ class Scale:
         from sklearn.linear_model import RidgeCV
 
         train, test = self._halves
-        model = RidgeCV(np.logspace(-3, 3, 13)).fit(
-            self._space._units(train.index), train.to_numpy()
-        )
+        model = RidgeCV(np.logspace(-3, 3, 13))
+        model.fit(self._space._units(train.index), train.to_numpy())
         return float(np.corrcoef(model.predict(self._space._units(test.index)), test)[0, 1])
 
     def __repr__(self) -> str:

@@ -56,7 +56,7 @@ class SuffixTest:
 
 
 def stems(word: str, suffix: str) -> list[str]:
-    """What the word might be made from, likeliest first.
+    """List the stems that a word with this suffix might be made from, likeliest first.
 
     >>> stems("happiness", "ness"), stems("purity", "ity")
     (['happy', 'happi'], ['pure', 'pur'])
@@ -101,7 +101,8 @@ def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness", seed: int = 
     >>> el.suffix_test(el.load("starter"), "status", "ness").pairs.loc["sweetness", "stem"]
     'sweet'
     """
-    if not (suffix := suffix.strip().lstrip("-").lower()):
+    suffix = suffix.strip().lstrip("-").lower()
+    if not suffix:
         raise ValueError("The suffix is empty.")
     vector = resolve_one(space, axis)
     rows = {word: row for row, word in enumerate(space)}
@@ -125,14 +126,15 @@ def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness", seed: int = 
     table["difference"] = table["score"] - table["stem's score"]
     steps = {"as they are": space._units(derived) - space._units(plain)}
     samples = pd.DataFrame({"as they are": table["difference"]})
-    if (frequency := space.log_frequency) is not None:
+    frequency = space.log_frequency
+    if frequency is not None:
         usual = _usual_vectors(space, np.flatnonzero(~ending), frequency)
         from_frequency = usual(frequency[derived]) - usual(frequency[plain])
         steps["at like frequency"] = steps["as they are"] - from_frequency
-        table["from frequency"] = from_frequency @ direction(vector, from_frequency.shape[1])
+        table["from frequency"] = from_frequency @ direction(vector, space._width)
         samples["at like frequency"] = table["difference"] - table["from frequency"]
     random = random_directions(space, vector, seed)
-    chance = reach_of_chance(random @ np.transpose([own.mean(axis=0) for own in steps.values()]))
+    chance = reach_of_chance(random @ np.transpose([step.mean(axis=0) for step in steps.values()]))
     result = SuffixTest(table, mean_test(samples, "pairs", chance).assign(pairs=len(table)))
     settings = {"suffix": suffix, "over": "pairs", "level": 0.95, "chance": RANDOM_AXES}
     remember(result, SUFFIX_TEST, [space], [vector], **settings, seed=seed)
@@ -142,7 +144,10 @@ def suffix_test(space: Space, axis: AxisLike, suffix: str = "ness", seed: int = 
 
 
 def _usual_vectors(space: Space, rows: np.ndarray, frequency: np.ndarray) -> Callable:
-    """Gives the mean unit vector of these rows' words at any frequency, from bands of equal size."""
+    """Make a function that gives the mean unit vector of these rows' words at any frequency.
+
+    It interpolates between bands of equal size.
+    """
     rows = rows[np.argsort(frequency[rows], kind="stable")]
     bands = np.array_split(rows, np.clip(len(rows) // 50, 1, 100))
     centres = [frequency[band].mean() for band in bands]

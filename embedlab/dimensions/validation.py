@@ -61,9 +61,8 @@ class Validation:
     dropped: list[str] = field(default_factory=list)
 
     def __repr__(self) -> str:
-        lost = (
-            f"; {len(self.dropped):,} rated words were unknown or anchors" if self.dropped else ""
-        )
+        n_dropped = len(self.dropped)
+        lost = f"; {n_dropped:,} rated words were unknown or anchors" if n_dropped else ""
         return (
             f"r = {self.r:.3f} (95% interval {self.low:.3f} to {self.high:.3f}), n = {self.n:,}{lost}\n"
             f"Random axes reach ±{self.chance:.3f}. Verdict: {self.verdict}."
@@ -73,7 +72,7 @@ class Validation:
 def rated_rows(
     space: Space, ratings: pd.Series | Mapping[str, float]
 ) -> tuple[pd.Series, list[str]]:
-    """Ratings by row of the space, and the rated words that it lacks."""
+    """Give the mean rating for each rated row of the space, and the rated words that it lacks."""
     if not isinstance(ratings, pd.Series | Mapping):
         raise TypeError(
             "ratings must be one Series with words as its index, such as el.ratings(file), "
@@ -117,8 +116,9 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series, seed: int = 0) ->
     """
     vector = resolve_one(space, axis)
     rated, dropped = rated_rows(space, ratings)
-    own = rated.index.intersection(space.vocabulary.split(vector.words)[0])
-    rated = rated.drop(own)
+    anchor_rows = rated.index.intersection(space.vocabulary.split(vector.words)[0])
+    rated_anchors = list(space._index(anchor_rows))
+    rated = rated.drop(anchor_rows)
     if len(rated) < 4 or rated.nunique() < 2:
         raise ValueError(
             f"A correlation needs 4 rated words that the model has, and their ratings must differ. There "
@@ -131,20 +131,19 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series, seed: int = 0) ->
     summary = correlation_intervals({vector.name: table["score"].corr(table["rating"])}, len(table))
     random = random_directions(space, vector, seed)
     summary = judged(summary.assign(chance=reach_of_chance(_correlations(space, rated, random))))
-    r, low, high, chance, verdict = summary[["estimate", "low", "high", "chance", "verdict"]].iloc[
-        0
-    ]
-    lost = [*dropped, *space._index(own)]
-    result = Validation(
-        float(r), float(low), float(high), len(table), float(chance), verdict, table, summary, lost
-    )
+    figures = summary.iloc[0]
+    r, low, high, chance = map(float, figures[["estimate", "low", "high", "chance"]])
+    lost = dropped + rated_anchors
+    result = Validation(r, low, high, len(table), chance, figures["verdict"], table, summary, lost)
     settings = describe_ratings(ratings) | {
         "rated words": len(table),
         "over": "words",
         "level": 0.95,
+        "rated anchors left out": rated_anchors,
+        "chance": RANDOM_AXES,
+        "seed": seed,
+        "dropped": dropped,
     }
-    settings["rated anchors left out"] = list(space._index(own))
-    settings |= {"chance": RANDOM_AXES, "seed": seed}
     step = Step(
         "validate",
         "We correlated the scores of {rated words:,} words with their ratings, leaving out the "
@@ -153,14 +152,14 @@ def validate(space: Space, axis: AxisLike, ratings: pd.Series, seed: int = 0) ->
         SCORES.measure,
         SCORES.poles,
     )
-    remember(result, step, [space], [vector], **settings, dropped=dropped)
+    remember(result, step, [space], [vector], **settings)
     for part in (table, summary):
         attach(part, recall(result))
     return result
 
 
 def _correlations(space: Space, rated: pd.Series, directions: np.ndarray) -> np.ndarray:
-    """Of the ratings with the rated words' scores on each direction."""
+    """Correlate the ratings with the rated words' scores on each direction."""
     words = space._units(rated.index)
     words -= words.mean(axis=0)
     lengths = np.sqrt(np.vecdot(directions @ (words.T @ words), directions))
@@ -168,6 +167,7 @@ def _correlations(space: Space, rated: pd.Series, directions: np.ndarray) -> np.
 
 
 def describe_ratings(ratings: pd.Series | Mapping[str, float]) -> dict[str, Any]:
+    """Give what a record says of ratings: whose they are, and their checksum."""
     source = recall(ratings).settings.get("source")
     name = own_name(ratings)
     origin = f"those of {source.rstrip('.')}" if source else "given by us"
