@@ -83,7 +83,7 @@ class Neighbourhood:
         self.k = min(whole_number(k, "k", least=2), len(space))
         self._cosines = space._cosines(focus)
         if isinstance(word, str) and len(focus.words) == 1:
-            # First even if another word has the very same vector.
+            # The word comes first, even if another has the very same vector.
             self._cosines[space.vocabulary.row(focus.words[0])] = np.inf
         self._rows = top(self._cosines, self.k)
 
@@ -116,14 +116,14 @@ class Neighbourhood:
         )
 
     def _fit(self, k: int, components: int) -> tuple[np.ndarray, np.ndarray]:
-        """Word scores and variance shares, for as many of the components as exist."""
+        """Give the k nearest words' scores and the variance shares, for the components that exist."""
         from scipy.linalg import eigh
 
         centred = self.space.vectors[top(self._cosines, k)].astype(np.float64)
         centred -= centred.mean(axis=0)
         wide = centred.shape[1] > len(centred)
         with one_thread():
-            # Exact, and solving for a few components is faster than scikit-learn's exact PCA.
+            # Solving for a few components is exact, and faster than scikit-learn's exact PCA.
             products = centred @ centred.T if wide else centred.T @ centred
             size = len(products)
             sums, axes = eigh(products, subset_by_index=(max(0, size - components), size - 1))
@@ -132,7 +132,7 @@ class Neighbourhood:
         return scores, sums[real] / np.trace(products)
 
     def _component(self, name: str) -> pd.Series:
-        """The words' scores on one component, such as "PC2"."""
+        """Give the words' scores on one component, such as "PC2"."""
         if name not in self.scores.columns:
             raise ValueError(f"There is no component {name!r}. Choose from {quoted(self.scores)}.")
         return self.scores[name]
@@ -161,9 +161,8 @@ class Neighbourhood:
         scores = self._component(component)
         if 2 * whole_number(n, "n") > self.k:
             raise ValueError(f"Two poles of {n} words need {2 * n} words, but there are {self.k}.")
-        order = np.argsort(scores.to_numpy(), kind="stable")
-        high, low = (list(scores.index[end[:n]]) for end in (order[::-1], order))
-        return Anchors(high, low, name=component)
+        rising = scores.sort_values(kind="stable").index
+        return Anchors(rising[::-1][:n], rising[:n], name=component)
 
     def pole_table(self, n: int = 10) -> pd.DataFrame:
         """Give the words at the two ends of every component.
@@ -248,7 +247,7 @@ class Neighbourhood:
             raise TypeError("Pass the clusters themselves: hood.central_words(hood.clusters(3)).")
         table = {}
         for cluster, members in clusters.groupby(clusters):
-            rows = np.array(self.space.vocabulary.rows(members.index.tolist())[0])
+            rows = np.array(self.space.vocabulary.rows(members.index)[0])
             vectors = self.space.vectors[rows]
             nearness = vectors @ vectors.mean(axis=0) / row_lengths(vectors)
             central = self.space._index(rows[top(nearness, whole_number(n, "n"))])
@@ -290,7 +289,7 @@ class Neighbourhood:
 
 
 def _best_matches(scores: np.ndarray, other: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each column of scores, the column of `other` most like it, and their correlation."""
+    """Find, for each column of scores, the column of `other` most like it, and their correlation."""
     # Rows are nearest first in both, so the shared words are the first rows.
     shared = min(len(scores), len(other))
     a, b = (part[:shared] - part[:shared].mean(axis=0) for part in (scores, other))

@@ -73,7 +73,9 @@ def neighbours_without(
     """
     vector = as_space(space)._vector(word)
     away = vector_list(away)
-    before, after = (space.neighbours(v, k) for v in (vector, reject(vector, away)))
+    rest = reject(vector, away)
+    before = space.neighbours(vector, k)
+    after = space.neighbours(rest, k)
     table = pd.DataFrame(
         {
             "before": before.index,
@@ -113,16 +115,17 @@ def debias(space: Space, away: Vector | Iterable[Vector], keep: Iterable[str] = 
     >>> neutral = el.debias(space, el.axis(space, "gender"), keep=["she", "he"])
     """
     vectors = [as_space(space)._vector(vector) for vector in vector_list(away)]
-    if max(map(len, vectors)) > space.vectors.shape[1]:
+    if max(map(len, vectors)) > space._width:
         raise ValueError("These vectors are from a wider space. Build them from this one's words.")
-    rows = basis(vectors, space.vectors.shape[1])
+    rows = basis(vectors, space._width)
     kept, missing = space.vocabulary.split(keep)
-    matrix = np.empty_like(space.vectors, subok=False)
+    original = space.vectors
+    matrix = np.empty_like(original, subok=False)
     for block in blocks(len(space)):
-        matrix[block] = space.vectors[block] - (space.vectors[block] @ rows.T) @ rows
-    matrix[kept] = space.vectors[kept]
+        matrix[block] = original[block] - (original[block] @ rows.T) @ rows
+    matrix[kept] = original[kept]
 
-    survives = row_lengths(matrix) > NEGLIGIBLE * row_lengths(space.vectors)
+    survives = row_lengths(matrix) > NEGLIGIBLE * row_lengths(original)
     if not survives.any():
         raise ValueError("Nothing is left of any word: these vectors span the whole space.")
     space.vocabulary.warn_missing(missing)
