@@ -13,7 +13,7 @@ FAILS = "does not hold"
 
 
 def evidence(table: pd.DataFrame) -> pd.DataFrame:
-    """Each row's `estimate`, `low` and `high`, with any BAND and any `verdict`.
+    """Give each row's `estimate`, `low` and `high`, with any BAND and any `verdict`.
 
     A table that has a test or a placebo, but has lost its verdicts, gets them again.
     """
@@ -31,7 +31,7 @@ def evidence(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def gaps(first: pd.DataFrame, second: pd.DataFrame, tested: bool) -> pd.DataFrame:
-    """The `evidence` on each of the first rows less each of the second, taken as independent.
+    """Give the `evidence` on each of the first rows less each of the second, taken as independent.
 
     The two intervals' reaches add as squares (Zou & Donner 2008), and so do the ranges of chance.
     Where the rows were `tested` or had a placebo, and neither is clear, chance could make the gap.
@@ -52,8 +52,8 @@ def gaps(first: pd.DataFrame, second: pd.DataFrame, tested: bool) -> pd.DataFram
 
 
 def claim(rows: pd.DataFrame, least: float, most: float) -> str:
-    """The verdict on the claim that every row of this `evidence` lies between the two."""
-    value, low, high = (rows[name].to_numpy() for name in ("estimate", "low", "high"))
+    """Judge the claim that every row of this `evidence` lies between `least` and `most`."""
+    value, low, high = rows[["estimate", "low", "high"]].to_numpy().T
     verdicts = rows["verdict"].to_numpy() if "verdict" in rows else np.full(len(rows), CLEAR)
     # Whatever its interval, an unclear row may be zero.
     low = np.where(verdicts == UNCLEAR, np.minimum(low, 0), low)

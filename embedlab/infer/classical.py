@@ -45,21 +45,24 @@ def share_intervals(shares: Any, n: Any, over: str = "words", level: float = 0.9
         raise ValueError("A share lies between 0 and 1. Divide the count by n.")
     size = np.where(n > 0, n, np.nan)
     se = np.sqrt(shares * (1 - shares) / size)
-    low, high = _wilson(shares, size, t_quantile(np.inf, level))
-    table = interval_table(shares, se, n, over, index=index, bounds=(low, high), within=(0, 1))
+    bounds = _wilson(shares, size, t_quantile(np.inf, level))
+    table = interval_table(shares, se, n, over, index=index, bounds=bounds, within=(0, 1))
     return remember(table, Step("share_intervals"), over=over, level=level)
 
 
 def _wilson(shares: np.ndarray, n: np.ndarray, quantile: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Give the ends of Wilson's interval for each share of n cases."""
     extra = quantile**2 / n
     reach = np.sqrt(extra * shares * (1 - shares) + extra**2 / 4)
-    return (shares + extra / 2 - reach) / (1 + extra), (shares + extra / 2 + reach) / (1 + extra)
+    centre = shares + extra / 2
+    return (centre - reach) / (1 + extra), (centre + reach) / (1 + extra)
 
 
 def unit_shares(shares: np.ndarray, rows: int, over: str, level: float) -> pd.DataFrame:
-    """Each column's mean, from a row of shares for each unit. The units hold `rows` cases in all.
+    """Give each column's mean and its interval, from a row of shares for each unit.
 
-    The interval is Wilson's, for as many independent cases as would give the same error.
+    The units hold `rows` cases in all. The interval is Wilson's, for as many independent cases as
+    would give the same error.
     """
     n = len(shares)
     mean = shares.mean(axis=0, dtype=float)
@@ -73,7 +76,7 @@ def unit_shares(shares: np.ndarray, rows: int, over: str, level: float) -> pd.Da
 
 
 def t_test(estimate: Any, se: Any, freedom: Any) -> Any:
-    """The two-sided p-value."""
+    """Give the two-sided p-value of an estimate against zero."""
     from scipy.special import stdtr
 
     return 2 * stdtr(freedom, -np.abs(estimate / se))
@@ -109,12 +112,14 @@ def correlation_intervals(r: Any, n: Any, over: str = "words", level: float = 0.
         raise ValueError("A correlation lies between -1 and 1.")
     error = 1 / np.sqrt(np.where(n > 3, n - 3, np.nan))
     centre = np.arctanh(np.clip(r, -1 + 1e-15, 1 - 1e-15))
-    low, high = (np.tanh(centre + sign * t_quantile(np.inf, level) * error) for sign in (-1, 1))
-    table = interval_table(r, (1 - r**2) * error, n, over, index=index, bounds=(low, high))
+    reach = t_quantile(np.inf, level) * error
+    bounds = np.tanh(centre - reach), np.tanh(centre + reach)
+    table = interval_table(r, (1 - r**2) * error, n, over, index=index, bounds=bounds)
     return remember(table, Step("correlation_intervals"), over=over, level=level)
 
 
 def _cases(values: Any, n: Any) -> tuple[pd.Index, np.ndarray, np.ndarray]:
+    """Give the values' labels, the values, and the checked number of cases behind each."""
     values = pd.Series({"value": values} if np.isscalar(values) else values, dtype=float)
     n = np.asarray(n.reindex(values.index) if isinstance(n, pd.Series) else n, dtype=float)
     if not ((n >= 0) & (n % 1 == 0)).all():
@@ -123,7 +128,7 @@ def _cases(values: Any, n: Any) -> tuple[pd.Index, np.ndarray, np.ndarray]:
 
 
 def mean_test(samples: pd.DataFrame, over: str, chance: Any) -> pd.DataFrame:
-    """The t-test that each column's mean is zero, with `t` and Cohen's d as `effect_size`."""
+    """Test whether each column's mean is zero, and add `t` and Cohen's d as `effect_size`."""
     mean = samples.mean()
     se = samples.sem()
     n = samples.count()
@@ -133,8 +138,10 @@ def mean_test(samples: pd.DataFrame, over: str, chance: Any) -> pd.DataFrame:
 
 
 def repartition_test(x: np.ndarray, y: np.ndarray, seed: int) -> tuple[float, bool]:
-    """How often values dealt into lists of these sizes put as much in the first, and whether
-    every deal was counted."""
+    """Deal the values anew into lists of these sizes, and test the sum of the first.
+
+    Give how often a deal's sum is at least that of x, and whether every deal was counted.
+    """
     from scipy.stats import permutation_test
 
     if min(len(x), len(y)) == 1:

@@ -17,24 +17,27 @@ AMPLE_UNITS = 10
 
 
 def is_time(values: pd.Series, times: np.ndarray) -> bool:
-    """Whether numbers only rise or only fall with the date, or each label is one stretch of dates."""
+    """Tell whether the values only restate the date.
+
+    Numbers do if they only rise or only fall with it, and labels if each is one stretch of dates.
+    """
     dated = np.flatnonzero(~np.isnan(times))
     order = dated[np.argsort(times[dated], kind="stable")]
     # Numbered as they first appear, labels rise unless one comes back.
-    labels = isinstance(values.dtype, pd.CategoricalDtype)
+    are_labels = isinstance(values.dtype, pd.CategoricalDtype)
     ordered = values.iloc[order]
-    steps = np.diff(pd.factorize(ordered)[0] if labels else ordered.to_numpy(float))
+    steps = np.diff(pd.factorize(ordered)[0] if are_labels else ordered.to_numpy(float))
     if not steps.any() or steps[np.diff(times[order]) == 0].any():
         return False
     return bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def is_dated(columns: np.ndarray, times: np.ndarray) -> bool:
-    """Whether most rows have a date, and among those both the dates and these columns vary."""
+    """Tell whether most rows have a date, and among those both dates and these columns vary."""
     dated = ~np.isnan(times)
-    return bool(
-        dated.mean() >= 0.5 and np.ptp(times[dated]) and np.ptp(columns[dated], axis=0).any()
-    )
+    if dated.mean() < 0.5:
+        return False
+    return bool(np.ptp(times[dated]) and np.ptp(columns[dated], axis=0).any())
 
 
 class WithinTime(NamedTuple):
@@ -50,6 +53,7 @@ class WithinTime(NamedTuple):
 def within_time(
     design: np.ndarray, term: list[int], units: np.ndarray, times: np.ndarray
 ) -> WithinTime:
+    """Make a design that tests the term only within short stretches of time."""
     rows = np.flatnonzero(~np.isnan(times))
     distinct, dates = np.unique(times[rows], return_inverse=True)
     count = len(distinct)
@@ -69,9 +73,13 @@ def within_time(
     return WithinTime(columns[:, kept], units, rows, tested)
 
 
-def independent(matrix: np.ndarray) -> np.ndarray:
-    """Which columns do not follow from those before them."""
+def scaled_triangle(matrix: np.ndarray) -> Any:
+    """Give R of the QR decomposition of the matrix, with its columns scaled to length one."""
     lengths = np.linalg.norm(matrix, axis=0)
-    triangle: Any = np.linalg.qr(matrix / np.where(lengths > 0, lengths, 1), mode="r")
-    kept = np.abs(triangle.diagonal()) > 1e-7
+    return np.linalg.qr(matrix / np.where(lengths > 0, lengths, 1), mode="r")
+
+
+def independent(matrix: np.ndarray) -> np.ndarray:
+    """Mark the columns that do not follow from those before them."""
+    kept = np.abs(scaled_triangle(matrix).diagonal()) > 1e-7
     return np.pad(kept, (0, matrix.shape[1] - len(kept)))

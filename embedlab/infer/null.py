@@ -7,7 +7,7 @@ FEWEST_IN_TAIL = 10
 
 
 def risk(level: float) -> float:
-    """1 − level, without the rounding that would put 0.1 above the risk of 90%."""
+    """Give 1 − level, without the rounding that would put 0.1 above the risk of 90%."""
     return round(1 - level, 12)
 
 
@@ -28,13 +28,13 @@ class Null:
             # The highest counts twice: a value that lies beyond it has come at least that far.
             self._excess = (excesses.sum() + excesses[0]) or np.inf
 
-    def p_value(self, own: float) -> float:
-        rank = (1 + np.count_nonzero(self._values >= own)) / (1 + len(self._values))
+    def p_value(self, value: float) -> float:
+        rank = (1 + np.count_nonzero(self._values >= value)) / (1 + len(self._values))
         # An exponential tail whose scale is only estimated is a Lomax distribution.
-        return float(rank * (1 + max(own - self._top, 0) / self._excess) ** -self._tail)
+        return float(rank * (1 + max(value - self._top, 0) / self._excess) ** -self._tail)
 
     def critical(self, level: float) -> float:
-        """What a value must exceed for its p to pass at this level."""
+        """Give what a value must exceed for its p to pass at this level."""
         ranks = risk(level) * (1 + len(self._values))
         if ranks >= 1:
             return self._values[int(ranks) - 1]

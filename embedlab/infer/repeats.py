@@ -12,7 +12,7 @@ from embedlab.infer.table import value_column
 
 
 def as_numbers(result: Any) -> pd.Series:
-    """A number, Series or DataFrame as one Series, with a label for each of its numbers."""
+    """Turn a number, Series or DataFrame into one Series, with a label for each number."""
     if isinstance(result, pd.DataFrame):
         if "over" in result and "n" in result:
             result = result.drop(columns=["over", "verdict", "reading"], errors="ignore")
@@ -33,7 +33,7 @@ def as_numbers(result: Any) -> pd.Series:
 
 
 def attempt(analysis: Callable[[Any], Any], case: Any) -> Any:
-    """The result, or None where the words for it are lacking. Missing words are not warned of."""
+    """Run the analysis on a case without warnings of missing words. Give None if it lacks them."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", DroppedWordsWarning)
         try:
@@ -43,13 +43,17 @@ def attempt(analysis: Callable[[Any], Any], case: Any) -> Any:
 
 
 def repeated(analysis: Callable[[Any], Any], cases: Iterable[Any], index: pd.Index) -> pd.DataFrame:
-    """A column for each case, with NaN where it lacks the words."""
+    """Run the analysis on each case, and give a column for each, with NaN if it lacks the words."""
     results = (attempt(analysis, case) for case in cases)
     blank = np.full(len(index), np.nan)
-    columns = [blank if r is None else as_numbers(r).reindex(index).to_numpy() for r in results]
+    columns = [
+        blank if result is None else as_numbers(result).reindex(index).to_numpy()
+        for result in results
+    ]
     return pd.DataFrame(np.column_stack(columns), index)
 
 
 def estimates(result: Any) -> pd.Series:
-    """As `as_numbers`, but of a table with uncertainty only its values."""
-    return result[name] if (name := value_column(result)) else as_numbers(result)
+    """Give the values of a table of estimates, or all the numbers of any other result."""
+    name = value_column(result)
+    return result[name] if name else as_numbers(result)

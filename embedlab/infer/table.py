@@ -31,7 +31,9 @@ def interval_table(
     p_placebo: Any = None,
     p_within_time: Any = None,
 ) -> pd.DataFrame:
-    """`low` and `high` are estimate ± t · se on `freedom` degrees (n − 1 by default), unless
+    """Build the table of these estimates, with their errors, intervals and any verdicts.
+
+    `low` and `high` are estimate ± t · se on `freedom` degrees (n − 1 by default), unless
     `bounds` gives them. They are cut to the possible values, `within`. `over` names what n counts.
 
     A placebo or a test adds the verdict. `chance` is how far from zero a placebo gets, and
@@ -39,7 +41,7 @@ def interval_table(
     placebo. The table shows the larger of the two.
     """
     probability(level)
-    estimate = np.atleast_1d(np.asarray(estimate, dtype=float))
+    estimate = np.array(estimate, dtype=float, ndmin=1)
     se = np.asarray(se, dtype=float)
     if bounds is None:
         freedom = np.asarray(n) - 1 if freedom is None else freedom
@@ -47,10 +49,8 @@ def interval_table(
         bounds = estimate - reach, estimate + reach
     low, high = (np.clip(np.asarray(bound, dtype=float), *within) for bound in bounds)
     columns = {value: np.clip(estimate, *within), "se": se, "low": low, "high": high, "n": n}
-    table = pd.DataFrame(
-        {name: np.broadcast_to(cells, estimate.shape).copy() for name, cells in columns.items()},
-        index,
-    ).assign(over=over)
+    columns = {name: np.broadcast_to(cells, estimate.shape) for name, cells in columns.items()}
+    table = pd.DataFrame(columns, index).assign(over=over)
     if chance is not None:
         table["chance"] = np.asarray(chance, float)
     if baseline is not None:
@@ -61,14 +61,14 @@ def interval_table(
 
 
 def t_quantile(freedom: Any, level: float) -> Any:
-    """How many standard errors an interval reaches to each side."""
+    """Give how many standard errors an interval reaches to each side."""
     from scipy.special import stdtrit
 
     return stdtrit(np.asarray(freedom, dtype=float), (1 + probability(level)) / 2)
 
 
 def judged(table: pd.DataFrame, passes: Any = True, beyond_placebo: Any = True) -> pd.DataFrame:
-    """With the verdict of its intervals, of any range of chance, and of these tests."""
+    """Add a verdict from the table's intervals, from any range of chance, and from these tests."""
     found = excludes_zero(table) & passes
     if band := chance_band(table):
         values = table[value_column(table)].to_numpy(float)
@@ -80,6 +80,7 @@ def judged(table: pd.DataFrame, passes: Any = True, beyond_placebo: Any = True) 
 def _tested(
     table: pd.DataFrame, level: float, p_zero: Any, p_placebo: Any, p_within_time: Any
 ) -> pd.DataFrame:
+    """Add the p-values, their adjustment for the table's many tests, and the verdict."""
     larger = np.max([np.asarray(p, float) for p in (p_zero, p_placebo) if p is not None], axis=0)
     table = table.assign(p_value=larger, p_adjusted=holm(larger))
     beyond = (table["p_adjusted"] <= risk(level)).to_numpy()
@@ -100,7 +101,7 @@ def _tested(
 
 
 def holm(p_values: np.ndarray) -> np.ndarray:
-    """Holm's (1979) adjustment for making several tests. A blank is no test.
+    """Adjust p-values for making several tests (Holm 1979). A blank is no test.
 
     >>> holm(np.array([0.01, np.nan, 0.04, 0.03])).tolist()
     [0.03, nan, 0.06, 0.06]
@@ -112,6 +113,6 @@ def holm(p_values: np.ndarray) -> np.ndarray:
 
 
 def value_column(table: Any) -> str | None:
-    """The name of the column of values, if this is a table of estimates."""
+    """Give the name of the column of values, or None if this is no table of estimates."""
     columns = table.columns if isinstance(table, pd.DataFrame) else ()
     return next((name for name in VALUES if name in columns), None)

@@ -14,7 +14,7 @@ from embedlab.infer.units import Regression, Size
 
 
 class Outcomes(NamedTuple):
-    """`rows` has the row of `values` for each row of a design."""
+    """The outcomes of a regression. `rows` has the row of `values` for each row of its design."""
 
     values: np.ndarray
     rows: np.ndarray
@@ -29,9 +29,10 @@ class Term(NamedTuple):
 
 
 class Tests:
-    """The placebo of each outcome is its `backgrounds`. `times` has each row's date, or NaN.
+    """The tests of one design's terms.
 
-    Each method gives figures for `term_table`, where `net` is the effect beyond the placebo's.
+    The placebo of each outcome is its `backgrounds`. `times` has each row's date, or NaN. Each
+    method gives figures for `term_table`, where `net` is the effect beyond the placebo's.
     """
 
     def __init__(
@@ -54,18 +55,15 @@ class Tests:
         self._placebo = None if backgrounds is None else self._plain.beside(*backgrounds)
 
     def size(self, term: Term) -> dict[str, float]:
-        """How far the term moves all outcomes together."""
+        """Estimate and test how far the term moves all outcomes together."""
         size = self._plain.size(term.columns)
         test = self._plain.test(term.columns, self._generator, self._level)
         low, high = _size_bounds(size, test.critical, t_quantile(term.freedom, self._level))
         figures = {"raw": size.raw, "estimate": size.estimate, "se": size.se}
         figures |= {"low": low, "high": high, "p_value": test.p_value}
         if self._placebo:
-            baseline, net = self._placebo
-            figures |= {
-                "baseline": baseline.estimate(term.columns),
-                "net": net.estimate(term.columns),
-            }
+            baseline, net = (fit.estimate(term.columns) for fit in self._placebo)
+            figures |= {"baseline": baseline, "net": net}
 
         def p_value(fit: Regression, columns: list[int]) -> float:
             # A text no longer than the window is its own background, but for rounding.
@@ -76,28 +74,34 @@ class Tests:
         return figures | self._further(term, p_value)
 
     def effects(self, term: Term, flips: bool) -> pd.DataFrame:
-        """One column's signed effect on each outcome. Without `flips`, the tests are t-tests."""
+        """Estimate and test the signed effect of a term of one column on each outcome.
+
+        With `flips` the tests are bootstrap tests, and otherwise t-tests.
+        """
         (column,) = term.columns
         estimate = self._plain.coefficients[column]
         se = self._plain.errors(column)
 
-        def tests(fit: Regression, column: int) -> np.ndarray:
-            """The p-values, and by how many errors an effect must lie from zero to pass."""
+        def tests(fit: Regression, column: int) -> tuple[np.ndarray, Any]:
+            """Give the p-values, and by how many errors an effect must lie from zero to pass."""
             if flips:
-                each = (slice(n, n + 1) for n in range(len(estimate)))
-                done = np.array([fit.test([column], self._generator, self._level, n) for n in each])
-                return np.array([done[:, 0], np.sqrt(done[:, 1])])
+                results = [
+                    fit.test([column], self._generator, self._level, slice(n, n + 1))
+                    for n in range(len(estimate))
+                ]
+                p_values, critical = np.transpose(results)
+                return p_values, np.sqrt(critical)
             freedom = min(term.freedom, fit.units - 1)
             p_values = t_test(fit.coefficients[column], fit.errors(column), freedom)
-            return np.array([p_values, np.full(len(se), t_quantile(freedom, self._level))])
+            return p_values, t_quantile(freedom, self._level)
 
         def p_value(fit: Regression, columns: list[int]) -> np.ndarray:
             same_sign = fit.coefficients[columns[0]] * estimate > NEGLIGIBLE * estimate**2
             return np.where(same_sign, tests(fit, columns[0])[0], 1)
 
-        p_values, reach = tests(self._plain, column)
+        p_values, errors_to_pass = tests(self._plain, column)
         figures = {"estimate": estimate, "se": se, "p_value": p_values}
-        reach = np.where(se > 0, reach, 0) * se
+        reach = np.where(se > 0, errors_to_pass, 0) * se
         figures |= {"low": estimate - reach, "high": estimate + reach}
         if self._placebo:
             baseline, net = (fit.coefficients[column] for fit in self._placebo)
@@ -105,6 +109,7 @@ class Tests:
         return pd.DataFrame(figures | self._further(term, p_value))
 
     def _further(self, term: Term, p_value: Callable[[Regression, list[int]], Any]) -> dict:
+        """Test the term against its placebo and within stretches of time, where either applies."""
         figures = {}
         if self._placebo:
             figures["p_placebo"] = p_value(self._placebo[1], term.columns)
@@ -118,7 +123,7 @@ class Tests:
 
 
 def _size_bounds(size: Size, critical: float, quantile: float) -> tuple[float, float]:
-    """The true sizes from which the estimate is not too far (a score interval).
+    """Give the range of true sizes from which the estimate is not too far (a score interval).
 
     At a true size of zero, too far is what the test calls so, which makes the two agree. A larger
     size s adds the variance 4 · s · `along`.
@@ -129,14 +134,15 @@ def _size_bounds(size: Size, critical: float, quantile: float) -> tuple[float, f
     usual = min(to_pass, quantile * size.se_of_none)
     shift = 2 * quantile**2 * size.along
     spread = np.sqrt(shift**2 + 2 * shift * max(size.estimate, 0))
-    low = size.estimate + shift - np.hypot(spread, usual if size.estimate > to_pass else to_pass)
-    return low, size.estimate + shift + np.hypot(spread, usual)
+    centre = size.estimate + shift
+    below = usual if size.estimate > to_pass else to_pass
+    return centre - np.hypot(spread, below), centre + np.hypot(spread, usual)
 
 
 def term_table(
     figures: pd.DataFrame, n: Any, over: str, level: float, value: str = "estimate"
 ) -> pd.DataFrame:
-    """The table of what `Tests` gave, with a row of NaN for each term that was not tested."""
+    """Build the table of what `Tests` gave, with a row of NaN for each term not tested."""
     known = figures.reindex(columns=["estimate", "se", "low", "high", "p_value"])
     table = interval_table(
         known["estimate"],
@@ -147,11 +153,8 @@ def term_table(
         level=level,
         bounds=(known["low"], known["high"]),
         value=value,
-        chance=figures.get("chance"),
-        baseline=figures.get("baseline"),
         p_value=known["p_value"],
-        p_placebo=figures.get("p_placebo"),
-        p_within_time=figures.get("p_within_time"),
+        **figures.filter(["chance", "baseline", "p_placebo", "p_within_time"]),
     )
     if "percentile" in figures:
         table.insert(table.columns.get_loc("p_value"), "percentile", figures["percentile"])

@@ -5,7 +5,7 @@ the test is the wild cluster bootstrap-t (Cameron, Gelbach & Miller 2008).
 """
 
 import copy
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -32,12 +32,12 @@ BOOTSTRAP = Step(
 
 
 def averaging(codes: np.ndarray, outcomes: np.ndarray, rows: np.ndarray | None = None) -> Any:
-    """A sparse matrix that averages those `rows` of `outcomes` that share a code, from 0 up."""
+    """Make a sparse matrix that averages the `rows` of `outcomes` that share a code, from 0 up."""
     from scipy.sparse import csr_array
 
     sizes = np.bincount(codes)
     rows = np.arange(len(codes)) if rows is None else rows
-    # In the outcomes' own type, or SciPy would copy them.
+    # The shares take the outcomes' type, or SciPy would copy them.
     shares = (1 / sizes[codes]).astype(np.result_type(outcomes, np.float32))
     return csr_array((shares, (codes, rows)), (len(sizes), len(outcomes)))
 
@@ -45,6 +45,7 @@ def averaging(codes: np.ndarray, outcomes: np.ndarray, rows: np.ndarray | None =
 def unit_means(
     outcomes: np.ndarray, units: np.ndarray, rows: np.ndarray | None = None
 ) -> np.ndarray:
+    """Average the outcomes, or these `rows` of them, within each unit."""
     return averaging(np.unique(units, return_inverse=True)[1], outcomes, rows) @ outcomes
 
 
@@ -63,7 +64,7 @@ class Size(NamedTuple):
 
 
 class Test(NamedTuple):
-    """To pass, the raw squared length must exceed `critical` times what noise adds."""
+    """A test's result. To pass, the raw squared length must exceed `critical` times the noise."""
 
     p_value: float
     critical: float
@@ -95,14 +96,15 @@ class Regression:
         self._basis, triangle = np.linalg.qr(self._x)
         self._solve = np.linalg.inv(triangle)
         self._corrected_hat = self._corrected(self._basis @ self._solve.T)
-        self._fit([self._summand(outcomes, rows)])
+        self._fit([(self._averaging(outcomes, rows), outcomes)])
 
-    def _summand(self, outcomes: np.ndarray, rows: np.ndarray | None) -> tuple[Any, np.ndarray]:
+    def _averaging(self, outcomes: np.ndarray, rows: np.ndarray | None) -> Any:
+        """Make the sparse matrix that averages these `rows` of the outcomes within each cell."""
         rows = self._order if rows is None else rows[self._order]
-        return averaging(self._cells, outcomes, rows), outcomes
+        return averaging(self._cells, outcomes, rows)
 
     def _fit(self, summands: list[tuple[Any, np.ndarray]]) -> None:
-        """The cells' outcomes are a sum of averages, which is kept only if it is small."""
+        """Fit the cells' outcomes, which are a sum of averages, and are kept only if they are few."""
         self._summands = summands
         self._width = summands[0][1].shape[1]
         small = len(self._x) * self._width <= 4 * BLOCK_NUMBERS
@@ -111,15 +113,16 @@ class Regression:
         self.coefficients = self._solve @ self._fitted
 
     def beside(self, outcomes: np.ndarray, rows: np.ndarray | None) -> tuple["Regression", ...]:
-        """The same regression of other outcomes, and that of our own less those."""
+        """Give the same regression of other outcomes, and that of our outcomes less those."""
         other = copy.copy(self)
         difference = copy.copy(self)
-        means, _ = summand = self._summand(outcomes, rows)
-        other._fit([summand])
+        means = self._averaging(outcomes, rows)
+        other._fit([(means, outcomes)])
         difference._fit([*self._summands, (-means, outcomes)])
         return other, difference
 
     def _averaged(self, cells: slice | None) -> np.ndarray:
+        """Compute the weighted outcomes of these cells, or of all."""
         first, *others = (
             (means if cells is None else means[cells]) @ outcomes
             for means, outcomes in self._summands
@@ -127,20 +130,20 @@ class Regression:
         return sum(others, first) * self._roots[cells or slice(None)]
 
     def _alike_units(self) -> Iterator[np.ndarray]:
-        """For the units of each number of cells, a row of cells for each unit."""
+        """Yield the units that have equally many cells, as a row of cells for each unit."""
         sizes = np.diff(self._starts)
         for size in np.unique(sizes):
             yield self._starts[:-1][sizes == size, None] + np.arange(size)
 
     def _corrected(self, hat: np.ndarray) -> np.ndarray:
-        """Each unit's stretch of X(X′X)⁻¹, times (I − P_gg)^(−1/2)."""
+        """Multiply each unit's stretch of `hat`, which is X(X′X)⁻¹, by (I − P_gg)^(−1/2), in place."""
         for cells in self._alike_units():
-            own = self._basis[cells]
+            basis = self._basis[cells]
             if cells.shape[1] == 1:
-                left = np.ones((len(own), 1, 1))
-                singular = np.linalg.norm(own, axis=2)
+                left = np.ones((len(basis), 1, 1))
+                singular = np.linalg.norm(basis, axis=2)
             else:
-                left, singular, _ = np.linalg.svd(own, full_matrices=False)
+                left, singular, _ = np.linalg.svd(basis, full_matrices=False)
             # Where a unit alone decides the fit, it leaves no residual to scale.
             rest = 1 - singular**2
             gain = np.where(rest > 1e-9, rest, np.inf)[..., None] ** -0.5 - 1
@@ -148,7 +151,7 @@ class Regression:
         return hat
 
     def _blocks(self) -> Iterator[tuple[slice, np.ndarray, np.ndarray]]:
-        """Whole units at a time: their cells, where each unit starts, and the cells' outcomes."""
+        """Yield whole units at a time: their cells, where each starts, and the cells' outcomes."""
         step = max(1, BLOCK_NUMBERS // max(self._width, FLIPS) * self.units // len(self._x))
         for block in blocks(self.units, step):
             starts = self._starts[block.start : block.stop + 1]
@@ -156,76 +159,81 @@ class Regression:
             y = self._averaged(cells) if self._y is None else self._y[cells]
             yield cells, starts - starts[0], y
 
-    def _parts(self, term: Sequence[int]) -> Iterator[np.ndarray]:
-        """Each unit's part of the error of the term's coefficients, side by side."""
+    def _parts(self, term: list[int]) -> Iterator[np.ndarray]:
+        """Yield, in blocks, a row for each unit: its part of the error of the term's coefficients."""
         for cells, starts, y in self._blocks():
             residuals = y - self._basis[cells] @ self._fitted
             parts = _unit_sums(self._corrected_hat[cells][:, term], residuals, starts)
             yield parts.reshape(len(parts), -1)
 
     def errors(self, column: int) -> np.ndarray:
-        """The coefficient's standard error on each outcome."""
+        """Give the standard error of this column's coefficient on each outcome."""
         return np.sqrt(sum((parts**2).sum(axis=0) for parts in self._parts([column])))
 
     def products(self) -> np.ndarray:
-        """The dot product of each two columns' coefficients, less what noise adds. For few rows."""
-        residuals = self._averaged(None) if self._y is None else self._y
-        residuals = residuals - self._basis @ self._fitted
+        """Give the dot product of each two columns' coefficients, less what noise adds.
+
+        It holds all residuals at once, so it suits few rows.
+        """
+        y = self._averaged(None) if self._y is None else self._y
+        residuals = y - self._basis @ self._fitted
         noise = np.zeros_like(self._corrected_hat)
         for cells in self._alike_units():
-            own = residuals[cells]
-            noise[cells] = own @ own.mT @ self._corrected_hat[cells]
+            alike = residuals[cells]
+            noise[cells] = alike @ alike.mT @ self._corrected_hat[cells]
         return self.coefficients @ self.coefficients.T - self._corrected_hat.T @ noise
 
-    def estimate(self, term: Sequence[int]) -> float:
-        """The estimate of `size` alone."""
+    def estimate(self, term: list[int]) -> float:
+        """Give the `estimate` of `size` alone, which is quicker."""
         noise = sum(np.vdot(parts, parts) for parts in self._parts(term))
-        return float((self.coefficients[list(term)] ** 2).sum() - noise)
+        return float((self.coefficients[term] ** 2).sum() - noise)
 
-    def size(self, term: Sequence[int]) -> Size:
-        b = self.coefficients[list(term)].ravel()
+    def size(self, term: list[int]) -> Size:
+        """Measure the squared length of the term's coefficients, less what noise adds."""
+        coefficients = self.coefficients[term].ravel()
         noise = 0.0
         fourth = 0.0
         along = 0.0
-        few = self.units <= len(b)
+        few = self.units <= len(coefficients)
         kept = []
         gram = np.zeros(())
         for parts in self._parts(term):
-            own = (parts**2).sum(axis=1)
-            noise += own.sum()
-            fourth += own @ own
-            along += ((parts @ b) ** 2).sum()
+            squares = (parts**2).sum(axis=1)
+            noise += squares.sum()
+            fourth += squares @ squares
+            along += ((parts @ coefficients) ** 2).sum()
             if few:
                 kept.append(parts)
             else:
                 gram = gram + parts.T @ parts
         if few:
-            gram = (whole := np.vstack(kept)) @ whole.T
+            whole = np.vstack(kept)
+            gram = whole @ whole.T
         crossed = max((gram**2).sum() - fourth, 0)
-        raw = float(b @ b)
+        raw = float(coefficients @ coefficients)
         se = np.sqrt(4 * max(along - crossed, 0) + 2 * crossed)
         return Size(raw - noise, se, raw, along / raw if raw else 0.0, np.sqrt(2 * crossed))
 
     def test(
         self,
-        term: Sequence[int],
+        term: list[int],
         generator: np.random.Generator,
         level: float = 0.95,
         outcomes: slice = slice(None),
     ) -> Test:
-        """The test of no effect on these outcomes, from flipping the signs of units' residuals."""
+        """Test whether the term has no effect on these outcomes, by flipping units' residuals."""
         fitted = self._fitted[:, outcomes]
-        others = np.linalg.qr(np.delete(self._basis.T @ self._x, list(term), axis=1))[0]
-        restricted = others @ (others.T @ fitted)
+        other_terms = np.linalg.qr(np.delete(self._basis.T @ self._x, term, axis=1))[0]
+        restricted = other_terms @ (other_terms.T @ fitted)
         # Outcomes that are all alike leave only rounding, which a test would take for an effect.
         if np.linalg.norm(fitted - restricted) <= ROUNDING * np.linalg.norm(fitted):
             return Test(1.0, np.inf)
-        statistics = np.log(self._flipped(list(term), restricted, generator, outcomes))
-        own = statistics[0]
+        statistics = np.log(self._flipped(term, restricted, generator, outcomes))
+        observed = statistics[0]
         # Few units have few ways to flip. Each way counts once, and the data's own is no other.
-        others = np.unique(statistics.round(9))
-        null = Null(others[np.abs(others - own) > 1e-6])
-        return Test(null.p_value(own), np.exp(null.critical(level)))
+        distinct = np.unique(statistics.round(9))
+        null = Null(distinct[np.abs(distinct - observed) > 1e-6])
+        return Test(null.p_value(observed), np.exp(null.critical(level)))
 
     def _flipped(
         self,
@@ -234,7 +242,7 @@ class Regression:
         generator: np.random.Generator,
         outcomes: slice,
     ) -> np.ndarray:
-        """The raw squared length over the noise: of the data, and then of each flip.
+        """Give the raw squared length over the noise: of the data, and then of each flip.
 
         `restricted` is the fit without the term. A refit is linear in the signs, so all flips
         together are a few matrix products.
@@ -243,45 +251,45 @@ class Regression:
         overlap = np.einsum("gcp,gcq->pq", leverage, leverage)
         few = self.units <= FEW_UNITS
         # Among many units single precision is ample, and twice as fast.
-        kind: Any = np.float64 if few else np.float32
+        precision: Any = np.float64 if few else np.float32
         sums: Any = 0
         kept = []
         total = 0.0
         done = 0
         for cells, starts, y in self._blocks():
             rest = y[:, outcomes] - self._basis[cells] @ restricted
-            own = _unit_sums(self._corrected_hat[cells][:, term], rest, starts)
+            parts = _unit_sums(self._corrected_hat[cells][:, term], rest, starts)
             refit = _unit_sums(self._basis[cells], rest, starts)
-            change = overlap @ refit - 2 * leverage[done : done + len(own)].mT @ own
-            total += np.vdot(own, own)
-            done += len(own)
-            shares = np.hstack([self._solve[term] @ refit, refit, change], dtype=kind)
-            shares = shares.reshape(len(own), -1)
+            change = overlap @ refit - 2 * leverage[done : done + len(parts)].mT @ parts
+            total += np.vdot(parts, parts)
+            done += len(parts)
+            shares = np.hstack([self._solve[term] @ refit, refit, change], dtype=precision)
+            shares = shares.reshape(len(parts), -1)
             if few:
                 kept.append(shares)
             else:
-                sums += _signs(len(own), generator, kind) @ shares
+                sums += _signs(len(parts), generator, precision) @ shares
         ends = np.cumsum([len(term), len(overlap)]) * restricted.shape[1]
-        b, refit, change = np.hsplit(np.vstack(kept) if few else sums, ends)
+        coefficients, refit, change = np.hsplit(np.vstack(kept) if few else sums, ends)
         if few:
-            signs = _signs(self.units, generator, kind)
-            lengths = np.vecdot(signs @ (b @ b.T), signs)
+            signs = _signs(self.units, generator, precision)
+            lengths = np.vecdot(signs @ (coefficients @ coefficients.T), signs)
             noise = total + np.vecdot(signs @ (refit @ change.T), signs)
         else:
-            lengths = np.vecdot(b, b).astype(float)
+            lengths = np.vecdot(coefficients, coefficients).astype(float)
             noise = total + np.vecdot(refit, change)
         return np.maximum(lengths, 1e-300) / np.maximum(noise, 1e-12 * total + 1e-300)
 
 
-def _signs(units: int, generator: np.random.Generator, kind: Any) -> np.ndarray:
-    """The first row leaves the data as they are."""
-    signs = np.ones((FLIPS + 1, units), kind)
+def _signs(units: int, generator: np.random.Generator, precision: Any) -> np.ndarray:
+    """Draw a sign for each flip and unit. The first row leaves the data as they are."""
+    signs = np.ones((FLIPS + 1, units), precision)
     signs[1:] -= 2 * generator.integers(2, size=(FLIPS, units), dtype=np.int8)
     return signs
 
 
 def _unit_sums(weights: np.ndarray, values: np.ndarray, starts: np.ndarray) -> np.ndarray:
-    """For each unit and each column of `weights`, the weighted sum of its cells' values."""
+    """Sum the weighted values of each unit's cells, once for each column of `weights`."""
     from scipy.sparse import csc_array
 
     cells, columns = weights.shape
@@ -289,5 +297,5 @@ def _unit_sums(weights: np.ndarray, values: np.ndarray, starts: np.ndarray) -> n
     if cells == units:
         return weights[:, :, None] * values[:, None, :]
     rows = np.repeat(np.arange(units), np.diff(starts))[:, None] * columns + np.arange(columns)
-    parts = weights.ravel(), rows.ravel(), np.arange(cells + 1) * columns
-    return (csc_array(parts, (units * columns, cells)) @ values).reshape(units, columns, -1)
+    entries = weights.ravel(), rows.ravel(), np.arange(cells + 1) * columns
+    return (csc_array(entries, (units * columns, cells)) @ values).reshape(units, columns, -1)

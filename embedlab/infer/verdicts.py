@@ -5,17 +5,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-CLEAR, ORDINARY, UNCLEAR = VERDICTS = ("clear", "ordinary", "unclear")
+VERDICTS = ("clear", "ordinary", "unclear")
+CLEAR, ORDINARY, UNCLEAR = VERDICTS
 BAND = ["chance low", "chance high"]
 
 
 def verdict(found: Any, beyond_placebo: Any = True) -> np.ndarray:
-    """A result that is `found` is clear, unless a placebo gets as much."""
+    """Name the verdict. A result that is `found` is clear, unless a placebo gets as much."""
     return np.where(found, np.where(beyond_placebo, CLEAR, ORDINARY), UNCLEAR)
 
 
 def has_width(table: pd.DataFrame) -> np.ndarray:
-    """An interval of no width says that nothing was varied, and not that all is certain."""
+    """Mark the intervals that have a width.
+
+    An interval of no width says that nothing was varied, and not that all is certain.
+    """
     low, high = (table[end].to_numpy(float) for end in ("low", "high"))
     return (high > low) & ~np.isclose(low, high, rtol=1e-6, atol=0)
 
@@ -25,9 +29,10 @@ def excludes_zero(table: pd.DataFrame) -> np.ndarray:
 
 
 def chance_band(table: pd.DataFrame) -> tuple[np.ndarray, np.ndarray] | None:
-    """The ends of the range that a placebo gives, if the table has one."""
+    """Give the ends of the range that a placebo gets, if the table has one."""
     if BAND[1] in table:
         return table[BAND[0]].to_numpy(float), table[BAND[1]].to_numpy(float)
     if "chance" in table:
-        return -table["chance"].to_numpy(float), table["chance"].to_numpy(float)
+        reach = table["chance"].to_numpy(float)
+        return -reach, reach
     return None
