@@ -57,28 +57,33 @@ def _written(value: object) -> str:
 
 
 def _stated(value: Any, holds: bool | None) -> tuple[str, str]:
+    """Give the text and the verdict of a plain fact, which the user has judged."""
     if isinstance(value, pd.Series | pd.DataFrame):
         raise ValueError(f"A verdict on a table comes from its interval. Write {FORM}.")
     if isinstance(value, float) and np.isnan(value):
         return "", UNTESTED
-    return _written(value), UNCLEAR if holds is None else HOLDS if holds else FAILS
+    if holds is None:
+        return _written(value), UNCLEAR
+    return _written(value), HOLDS if holds else FAILS
 
 
 def _judged(result: Any, relation: str, bound: Any) -> tuple[str, str]:
+    """Give the text of a result, and the verdict on its relation to the bound."""
     one_of(relation, "A finding's relation", (">", "<", "within"))
     ranked = isinstance(bound, pd.Series | pd.DataFrame)
     if result is None or bound is None:
         return "", UNTESTED
-    tables = [_rows(own) for own in (result, bound)[: 1 + ranked]]
+    tables = [_rows(result), _rows(bound)] if ranked else [_rows(result)]
     sides = list(map(evidence, tables))
     if any(side["estimate"].isna().all() for side in sides):
         return "", UNTESTED
     rows = sides[0]
-    shown = _shown(sides[0])
+    shown = _shown(rows)
     if ranked:
         rows = gaps(rows, sides[1], tested="p_adjusted" in tables[0])
         bound = 0
-        shown = f"{' against '.join(_span(side['estimate']) for side in sides)}, a gap of {_shown(rows)}"
+        spans = " against ".join(_span(side["estimate"]) for side in sides)
+        shown = f"{spans}, a gap of {_shown(rows)}"
     between = {">": (bound, np.inf), "<": (-np.inf, bound)}.get(relation, bound)
     if np.ndim(between) != 1 or len(between) != 2 or between[0] >= between[1]:
         raise ValueError(f'The bound of "within" is two numbers, the lower first, not {bound!r}.')
@@ -86,6 +91,7 @@ def _judged(result: Any, relation: str, bound: Any) -> tuple[str, str]:
 
 
 def _rows(result: Any) -> pd.DataFrame:
+    """Give a result as a table, and refuse one that has no intervals."""
     rows = result.to_frame().T if isinstance(result, pd.Series) else result
     if value_column(rows) is None or not {"low", "high"} <= set(rows):
         raise ValueError(
@@ -96,11 +102,13 @@ def _rows(result: Any) -> pd.DataFrame:
 
 
 def _span(values: Any, digits: int = 2) -> str:
+    """Write the range of the values, or one number if both ends read alike."""
     ends = (np.nanmin(values), np.nanmax(values))
     return " to ".join(dict.fromkeys(f"{end:.{digits}f}" for end in ends))
 
 
 def _shown(rows: pd.DataFrame) -> str:
+    """Write the range of the rows' estimates and that of their intervals."""
     blank = int(rows["estimate"].isna().sum())
     rows = rows.dropna(subset="estimate")
     ends = rows[["low", "high"]]

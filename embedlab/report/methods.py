@@ -48,8 +48,8 @@ def methods(result: Any, prose: bool = False) -> Text:
     >>> el.methods(scores).splitlines()[0]
     'Analysis: project'
     """
-    model = isinstance(result, Space)
-    records = [resting_on([result]).after(Step("a model"))] if model else records_of(result)
+    is_model = isinstance(result, Space)
+    records = [resting_on([result]).after(Step("a model"))] if is_model else records_of(result)
     if not records:
         raise ValueError(
             "This result has no record: it is a bare number or a column of your own, or its numbers "
@@ -68,6 +68,7 @@ def methods(result: Any, prose: bool = False) -> Text:
 
 
 def _listing(record: Record, caveat: str) -> Iterator[str]:
+    """Yield the lines that list a record's analysis, models and axes."""
     yield f"Analysis: {record.analysis or 'your own'}"
     yield from _settings(record.settings)
     if caveat:
@@ -83,16 +84,21 @@ def _listing(record: Record, caveat: str) -> Iterator[str]:
 
 
 def _settings(values: Mapping[str, Any], *omit: str, indent: str = "  ") -> Iterator[str]:
+    """Yield a line for each value but those to `omit`, with nested values indented."""
     for name, value in values.items():
         if name in omit or value is None:
             continue
         if isinstance(value, dict):
-            yield from [f"{indent}{name}:", *_settings(value, "citation", indent=indent + "  ")]
+            yield f"{indent}{name}:"
+            yield from _settings(value, "citation", indent=indent + "  ")
+        elif isinstance(value, list):
+            yield f"{indent}{name}: {quoted(value, 200) or 'none'}"
         else:
-            yield f"{indent}{name}: {(quoted(value, 200) or 'none') if isinstance(value, list) else value}"
+            yield f"{indent}{name}: {value}"
 
 
 def _works(record: Record) -> Iterator[str]:
+    """Yield each work that the record's data, recipes and steps ask to be cited."""
     parts = [record.settings, *record.models, *record.axes.values()]
     parts += [part["corpus"] for part in parts if "corpus" in part]
     for part, name in itertools.product(parts, ("citation", "credit")):

@@ -23,9 +23,8 @@ def paragraph(record: Record, caveat: str) -> str:
     named = f"embedlab's {record.analysis!r}" if record.analysis else "our own"
     sentences += record.sentences or [f"The analysis was {named}."]
     if "chance" in settings:
-        sentences.append(
-            f"As a placebo, we computed the same figure for {_written(settings['chance'])}."
-        )
+        placebo = _written(settings["chance"])
+        sentences.append(f"As a placebo, we computed the same figure for {placebo}.")
     if "baseline" in settings or "chance" in settings:
         sentences.append(VERDICT)
     if "level" in settings and "over" in settings:
@@ -35,45 +34,48 @@ def paragraph(record: Record, caveat: str) -> str:
         # Leave off the column's name, which "authors (president)" has in brackets.
         over = _written(settings["over"]).removesuffix(f" ({settings.get('unit')})")
         sentences.append(f"We report {level}{kind} over {over}.")
-    sentences += [caveat] if caveat else []
+    if caveat:
+        sentences.append(caveat)
     if settings.get("dropped"):
         sentences.append(f"These words were missing: {quoted(settings['dropped'], 20)}.")
     return " ".join([*sentences, f"We used embedlab {version('embedlab')}."])
 
 
 def _written(value: Any) -> str:
+    """Write a setting's value. A list holds the differing values of several results."""
     if isinstance(value, list):
         return " or ".join(map(_written, value))
     return f"{value:,}" if isinstance(value, int) else str(value)
 
 
 def _corpus(corpus: dict[str, Any]) -> str:
-    facts = [
-        f"{_written(corpus[name])} {name}" for name in ("documents", "words") if name in corpus
-    ]
-    facts += [_written(corpus["citation"])] if "citation" in corpus else []
+    """Name a corpus, with its size, its citation and its filters."""
+    counts = [name for name in ("documents", "words") if name in corpus]
+    facts = [f"{_written(corpus[name])} {name}" for name in counts]
+    if "citation" in corpus:
+        facts.append(_written(corpus["citation"]))
     return f"{_written(corpus['name'])} ({'; '.join(facts)}){_kept(corpus.get(FILTERS, []))}"
 
 
 def _kept(filters: list[Any]) -> str:
+    """Write the clause that says how a corpus was filtered, if it was."""
     if not filters:
         return ""
     # The record of several results has a list for each that differs.
-    each = filters if isinstance(filters[0], list) else [filters]
-    return ", of which we kept " + ", or ".join(map(", and then ".join, each))
+    by_result = filters if isinstance(filters[0], list) else [filters]
+    return ", of which we kept " + ", or ".join(map(", and then ".join, by_result))
 
 
 def _models(models: Sequence[dict[str, Any]]) -> Iterator[str]:
-    origins = {(own.get("recipe"), own.get("corpus", {}).get(TEXTS_CHECKSUM)) for own in models}
+    """Yield a sentence on each model, or one for all if they are the periods of a timeline."""
+    origins = {
+        (model.get("recipe"), model.get("corpus", {}).get(TEXTS_CHECKSUM)) for model in models
+    }
     if len(models) > 1 and len(origins) == 1 and "recipe" in models[0]:
-        # The periods of a timeline.
         corpus = models[0]["corpus"]
-        sizes = [own["corpus"]["words"] for own in models]
-        common = [
-            text
-            for text in corpus.get(FILTERS, [])
-            if text in models[-1]["corpus"].get(FILTERS, [])
-        ]
+        sizes = [model["corpus"]["words"] for model in models]
+        last_filters = models[-1]["corpus"].get(FILTERS, [])
+        common = [text for text in corpus.get(FILTERS, []) if text in last_filters]
         cited = f" ({corpus['citation']})" if "citation" in corpus else ""
         yield (
             f"We used {len(models)} models, each trained by {models[0]['recipe']} on a part of "
@@ -86,16 +88,15 @@ def _models(models: Sequence[dict[str, Any]]) -> Iterator[str]:
             model.get("citation"),
             model.get("revision") and f"revision {model['revision'][:12]}",
         ]
-        trained = (
-            f", trained by {model['recipe']} on {_corpus(model['corpus'])}"
-            if "recipe" in model
-            else ""
-        )
+        trained = ""
+        if "recipe" in model:
+            trained = f", trained by {model['recipe']} on {_corpus(model['corpus'])}"
         known = "; ".join(filter(None, facts))
         yield f"We used the model {model.get('name', 'described above')} ({known}){trained}."
 
 
 def _axes(axes: Mapping[str, Any]) -> Iterator[str]:
+    """Yield sentences on how each axis was built from its anchors."""
     for name, axis in axes.items():
         if "labels" not in axis or not isinstance(axis["method"], str):
             continue
@@ -103,8 +104,8 @@ def _axes(axes: Mapping[str, Any]) -> Iterator[str]:
         size = "the anchors that each model has"
         # Where models used different anchors, each pole is a list of lists.
         if all(isinstance(axis[pole][0], str) for pole in ("positive", "negative")):
-            first = counted(len(axis["positive"]), "word")
-            size = f"{first} at one pole and {len(axis['negative'])} at the other"
+            positive = counted(len(axis["positive"]), "word")
+            size = f"{positive} at one pole and {len(axis['negative'])} at the other"
         yield (
             f"The axis “{name}”, from {low} to {high}, is {axis['built as']}, after "
             f"{axis['citation']}, with {size}."
