@@ -21,7 +21,7 @@ from embedlab.usage.matching import TELLING_TOKENS, Matched
 from embedlab.usage.reader import Reader
 
 MIN_COUNT = 10
-# Words a dimension that a fit needs, and that it takes to do better than the starter's own matrix.
+# For each dimension, a fit needs the fewest words, and with ample ones beats the starter's matrix.
 FEWEST_WORDS = 2
 AMPLE_WORDS = 10
 
@@ -87,7 +87,7 @@ class AlaCarte(Reader):
         self._frame = space.frame
         self._matched = Matched(space, corpus, unjoined=True)
         width = space.vectors.shape[1]
-        enough = int(((self._matched.rows[:-1] >= 0) & (self._matched.counts >= MIN_COUNT)).sum())
+        frequent = (self._matched.known_counts >= MIN_COUNT).sum()
         if matrix is not None:
             self.matrix = np.array(matrix, dtype=float)
             self._source = "given"
@@ -95,32 +95,32 @@ class AlaCarte(Reader):
                 raise ValueError(
                     f"matrix must be {width} × {width} finite numbers, not of shape {self.matrix.shape}."
                 )
-        elif space.info.get("name") == "starter" and enough < AMPLE_WORDS * width:
+        elif space.info.get("name") == "starter" and frequent < AMPLE_WORDS * width:
             self.matrix = starter_matrix()
             self._source = "the starter's own"
-        elif enough >= FEWEST_WORDS * width:
+        elif frequent >= FEWEST_WORDS * width:
             self.matrix = self._fitted()
             self._source = "learned from the corpus"
         else:
             raise ValueError(
-                f"Only {enough:,} words of the space occur {MIN_COUNT} times in this corpus, and "
+                f"Only {frequent:,} words of the space occur {MIN_COUNT} times in this corpus, and "
                 f"{width} dimensions need {FEWEST_WORDS * width:,}. Use the starter, or pass a matrix= "
                 "that was learned from a larger corpus: el.alacarte(space, larger).matrix."
             )
         self._narrow = self.matrix.astype(np.float32)
 
     def _fitted(self) -> np.ndarray:
-        rows = self._matched.rows
-        counts = self._matched.counts
-        known = np.flatnonzero((rows[:-1] >= 0) & (counts > 0))
-        vectors = self.space.vectors[rows[known]].astype(float)
+        """Learn the matrix, by regressing frequent words' vectors on their mean contexts."""
+        counts = self._matched.known_counts
+        known = np.flatnonzero(counts)
+        vectors = self.space.vectors[self._matched.rows[known]].astype(float)
         following = followers(self._matched.tokens, renumbering(known, len(counts)), self.window)
         around = following + following.T
         sizes = around.sum(axis=1)
-        fit = np.flatnonzero((counts[known] >= MIN_COUNT) & (sizes > 0))
-        weights = np.sqrt(np.log(counts[known][fit]))[:, None]
-        contexts = around[fit] @ vectors / sizes[fit, None]
-        return np.linalg.lstsq(contexts * weights, vectors[fit] * weights)[0]
+        frequent = np.flatnonzero((counts[known] >= MIN_COUNT) & (sizes > 0))
+        weights = np.sqrt(np.log(counts[known][frequent]))[:, None]
+        contexts = around[frequent] @ vectors / sizes[frequent, None]
+        return np.linalg.lstsq(contexts * weights, vectors[frequent] * weights)[0]
 
     def __repr__(self) -> str:
         return f"<AlaCarte: {self.corpus.info['name']} in {self.space!r}; the matrix is {self._source}>"
@@ -142,32 +142,26 @@ class AlaCarte(Reader):
         return self.space
 
     def _word_space(self, places: Places) -> Space:
-        rows = self._matched.rows[:-1]
-        counts = self._matched.counts
-        least = MIN_COUNT if counts.sum() > TELLING_TOKENS else 1
-        return self.space._take(
-            np.bincount(rows[rows >= 0], counts[rows >= 0], len(self.space)) >= least
-        )
+        least = MIN_COUNT if self._matched.counts.sum() > TELLING_TOKENS else 1
+        return self.space._take(self._matched.totals("equal") >= least)
 
     def _embedded(self, places: Places, whole: bool = False) -> np.ndarray:
-        if whole:
-            return self._mapped(
-                *self._text_sums(places.documents, np.arange(len(places.documents)))
-            )
-        steps = np.arange(self.window)
         count = len(places.documents)
+        if whole:
+            return self._mapped(*self._text_sums(places.documents, np.arange(count)))
+        steps = np.arange(self.window)
         vectors = np.empty((count, len(self.matrix)), np.float32)
         for block in blocks(count):
             documents, starts, stops = places.only(block)
             around = np.hstack([starts[:, None] - self.window + steps, stops[:, None] + steps])
-            owners = np.repeat(np.arange(len(starts)), 2 * self.window)
-            vectors[block] = self._mapped(*self._sums(self._tokens_at(documents, around), owners))
+            sums, counts = self._sums_at(documents, around, np.arange(len(documents)))
+            vectors[block] = self._mapped(sums, counts)
         return vectors
 
     def _backgrounds(
         self, uses: Places, texts: np.ndarray, documents: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """On average, a window at a random position holds the text's mean word."""
+        """Map each text's mean word, which a window at a random position holds on average."""
         wanted, rows = np.unique(texts[documents], return_inverse=True)
         members = np.flatnonzero(np.isin(texts, wanted))
         members = members[np.argsort(texts[members], kind="stable")]
@@ -176,45 +170,49 @@ class AlaCarte(Reader):
         uses = uses.only(np.argsort(texts[uses.documents], kind="stable"))
         steps = np.arange((uses.stops - uses.starts).max())
         for block in blocks(len(uses.documents)):
-            own, starts, stops = uses.only(block)
-            places = np.where(starts[:, None] + steps < stops[:, None], starts[:, None] + steps, -1)
-            owners, codes = np.unique(np.searchsorted(wanted, texts[own]), return_inverse=True)
-            less = self._sums(self._tokens_at(own, places), np.repeat(codes, len(steps)))
-            sums[owners] -= less[0]
-            counts[owners] -= less[1]
+            holders, starts, stops = uses.only(block)
+            positions = starts[:, None] + steps
+            positions[positions >= stops[:, None]] = -1
+            owners, codes = np.unique(np.searchsorted(wanted, texts[holders]), return_inverse=True)
+            word_sums, word_counts = self._sums_at(holders, positions, codes)
+            sums[owners] -= word_sums
+            counts[owners] -= word_counts
         return self._mapped(sums, counts), rows
 
-    def _tokens_at(self, documents: np.ndarray, places: np.ndarray) -> np.ndarray:
-        return self._matched.tokens._storage.around(self.corpus._numbers[documents], places).ravel()
+    def _sums_at(
+        self, documents: np.ndarray, positions: np.ndarray, owners: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Sum and count each owner's known tokens, from a row of positions in each document."""
+        ids = self._matched.tokens._storage.around(self.corpus._numbers[documents], positions)
+        return self._sums(ids.ravel(), np.repeat(owners, positions.shape[1]))
 
     def _sums(self, ids: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The sum of each owner's known tokens, and their number. Owners come in order, from 0."""
+        """Sum the vectors of each owner's known tokens, and count them. Owners rise from 0."""
         from scipy.sparse import csr_array
 
         rows = self._matched.rows[ids]
         table = self.space.vectors
         counts = np.bincount(owners[rows >= 0], minlength=owners[-1] + 1)
-        parts = np.ones(counts.sum(), table.dtype), rows[rows >= 0], np.append(0, counts.cumsum())
-        return csr_array(parts, (len(counts), len(table))) @ table, counts
+        entries = np.ones(counts.sum(), table.dtype), rows[rows >= 0], np.append(0, counts.cumsum())
+        return csr_array(entries, (len(counts), len(table))) @ table, counts
 
     def _text_sums(
         self, documents: np.ndarray, owners: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """As `_sums`, of whole documents."""
+        """Sum and count the known tokens of each owner's whole documents. Owners rise from 0."""
         sums = np.zeros((owners[-1] + 1, len(self.matrix)), np.float32)
         counts = np.zeros(len(sums), dtype=int)
-        for ids, positions in self.corpus._part(
-            documents, self._matched.tokens._storage
-        )._batches():
+        texts = self.corpus._part(documents, self._matched.tokens._storage)
+        for ids, positions in texts._batches():
             if len(ids):
                 first, last = owners[positions[[0, -1]]]
-                more = self._sums(ids, owners[positions] - first)
-                sums[first : last + 1] += more[0]
-                counts[first : last + 1] += more[1]
+                batch_sums, batch_counts = self._sums(ids, owners[positions] - first)
+                sums[first : last + 1] += batch_sums
+                counts[first : last + 1] += batch_counts
         return sums, counts
 
     def _mapped(self, sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
-        """Each mean context times the matrix. In place, since many may only just fit in memory."""
+        """Multiply each mean context by the matrix, in place, since many may barely fit in memory."""
         sums = sums.astype(np.float32, copy=False)
         for block in blocks(len(sums)):
             sums[block] /= np.maximum(counts[block], 1)[:, None]

@@ -61,9 +61,8 @@ def contextual(
     >>> reader.uses("trade").vectors.shape
     (2, 384)
     """
-    return Contextual(
-        model, corpus, whole_number(most_uses, "most_uses"), whole_number(seed, "seed", least=0)
-    )
+    most_uses = whole_number(most_uses, "most_uses")
+    return Contextual(model, corpus, most_uses, whole_number(seed, "seed", least=0))
 
 
 class Contextual(Reader):
@@ -105,39 +104,36 @@ class Contextual(Reader):
     def _backgrounds(
         self, uses: Places, texts: np.ndarray, documents: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The word itself is read there, since another would change in its own way."""
+        """Read each use's word at random positions. Another word would change in its own way."""
         count = len(uses.documents)
-        each = int(np.clip(self._positions // count, 1, POSITIONS_OF_A_USE))
-        uses = uses.only(np.repeat(np.arange(count), each))
+        repeats = np.clip(self._positions // count, 1, POSITIONS_OF_A_USE)
+        uses = uses.only(np.repeat(np.arange(count), repeats))
         places = anywhere(self.corpus, texts, uses.documents, np.random.default_rng(self._seed))
         words = (word for _, word, _ in written(self.corpus, uses, 0))
         around = written(self.corpus, places, REACH)
         lines = [
             (before, word, after) for (before, _, after), word in zip(around, words, strict=True)
         ]
-        return self._read(lines).reshape(count, each, -1).mean(axis=1), np.arange(count)
+        return self._read(lines).reshape(count, repeats, -1).mean(axis=1), np.arange(count)
 
     def _read(self, lines: list[tuple[str, str, str]]) -> np.ndarray:
+        """Give a vector to the word of each (before, word, after)."""
         parts = (self._encoder.around(lines[block], REACH) for block in blocks(len(lines)))
         return self._encoder.vectors([stretch for part in parts for stretch in part])
 
     def _whole(self, places: Places) -> np.ndarray:
-        texts = zip(
-            self.corpus._storage.texts(self.corpus._numbers[places.documents]),
-            places.stops,
-            strict=True,
-        )
-        parts = [list(self._encoder.through(text if length else "")) for text, length in texts]
-        stretches = [own for part in parts for own in part]
-        owners = np.repeat(np.arange(len(parts)), list(map(len, parts)))
-        sizes = np.array([own.stop for own in stretches])
-        vectors = np.zeros((len(parts), self._encoder.width), np.float32)
-        np.add.at(
-            vectors,
-            owners,
-            self._encoder.vectors(stretches)
-            * (sizes / np.bincount(owners, sizes)[owners])[:, None],
-        )
+        """Give each document the mean vector of all its word pieces."""
+        texts = self.corpus._storage.texts(self.corpus._numbers[places.documents])
+        by_text = [
+            list(self._encoder.through(text if length else ""))
+            for text, length in zip(texts, places.stops, strict=True)
+        ]
+        stretches = [stretch for text in by_text for stretch in text]
+        owners = np.repeat(np.arange(len(by_text)), list(map(len, by_text)))
+        sizes = np.array([stretch.stop for stretch in stretches])
+        shares = sizes / np.bincount(owners, sizes)[owners]
+        vectors = np.zeros((len(by_text), self._encoder.width), np.float32)
+        np.add.at(vectors, owners, self._encoder.vectors(stretches) * shares[:, None])
         return vectors
 
     def space(self, words: Iterable[str | Anchors]) -> Space:
@@ -159,56 +155,29 @@ class Contextual(Reader):
         >>> el.contextual("sentence-transformers/all-MiniLM-L6-v2", corpus).space(["trade", "jobs"]).words
         ['trade', 'jobs']
         """
-        items = (
-            [words]
-            if isinstance(words, Anchors)
-            else word_list(words)
-            if isinstance(words, str)
-            else list(words)
-        )
+        if isinstance(words, Anchors):
+            words = [words]
+        items = word_list(words) if isinstance(words, str) else list(words)
         typed = word_list(item for item in items if not isinstance(item, Anchors))
-        lists = [
-            part
-            for item in items
-            if isinstance(item, Anchors)
-            for part in (item, item.test)
-            if part
-        ]
-        space = self._space_of(
-            typed + [word for part in lists for word in part.positive + part.negative]
-        )
+        anchors = [item for item in items if isinstance(item, Anchors)]
+        with_tests = [part for item in anchors for part in (item, item.test) if part]
+        poles = [word for part in with_tests for word in part.positive + part.negative]
+        space = self._space_of(typed + poles)
         if missing := [word for word in typed if word not in space]:
             warn_dropped(f"Not in this corpus, so left out: {quoted(missing)}.")
         return space
 
     def _space_of(self, words: list[str]) -> Space:
+        """Make a space of those of these words that the corpus has."""
         vocabulary = self.corpus._storage.unjoined.vocabulary
         words = [word if vocabulary.cased else word.lower() for word in vocabulary.expand(words)]
         words = list(dict.fromkeys(word.replace(" ", "_") for word in words))
-        new = [word for word in words if word not in self._words]
-        if (
-            each := dict(zip(new, occurrences_of_each(self.corpus, new), strict=True))
-            if new
-            else {}
-        ):
-            # A generator for each, so that a word's vector does not depend on the others asked for.
-            drawn = [
-                own.only(
-                    np.random.default_rng(self._seed).permutation(len(own.documents))[
-                        :USES_OF_A_WORD
-                    ]
-                )
-                for own in each.values()
-            ]
-            vectors = self._embedded(Places(*map(np.concatenate, zip(*drawn, strict=True))))
-            parts = np.split(vectors, np.cumsum([len(own.documents) for own in drawn])[:-1])
-            for (word, places), own in zip(each.items(), parts, strict=True):
-                self._words[word] = own.sum(axis=0) / max(len(own), 1), len(places.documents)
-        if not (known := [word for word in words if self._words[word][0].any()]):
+        if new := [word for word in words if word not in self._words]:
+            self._read_words(new)
+        known = [word for word in words if self._words[word][0].any()]
+        if not known:
             raise MissingWordsError(f"None of these words is in this corpus: {quoted(words)}.")
-        matrix, counts = (
-            np.array(part) for part in zip(*map(self._words.__getitem__, known), strict=True)
-        )
+        matrix, counts = map(np.array, zip(*(self._words[word] for word in known), strict=True))
         info = {
             "name": f"{self._encoder.name} on {self.corpus.info['name']}",
             "source": f"revision {self._encoder.revision or self._encoder.checksum}",
@@ -216,16 +185,28 @@ class Contextual(Reader):
         }
         return Space._from_checked(known, matrix, self._frame, info, counts)
 
+    def _read_words(self, words: list[str]) -> None:
+        """Keep in `_words` each word's mean vector over a few of its uses, and its count."""
+        occurrences = occurrences_of_each(self.corpus, words)
+        samples = []
+        for places in occurrences:
+            # Each word gets a generator, so that its vector does not depend on the other words.
+            order = np.random.default_rng(self._seed).permutation(len(places.documents))
+            samples.append(places.only(order[:USES_OF_A_WORD]))
+        vectors = self._embedded(Places(*map(np.concatenate, zip(*samples, strict=True))))
+        by_word = np.split(vectors, np.cumsum([len(sample.documents) for sample in samples])[:-1])
+        for word, places, read in zip(words, occurrences, by_word, strict=True):
+            self._words[word] = read.sum(axis=0) / max(len(read), 1), len(places.documents)
+
     def _anchor_space(self, axes: Axes) -> Space:
-        lists = [
-            as_anchors(own)
-            for _, own in axis_list(axes)
-            if not isinstance(own, Vector | np.ndarray)
-        ]
-        if not lists:
+        given = (axis for _, axis in axis_list(axes))
+        anchors = [as_anchors(axis) for axis in given if not isinstance(axis, Vector | np.ndarray)]
+        if not anchors:
             return Space._from_checked([""], np.ones((1, self._encoder.width)), self._frame)
-        return self._space_of([word for own in lists for word in own.positive + own.negative])
+        return self._space_of(
+            [word for poles in anchors for word in poles.positive + poles.negative]
+        )
 
     def _word_space(self, places: Places) -> Space:
-        """The content words that most often stand near these uses."""
+        """Give a space of the content words that most often stand near these uses."""
         return self._space_of(company(self.corpus, places, REACH)[:NEARBY_WORDS])

@@ -18,7 +18,7 @@ from embedlab.infer.terms import Outcomes, Term, Tests, term_table
 from embedlab.infer.units import BOOTSTRAP, OVER_UNITS, Regression
 from embedlab.text.periods import clocks_of
 from embedlab.usage.grouping import FEWEST_UNITS
-from embedlab.usage.placebo import Placebo, percentiles, placebo_of, recorded_with_checks
+from embedlab.usage.placebo import Placebo, placebo_of, recorded_with_checks, with_percentiles
 from embedlab.usage.reading import subject, with_readings
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ DISTANCES = Step(
 
 
 def distances(uses: Uses, seed: int, level: float) -> pd.DataFrame:
+    """Estimate and test the squared distance between each two groups' mean uses."""
     if not 2 <= len(uses._members) <= MOST_GROUPS:
         raise ValueError(
             f"Distances take 2 to {MOST_GROUPS} groups, and there are {len(uses._members):,}. "
@@ -44,19 +45,21 @@ def distances(uses: Uses, seed: int, level: float) -> pd.DataFrame:
     level = probability(level)
     ample = uses._ample()
     clocks = clocks_of(uses._covariates())
-    sizes = dict(zip(uses._members, uses._sizes, strict=True))
+    members = uses._members
+    sizes = dict(zip(members, uses._sizes, strict=True))
     placebo = placebo_of(uses, pd.DataFrame({"group": uses._grouping.codes}))
-    pairs = list(itertools.combinations(uses._members, 2))
+    pairs = list(itertools.combinations(members, 2))
     rows = list[dict[str, float]]()
     with one_thread():
         for a, b in progress("Comparing", "pairs", pairs, len(pairs)):
-            both = np.concatenate([uses._members[a], uses._members[b]])
-            rows.append({"n": len(np.unique(uses.units[both]))})
+            both = np.concatenate([members[a], members[b]])
+            units = uses.units[both]
+            rows.append({"n": len(np.unique(units))})
             if a in ample and b in ample:
-                side = pd.Series(np.arange(len(both)) < len(uses._members[a]))
+                side = pd.Series(np.arange(len(both)) < len(members[a]))
                 tests = Tests(
                     np.column_stack([np.ones(len(both)), side]),
-                    uses.units[both],
+                    units,
                     Outcomes(uses.vectors, both),
                     placebo.backgrounds(both) if placebo else None,
                     clocks[0][both] if clocks else None,
@@ -67,25 +70,24 @@ def distances(uses: Uses, seed: int, level: float) -> pd.DataFrame:
                 rows[-1] |= tests.size(Term([1], min(sizes[a], sizes[b]) - 1, timely))
         peers = list(_peer_distances(uses, placebo)) if placebo else []
 
-    if len(uses._grouping.names) > 1:
+    names = uses._grouping.names
+    if len(names) > 1:
         pairs = [(" · ".join(map(str, a)), " · ".join(map(str, b))) for a, b in pairs]
-    name = " · ".join(uses._grouping.names)
+    name = " · ".join(names)
     figures = pd.DataFrame(rows, pd.MultiIndex.from_tuples(pairs, names=[name, "other"]))
-    if peers and "net" in figures:
-        figures["percentile"] = percentiles(figures["net"], peers)
+    figures = with_percentiles(figures, peers)
     table = term_table(figures, figures["n"], uses.unit, level, value="distance")
     claims = [f"{subject(uses)} differs where {name} is {a} rather than {b}" for a, b in pairs]
     table = with_readings(table, claims, "squared distance", level)
-    return recorded_with_checks(
-        uses, table, [DISTANCES, OVER_UNITS, BOOTSTRAP], seed=seed, level=level
-    )
+    steps = [DISTANCES, OVER_UNITS, BOOTSTRAP]
+    return recorded_with_checks(uses, table, steps, seed=seed, level=level)
 
 
 def _peer_distances(uses: Uses, placebo: Placebo) -> Iterator[np.ndarray]:
-    """For each word of like frequency, each pair's distance. One fit of all groups gives them."""
+    """Yield each pair's distance for each word of like frequency, from one fit of all groups."""
     count = len(uses._members)
-    for own, net in placebo.peers():
-        documents = placebo.peer_documents[own]
+    for positions, net in placebo.peers():
+        documents = placebo.peer_documents[positions]
         groups = uses._grouping.codes[documents]
         units = uses._grouping.units[documents]
         sizes = pd.Series(units).groupby(groups).nunique()

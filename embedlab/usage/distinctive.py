@@ -30,11 +30,15 @@ DISTINCTIVE = Step(
 
 
 def distinctive(uses: Uses, term: str, controls: str | None, n: int, level: float) -> pd.DataFrame:
+    """List the words whose cosines with the uses the term most raises and most lowers."""
     reader, words, places, _ = uses._made_by("words to lie near")
     written = f"`{term}`" if term in uses.meta and not term.isidentifier() else term
     model = Model(uses, f"{written} + {controls}" if controls else written, level)
-    columns = [own for own in model.columns.get(term, []) if len(model.contrasts[own].parts) == 1]
-    sides = [model.contrasts[column].parts[0].sides() for column in columns]
+    contrasts = model.contrasts
+    columns = [
+        column for column in model.columns.get(term, []) if len(contrasts[column].parts) == 1
+    ]
+    sides = [contrasts[column].parts[0].sides() for column in columns]
     if len(columns) != 1:
         levels = dict.fromkeys(side for pair in sides for side in pair[::-1])
         raise ValueError(
@@ -42,28 +46,28 @@ def distinctive(uses: Uses, term: str, controls: str | None, n: int, level: floa
             "values, or of numbers."
             + (f" It has {quoted(levels)}. Filter the corpus first." if columns else "")
         )
-    if np.isnan((tested := model.term(columns)).freedom):
-        contrast = model.contrasts[columns[0]]
+    tested = model.term(columns)
+    if np.isnan(tested.freedom):
+        contrast = contrasts[columns[0]]
         raise ValueError(
             f"Each side needs {FEWEST_UNITS} {uses._grouping.described}, and {contrast.rarest} "
             f"has {contrast.support}."
         )
 
     space = reader._word_space(places)
-    own = set(space.vocabulary.split(words)[0])
+    targets = set(space.vocabulary.split(words)[0])
     near = space.vocabulary.split(company(reader.corpus, places, REACH))[0]
-    rows = [row for row in near if row not in own][:CANDIDATES]
+    rows = [row for row in near if row not in targets][:CANDIDATES]
     if len(rows) < 2:
         raise ValueError("These uses have too few content words around them to tell sides apart.")
     # The side whose uses are more alike lies nearer to nearly all words, so their mean is taken off.
-    towards = space._units(rows) - space._units(rows).mean(axis=0)
+    directions = space._units(rows)
+    towards = directions - directions.mean(axis=0)
     figures = model.tests(0, towards).effects(tested, flips=False)
     table = model.table(figures.set_axis(space._index(rows)))
     table.insert(0, "side", np.where(table["estimate"] > 0, *sides[0]))
     table = table.sort_values("estimate", ascending=False)
-    ends = [
-        table[table["estimate"] > 0].head(whole_number(n, "n")),
-        table[table["estimate"] < 0].tail(n),
-    ]
+    highest = table[table["estimate"] > 0].head(whole_number(n, "n"))
+    lowest = table[table["estimate"] < 0].tail(n)
     settings = {"term": term, "sides": sides[0], "words tested": len(rows)}
-    return model.recorded(pd.concat(ends), [DISTINCTIVE, OVER_UNITS], **settings)
+    return model.recorded(pd.concat([highest, lowest]), [DISTINCTIVE, OVER_UNITS], **settings)

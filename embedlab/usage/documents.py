@@ -27,6 +27,7 @@ GROUP_MEANS = SCORES._replace(
 
 
 def _scoring(analysis: str, weights: str) -> Step:
+    """Describe, for a methods record, how texts were scored with these weights."""
     return SCORES._replace(
         analysis=analysis,
         sentence="A text's score is the mean cosine of its words with the axis, with {weights} weights.",
@@ -116,16 +117,16 @@ def group_means(
     >>> scores = el.score_documents(el.load("starter"), corpus, ["morality"])
     >>> table = el.group_means(scores, corpus, by="party")
     """
-    ours = as_corpus(corpus).info[TEXTS_CHECKSUM]
-    if origin(scores).settings.get("corpus", {}).get(TEXTS_CHECKSUM, ours) != ours:
+    checksum = as_corpus(corpus).info[TEXTS_CHECKSUM]
+    if origin(scores).settings.get("corpus", {}).get(TEXTS_CHECKSUM, checksum) != checksum:
         raise ValueError("These scores are not of this corpus, but of other texts. Score this one.")
     if not corpus.meta.index.isin(scores.index).all():
         raise ValueError("These scores are not of this corpus: it has documents that they lack.")
     grouping = grouping_of(corpus, by, unit)
     rows = {}
     values = pd.DataFrame(scores).drop(columns=KNOWN, errors="ignore")
-    own_rows = pd.Series(np.arange(len(values)), values.index.set_names(["document"]))
-    values = values.iloc[corpus.column(own_rows).to_numpy()]
+    positions = pd.Series(np.arange(len(values)), values.index.set_names(["document"]))
+    values = values.iloc[corpus.column(positions).to_numpy()]
     grouped = np.flatnonzero(grouping.codes >= 0)
     copies = grouped[~counted_once(corpus, grouped, grouping.units[grouped])]
     for group, members in grouping.members.items():
@@ -137,12 +138,8 @@ def group_means(
     estimate, se, n, documents = map(np.array, zip(*rows.values(), strict=True))
     index = grouping.crossed(axis=list(values))
     table = interval_table(estimate, se, n, grouping.over, index=index, level=level)
-    grouping.warn_of_few(
-        pd.Series(n.reshape(len(grouping.members), -1).min(axis=1), grouping.index),
-        2,
-        len(copies),
-        "Left without an interval",
-    )
+    fewest = pd.Series(n.reshape(len(grouping.members), -1).min(axis=1), grouping.index)
+    grouping.warn_of_few(fewest, 2, len(copies), "Left without an interval")
     steps = [GROUP_MEANS, OVER_UNITS]
     settings = grouping.describe() | {"level": level}
     table["documents"] = documents
@@ -153,10 +150,12 @@ def group_means(
 
 
 def _mean(values: np.ndarray, units: np.ndarray) -> tuple[float, float, int]:
+    """Give the mean in which each unit counts once, its error, and the number of units."""
     if not len(values):
         return np.nan, np.nan, 0
     fit = Regression(np.ones((len(values), 1)), values[:, None], units)
-    return fit.coefficients[0, 0], fit.errors(0)[0] if fit.units > 1 else np.nan, fit.units
+    se = fit.errors(0)[0] if fit.units > 1 else np.nan
+    return fit.coefficients[0, 0], se, fit.units
 
 
 def driving_words(
@@ -201,18 +200,11 @@ def driving_words(
     cosines = space._cosines(vector).astype(float)
 
     def shares(part: Corpus | None) -> np.ndarray:
-        """Each word's share of the tokens, and its share of their weight."""
+        """Give each word's share of the tokens, and its share of their weight."""
         if part is None:
             return np.zeros((2, len(space)))
         matched = Matched(space, part)
-        rows = matched.rows[:-1]
-        both = (matched.weights(kind)[:-1] for kind in ("equal", weights))
-        sums = np.array(
-            [
-                np.bincount(rows[rows >= 0], (matched.counts * weight)[rows >= 0], len(space))
-                for weight in both
-            ]
-        )
+        sums = np.array([matched.totals("equal"), matched.totals(weights)])
         return sums / sums.sum(axis=1, keepdims=True)
 
     rate, ours = shares(corpus)
@@ -223,13 +215,13 @@ def driving_words(
     table["contribution"] = (ours - theirs) * (cosines - theirs @ cosines)
     table = table[ours + theirs > 0]
     table = table.iloc[both_ends(table["contribution"].to_numpy(), whole_number(n, "n"))]
-    texts = {
+    settings = {
+        "n": n,
+        "weights": weights,
         "corpus": corpus._describe(),
         "against": None if against is None else against._describe(),
     }
-    return remember(
-        table, _scoring("driving_words", weights), [space], [vector], n=n, weights=weights, **texts
-    )
+    return remember(table, _scoring("driving_words", weights), [space], [vector], **settings)
 
 
 def driving_passages(
@@ -271,19 +263,16 @@ def driving_passages(
     """
     vector = resolve_one(space, axis)
     matched = Matched(space, corpus)
-    rows = matched.rows
     weight = matched.weights(weights)
     length = whole_number(length, "length")
-    scores = weight * space._cosines(vector)[rows]
+    scores = weight * space._cosines(vector)[matched.rows]
     sizes = corpus.lengths.to_numpy()
     best = list[tuple[float, int, int]]()
     for ids, owners in matched.tokens._batches():
         places = np.arange(len(ids)) - np.searchsorted(owners, owners)
         starts = np.flatnonzero(places % length == 0)
-        known, mass, total = (
-            np.add.reduceat(values, starts)
-            for values in ((rows[ids] >= 0) * 1, weight[ids], scores[ids])
-        )
+        by_token = (matched.rows[ids] >= 0) * 1, weight[ids], scores[ids]
+        known, mass, total = (np.add.reduceat(values, starts) for values in by_token)
         # A document's last few tokens would win by chance.
         ample = 2 * known > np.minimum(length, sizes[owners[starts]])
         means = total[ample] / mass[ample]
@@ -295,13 +284,6 @@ def driving_passages(
     best.sort(reverse=True)
     means, documents, places = map(np.array, zip(*best[:n], *best[n:][-n:], strict=True))
     stretches = among_unjoined(corpus, Places(documents, places, places + length))
-    return remember(
-        passages(corpus, stretches, 0, corpus.author).assign(score=means),
-        _scoring("driving_passages", weights),
-        [space],
-        [vector],
-        n=n,
-        length=length,
-        weights=weights,
-        corpus=corpus._describe(),
-    )
+    table = passages(corpus, stretches, 0, corpus.author).assign(score=means)
+    settings = {"n": n, "length": length, "weights": weights, "corpus": corpus._describe()}
+    return remember(table, _scoring("driving_passages", weights), [space], [vector], **settings)

@@ -10,7 +10,10 @@ from embedlab.core.guards import quoted
 
 
 class Factor:
-    """It remembers the uses' own mean, spread and levels, so that other texts are coded alike."""
+    """A column and its transform.
+
+    It remembers the uses' mean, spread and levels, so that other texts are coded alike.
+    """
 
     def __init__(self, written: str, meta: pd.DataFrame) -> None:
         pattern = r"(C|log|scale|square)\((?:`(.+)`|(\w+))\)"
@@ -18,6 +21,8 @@ class Factor:
         self.written = written
         self.transform = call[1] if call else None
         self.column = (call[2] or call[3]) if call else written
+        # A square rises at both ends, so a sentence cannot call it by its column.
+        self.name = written if self.transform == "square" else self.column
         if self.column not in meta:
             raise ValueError(
                 f"There is no column {self.column!r}. A formula takes the columns {quoted(meta, 30)}, "
@@ -28,12 +33,12 @@ class Factor:
             raise ValueError(
                 f"{self.column!r} holds dates. Use 'year', or make a column of periods."
             )
-        numbers = values.dtype.kind in "fiu"
-        self.is_category = self.transform == "C" or (self.transform is None and not numbers)
-        self.is_yes_or_no = numbers and not call and values.dropna().isin([0, 1]).all()
+        is_numeric = values.dtype.kind in "fiu"
+        self.is_category = self.transform == "C" or (self.transform is None and not is_numeric)
+        self.is_yes_or_no = is_numeric and not call and values.dropna().isin([0, 1]).all()
         if self.is_category:
             return
-        if not numbers:
+        if not is_numeric:
             raise ValueError(f"{written} needs numbers, and {self.column!r} holds other values.")
         values = values.astype(float)
         if np.isinf(values).any() or (self.transform == "log" and (values <= 0).any()):
@@ -42,10 +47,11 @@ class Factor:
         self._spread = values.std()
 
     def plain(self, meta: pd.DataFrame) -> pd.Series:
-        """The column before any transform."""
+        """Give the column before any transform."""
         return meta[self.column].astype("category" if self.is_category else float)
 
     def values(self, meta: pd.DataFrame) -> pd.Series:
+        """Give the column after its transform, with NaN where that is not defined."""
         values = self.plain(meta)
         if self.is_category:
             return values
@@ -57,8 +63,11 @@ class Factor:
         return (values - self._mean) ** 2 if self.transform == "square" else values
 
     def centre_on(self, meta: pd.DataFrame, units: np.ndarray) -> None:
-        """So that beside an interaction, the other term's effect is its average one. That is at a
-        number's mean, and over a category's levels by their shares of the units."""
+        """Learn the levels and the centre from these rows.
+
+        The centre is a number's mean, or each level's share of the units. Beside an interaction, it
+        makes the other term's effect its average one.
+        """
         values = self.values(meta)
         if values.nunique() < 2:
             raise ValueError(
@@ -73,13 +82,16 @@ class Factor:
             self._centre = values.mean()
 
     def codes(self, meta: pd.DataFrame) -> np.ndarray:
-        """Each row's position in `levels`, or -1."""
+        """Give each row's position in `levels`, or -1."""
         return self.plain(meta).cat.set_categories(self.levels).cat.codes.to_numpy()
 
     def coded(self, meta: pd.DataFrame, contrasts: bool, even: bool) -> np.ndarray:
-        """A column for a number, or for each level. As `contrasts`, each level's coefficient is its
-        difference from the first. If they are `even`, their squares add up instead to the mean
-        squared distance between two levels, whichever is first."""
+        """Code these rows as one column for a number, or as one for each level.
+
+        As `contrasts`, each level's coefficient is its difference from the first. If they are
+        `even`, their squares add up instead to the mean squared distance between two levels,
+        whichever is first.
+        """
         if not self.is_category:
             return (self.values(meta).to_numpy() - self._centre)[:, None]
         codes = self.codes(meta)

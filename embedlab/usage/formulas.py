@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted, warn_dropped
+from embedlab.infer.drift import scaled_triangle
 from embedlab.usage.factors import Factor
 
 MOST_COLUMNS = 300
@@ -31,12 +32,11 @@ class Part(NamedTuple):
         return f"{self.factor.written}: {level}" + f" − {first}" * self.against
 
     def sides(self) -> tuple[str, str]:
-        """What a positive and a negative effect favour."""
+        """Name what a positive and a negative effect favour."""
         factor = self.factor
         if factor.is_category:
             return str(factor.levels[self.code]), str(factor.levels[0])
-        plain = factor.written if factor.transform == "square" else factor.column
-        return f"higher {plain}", f"lower {plain}"
+        return f"higher {factor.name}", f"lower {factor.name}"
 
 
 class Contrast(NamedTuple):
@@ -54,8 +54,9 @@ class Contrast(NamedTuple):
 
 
 class Design:
-    """`matrix` has a constant, then a column for each of `contrasts`, and a row for each of `rows`.
+    """A formula's design matrix, for the uses that have all its covariates.
 
+    `matrix` has a constant, then a column for each of `contrasts`, and a row for each of `rows`.
     In an `even` design, a category's size does not depend on which of its levels comes first.
     """
 
@@ -76,7 +77,8 @@ class Design:
             )
         self.table = table.iloc[self.rows]
         self._units = units[self.rows]
-        self.meta = meta[list(dict.fromkeys(own.column for own in self.factors))].iloc[self.rows]
+        columns = dict.fromkeys(factor.column for factor in self.factors)
+        self.meta = meta[list(columns)].iloc[self.rows]
         for factor in self.factors:
             factor.centre_on(self.meta, self._units)
         self.contrasts = [
@@ -86,11 +88,13 @@ class Design:
         self._refuse_collinear()
 
     def _columns(self, terms: list[tuple[str, ...]]) -> Iterator[tuple[list[Part], str]]:
-        """formulaic says which columns the terms need, so that none is redundant."""
+        """Yield each column's parts and its term. formulaic picks them, so that none is redundant."""
         from formulaic import model_matrix
 
         safe = {factor.written: f"f{n}" for n, factor in enumerate(self.factors)}
-        counts = {own.written: len(own.levels) for own in self.factors if own.is_category}
+        counts = {
+            factor.written: len(factor.levels) for factor in self.factors if factor.is_category
+        }
         width = sum(np.prod([counts.get(name, 2) - 1 for name in term]) for term in terms)
         if width > MOST_COLUMNS:
             raise ValueError(
@@ -101,7 +105,7 @@ class Design:
             safe[name]: pd.Categorical([0], range(counts[name])) if name in counts else [0.0]
             for name in safe
         }
-        formula = " + ".join(":".join(map(safe.__getitem__, term)) for term in terms)
+        formula = " + ".join(":".join(safe[name] for name in term) for term in terms)
         as_written = {frozenset(term): term for term in terms}
         for column in model_matrix(formula, pd.DataFrame(sample), context={}).columns[1:]:
             parts = [
@@ -112,24 +116,27 @@ class Design:
             yield parts, ":".join(as_written.get(frozenset(names), names))
 
     def _support(self, parts: list[Part]) -> tuple[int, str]:
+        """Find the rarest cell that a column compares, and give its number of units and its name."""
         cells = [("", np.ones(len(self.rows), dtype=bool))]
         for factor, code, _ in parts:
             name = factor.written
-            values = self.table[factor.written]
+            values = self.table[name]
             if factor.is_category:
                 levels = dict.fromkeys([factor.levels[code], factor.levels[0]])
-                options = [(f"{name} = {own}", (values == own).to_numpy()) for own in levels]
+                options = [(f"{name} = {level}", (values == level).to_numpy()) for level in levels]
             else:
                 # A number that few units differ in rests on those few.
                 usual = values.groupby(self._units).first().mode().iloc[0]
                 options = [(f"{name} other than {usual:g}", (values != usual).to_numpy())]
             cells = [
-                (f"{a} and {b}".removeprefix(" and "), x & y) for a, x in cells for b, y in options
+                (f"{cell} and {option}".removeprefix(" and "), in_cell & in_option)
+                for cell, in_cell in cells
+                for option, in_option in options
             ]
         return min((len(np.unique(self._units[rows])), name) for name, rows in cells)
 
     def matrix_of(self, meta: pd.DataFrame) -> np.ndarray:
-        """For any texts. One that lacks a covariate, or has a level that no use has, gets NaN."""
+        """Build the design for any texts. A missing covariate or an unknown level gives NaN."""
         matrix = np.ones((len(meta), 1 + len(self.contrasts)))
         coded = {}
         for column, contrast in zip(matrix.T[1:], self.contrasts, strict=True):
@@ -140,14 +147,11 @@ class Design:
         return matrix
 
     def _refuse_collinear(self) -> None:
-        lengths = np.linalg.norm(self.matrix, axis=0)
-        triangle = np.linalg.qr(self.matrix / np.where(lengths > 0, lengths, 1), mode="r")
-        _, sizes, directions = np.linalg.svd(triangle)
-        if len(null := directions[np.count_nonzero(sizes > 1e-7) :]):
+        _, sizes, directions = np.linalg.svd(scaled_triangle(self.matrix))
+        null = directions[np.count_nonzero(sizes > 1e-7) :]
+        if len(null):
             mixed = np.abs(null[:, 1:]).max(axis=0) > 1e-5
-            terms = dict.fromkeys(
-                own.term for own, is_mixed in zip(self.contrasts, mixed, strict=True) if is_mixed
-            )
+            terms = dict.fromkeys(self.contrasts[column].term for column in np.flatnonzero(mixed))
             raise ValueError(
                 f"These terms are collinear: {quoted(terms)}. In these uses one follows from the others, or a "
                 "combination never occurs, so their effects cannot be told apart. Leave one out."
@@ -155,7 +159,7 @@ class Design:
 
 
 def _terms(formula: str) -> list[tuple[str, ...]]:
-    """Each term's factors, as written. What stands before a ~ is only a label."""
+    """Parse a formula into each term's factors, as written. What stands before ~ is a label."""
     from formulaic import Formula
     from formulaic.errors import FormulaicError
 

@@ -16,8 +16,11 @@ By = str | int | Sequence[str | int] | None
 
 
 class Grouping:
-    """`members` has each group's documents, by position. `units` has a code for each document, and
-    `over` says what the units are. A unit may lie in several groups."""
+    """The groups of documents, and their units.
+
+    `members` has each group's documents, by position. `units` has a code for each document, and
+    `over` says what the units are. A unit may lie in several groups.
+    """
 
     def __init__(
         self, labels: list[pd.Series], units: np.ndarray, over: str, described: str
@@ -25,10 +28,9 @@ class Grouping:
         self.units = units
         self.over = over
         self.described = described
-        columns = [own.reset_index(drop=True) for own in labels] or [
-            pd.Series("all", range(len(units)), name="group")
-        ]
-        self.names = [str(own.name) for own in columns]
+        labels = labels or [pd.Series("all", range(len(units)), name="group")]
+        columns = [column.reset_index(drop=True) for column in labels]
+        self.names = [str(column.name) for column in columns]
         groups = columns[0].groupby(columns, observed=True)
         self.codes = groups.ngroup().fillna(-1).to_numpy(int)
         self.index = groups.size().index
@@ -39,25 +41,27 @@ class Grouping:
         self.members = dict(zip(self.index.tolist(), self.split(self.codes), strict=True))
 
     def split(self, codes: np.ndarray) -> list[np.ndarray]:
-        """The positions of each group's code."""
+        """Give, for each group, the positions in `codes` that hold its code."""
         order = np.argsort(codes, kind="stable")
         return np.split(order, np.searchsorted(codes[order], np.arange(len(self.index))))[1:]
 
     def crossed(self, **levels: Sequence[Any]) -> pd.MultiIndex:
-        """An index of each group with each of these."""
-        groups = (
-            self.index.tolist()
-            if len(self.names) > 1
-            else [(name,) for name in self.index.tolist()]
-        )
+        """Make an index that has each group with each combination of these levels."""
+        groups = [group if len(self.names) > 1 else (group,) for group in self.members]
         keys = [(*group, *key) for group in groups for key in itertools.product(*levels.values())]
         return pd.MultiIndex.from_tuples(keys, names=[*self.names, *levels])
 
     def describe(self) -> dict[str, Any]:
-        """For a methods record. Users fill columns themselves, so a name does not fix the groups."""
+        """Give the settings for a methods record.
+
+        They hold a checksum, since users fill columns themselves, and so a name does not fix the
+        groups.
+        """
         return {
             "by": ", ".join(self.names),
-            "groups": {str(name): f"{len(own):,} documents" for name, own in self.members.items()},
+            "groups": {
+                str(name): f"{len(rows):,} documents" for name, rows in self.members.items()
+            },
             "over": self.described,
             "unit": {"documents": "document", "rows": "row"}.get(self.over, self.over),
             "checksum of the groups and units": checksum(np.concatenate([self.codes, self.units])),
@@ -66,7 +70,9 @@ class Grouping:
     def warn_of_few(
         self, units: pd.Series, fewest: int, copies: int, outcome: str = "Left blank"
     ) -> None:
-        if (few := units[units < fewest]).empty:
+        """Warn of the groups that have under `fewest` units. `units` has each group's number."""
+        few = units[units < fewest]
+        if few.empty:
             return
         named = ", ".join(f"{name!r} has {n}" for name, n in few.head(30).to_dict().items())
         named += f", and {len(few) - 30:,} more have too few" if len(few) > 30 else ""
@@ -78,7 +84,9 @@ class Grouping:
 
 
 def by_list(by: By) -> list[Any]:
-    return [] if by is None else list(by) if isinstance(by, list | tuple) else [by]
+    if by is None:
+        return []
+    return list(by) if isinstance(by, list | tuple) else [by]
 
 
 def grouping_of(corpus: Corpus, by: By, unit: str | None) -> Grouping:

@@ -33,6 +33,7 @@ STANDING = Step(
 
 
 def scores(uses: Uses, axes: Axes, level: float) -> pd.DataFrame:
+    """Score each group's mean use on the axes, and rank it among words of like frequency."""
     uses = uses._without_copies()
     vectors, towards = uses._axes(axes)
     ample = uses._ample()
@@ -45,15 +46,20 @@ def scores(uses: Uses, axes: Axes, level: float) -> pd.DataFrame:
             estimate[number] = mean_cosines(means, towards)
             se[number] = mean_cosine_errors(means, towards)
             peers[number] = _peer_scores(uses, group, towards)
-            noisy += [group] if np.isnan(se[number, 0]) else []
+            if np.isnan(se[number, 0]):
+                noisy.append(group)
     if noisy:
         warn_dropped(
             f"Left without an interval, as their uses have too little in common: {quoted(noisy)}."
         )
 
-    among = {}
+    ranks = {}
+    steps = [GROUP_SCORES]
+    settings: dict[str, Any] = {"level": level}
     if uses._origin and uses._origin.words:
-        among = standing(estimate.ravel(), [own for group in peers for own in group.T], level)
+        ranks = standing(estimate.ravel(), [axis for group in peers for axis in group.T], level)
+        steps.append(STANDING)
+        settings["chance"] = "words of like frequency"
     table = interval_table(
         estimate.ravel(),
         se.ravel(),
@@ -62,25 +68,19 @@ def scores(uses: Uses, axes: Axes, level: float) -> pd.DataFrame:
         index=uses._grouping.crossed(word=[uses.word], axis=[vector.name for vector in vectors]),
         level=level,
         within=(-1, 1),
-        p_placebo=among.pop("p_value", None),
+        p_placebo=ranks.pop("p_value", None),
     )
-    counts = {
-        name: uses.counts[name].repeat(len(vectors)).to_numpy() for name in ("uses", "documents")
-    }
-    placebo = {"chance": "words of like frequency"} if among else {}
-    table = table.assign(**among, **counts)
-    return uses._recorded(
-        table,
-        [GROUP_SCORES, STANDING] if among else [GROUP_SCORES],
-        vectors,
-        level=level,
-        **placebo,
-    )
+    table = table.assign(**ranks)
+    for name in ("uses", "documents"):
+        table[name] = uses.counts[name].repeat(len(vectors)).to_numpy()
+    return uses._recorded(table, steps, vectors, **settings)
 
 
 def _peer_scores(uses: Uses, group: Any, towards: np.ndarray) -> np.ndarray:
-    found = []
-    if (origin := uses._origin) and origin.words:
+    """Give a row of scores for each word that the group uses about as often as ours."""
+    rows = []
+    origin = uses._origin
+    if origin and origin.words:
         count = len(uses._members[group]) * (origin.sampled_from or len(uses)) // len(uses)
         reader = origin.reader
         members = uses._grouping.members[group]
@@ -89,8 +89,9 @@ def _peer_scores(uses: Uses, group: Any, towards: np.ndarray) -> np.ndarray:
         )
         for word in np.unique(words):
             places = everywhere.only(words == word)
-            known = (vectors := reader._embedded(places)).any(axis=1)
+            vectors = reader._embedded(places)
+            known = vectors.any(axis=1)
             means = unit_means(vectors[known], uses._grouping.units[places.documents[known]])
             if len(means) >= FEWEST_UNITS:
-                found.append(np.clip(mean_cosines(means, towards), -1, 1))
-    return np.reshape(found, (-1, len(towards)))
+                rows.append(np.clip(mean_cosines(means, towards), -1, 1))
+    return np.reshape(rows, (-1, len(towards)))

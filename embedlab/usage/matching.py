@@ -41,8 +41,12 @@ FUNCTION_WORDS = frozenset(
 
 
 class Matched:
-    """`tokens` is the corpus, with its capitals if the space has any. `rows` has the space's row for
-    each of its words, or -1; and a last -1, for gaps."""
+    """A corpus's words as rows of a space.
+
+    `tokens` is the corpus, with its capitals if the space has any. `rows` has the space's row for
+    each of its words, or -1; and a last -1, for gaps. `known_counts` is `counts`, with 0 for the
+    words that the space lacks.
+    """
 
     def __init__(self, space: Space, corpus: Corpus, unjoined: bool = False) -> None:
         self.space = as_space(space)
@@ -54,8 +58,10 @@ class Matched:
         self.tokens = TokenSequence(storage, corpus.meta, corpus._numbers)
         self.rows = np.array([*map(self._row, storage.words), -1])
         self.counts = self.tokens._tally()
-        unknown = np.where(self.rows[:-1] < 0, self.counts, 0)
-        if (share := 1 - unknown.sum() / self.counts.sum()) < LEAST_KNOWN:
+        self.known_counts = np.where(self.rows[:-1] >= 0, self.counts, 0)
+        unknown = self.counts - self.known_counts
+        share = 1 - unknown.sum() / self.counts.sum()
+        if share < LEAST_KNOWN:
             commonest = (storage.words[number] for number in top(unknown, 5) if unknown[number])
             raise MissingWordsError(
                 f"This space knows only {share:.0%} of the corpus's tokens, and must know at least half. It "
@@ -68,28 +74,34 @@ class Matched:
         return next((row for row in rows if row is not None), -1)
 
     def weights(self, weights: str) -> np.ndarray:
-        """For each of `rows`. A word that the space lacks has none."""
+        """Give a weight to each entry of `rows`. A word that the space lacks weighs nothing."""
         known = (self.rows >= 0).astype(float)
         if one_of(weights, "weights", ("content", "equal")) == "equal":
             return known
         lower = [word.lower() for word in self.tokens._storage.words]
-        own = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + self._shares(lower))
-        own[[word in FUNCTION_WORDS for word in lower]] = FUNCTION_WORD_WEIGHT
-        return known * np.append(own, 0)
+        rarity = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + self._shares(lower))
+        rarity[[word in FUNCTION_WORDS for word in lower]] = FUNCTION_WORD_WEIGHT
+        return known * np.append(rarity, 0)
+
+    def totals(self, weights: str) -> np.ndarray:
+        """Add up the weights of the corpus's tokens, for each word of the space."""
+        words = np.flatnonzero(self.known_counts)
+        sums = self.counts[words] * self.weights(weights)[words]
+        return np.bincount(self.rows[words], sums, len(self.space))
 
     def _shares(self, lower: list[str]) -> np.ndarray:
-        """Each word's share of text, in any case: by the space, or else by the corpus as read."""
+        """Give each word's share of text, in any case: by the space, or else by the corpus."""
         if (frequency := self.space.log_frequency) is None:
             counts = pd.Series(self.tokens._storage.counts)
-            return counts.groupby(lower).transform("sum").to_numpy() / (
-                counts.sum() + TELLING_TOKENS
-            )
-        shares = np.append(np.exp(frequency) / np.exp(frequency).sum(), 0)
+            in_any_case = counts.groupby(lower).transform("sum").to_numpy()
+            return in_any_case / (counts.sum() + TELLING_TOKENS)
+        counts = np.exp(frequency)
+        shares = np.append(counts / counts.sum(), 0)
         return np.maximum(shares[self.rows[:-1]], shares[list(map(self._row, lower))])
 
 
 def content_words(corpus: Corpus) -> pd.Series:
-    """The counts of the words that are used often enough to judge, and are no function words."""
+    """Count the words that are used often enough to judge, and are no function words."""
     counts = corpus.counts()
     ample = counts >= (10 if counts.sum() > TELLING_TOKENS else 2)
     # In a small corpus even the topic's own words are common.
@@ -98,7 +110,7 @@ def content_words(corpus: Corpus) -> pd.Series:
 
 
 def company(corpus: Corpus, places: Places, reach: int) -> list[str]:
-    """The content words in these places and around them, commonest first."""
+    """List the content words in these places and around them, commonest first."""
     tokens = corpus._unjoined()
     words = tokens._storage.words
     steps = np.arange(-reach, reach + 1)
@@ -110,5 +122,5 @@ def company(corpus: Corpus, places: Places, reach: int) -> list[str]:
             documents, starts, _ = places.only(block)
             near = tokens._storage.around(tokens._numbers[documents], starts[:, None] + steps)
             counts += np.bincount(near[near >= 0], minlength=len(words))
-    near = pd.Series(counts, words).sort_values(ascending=False, kind="stable")
-    return list(near.index[near.index.isin(content_words(corpus).index) & (near > 0)])
+    ranked = pd.Series(counts, words).sort_values(ascending=False, kind="stable")
+    return list(ranked.index[ranked.index.isin(content_words(corpus).index) & (ranked > 0)])

@@ -6,7 +6,7 @@ background is the vector that it would get at a random position in its unit's te
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -47,8 +47,10 @@ CHECKS = {
 
 
 class Placebo:
-    """Documents that share a code in `texts` are one text. Words of like frequency, the peers, are
-    sought in the documents `known`."""
+    """The backgrounds of a word's uses, and the uses of its peers, the words of like frequency.
+
+    Documents that share a code in `texts` are one text. Peers are sought in the documents `known`.
+    """
 
     def __init__(self, origin: Origin, texts: np.ndarray, known: np.ndarray) -> None:
         reader, words, places, _ = origin
@@ -56,7 +58,7 @@ class Placebo:
         self._peers = places.only(slice(0))
         self._words = np.empty(0, int)
         if reader._ranked_among and len(known):
-            count = int(np.isin(places.documents, known).sum())
+            count = np.isin(places.documents, known).sum()
             self._peers, self._words = reader._peers(
                 words, known, count, reader._ranked_among, USES_OF_A_PEER
             )
@@ -66,18 +68,22 @@ class Placebo:
         self._rows, self._peer_rows = np.split(rows, [len(places.documents)])
 
     def backgrounds(self, rows: np.ndarray) -> Outcomes:
-        """Of these uses."""
+        """Give the backgrounds of the uses in these rows."""
         return Outcomes(self._vectors, self._rows[rows])
 
     def scores(self, uses: Uses, towards: np.ndarray) -> np.ndarray:
-        """What each use's background adds to its cosines. A mean of many is shorter than a use, so
-        its own cosines would be too large."""
+        """Give what each use's background adds to the use's cosines with `towards`.
+
+        A mean of many is shorter than a use, so the background's own cosines would be too large.
+        """
         along = self._vectors @ towards.T.astype(self._vectors.dtype)
         return along[self._rows] / row_lengths(uses.vectors)[:, None]
 
     def peers(self, towards: np.ndarray | None = None) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """For each peer, its uses as positions in `peer_documents`, and their vectors or their
-        cosines with `towards`, less their backgrounds."""
+        """Yield each peer's uses, as positions in `peer_documents`, and their net values.
+
+        Those are their vectors, or their cosines with `towards`, less their backgrounds.
+        """
         if not len(self._words):
             return
         vectors = self._reader._embedded(self._peers)
@@ -92,7 +98,7 @@ class Placebo:
 
 
 def placebo_of(uses: Uses, covariates: pd.DataFrame, pooled: bool = True) -> Placebo | None:
-    """None for whole documents and for the user's own vectors, which have no text around them.
+    """Give the uses' placebo. Whole documents and the user's vectors have no text around, so none.
 
     `covariates` has a row for each document. One text is all that a unit wrote in one year with the
     same covariates, if it may be `pooled`, and otherwise one document.
@@ -103,44 +109,52 @@ def placebo_of(uses: Uses, covariates: pd.DataFrame, pooled: bool = True) -> Pla
     grouped = uses._grouping.codes >= 0
     texts = np.arange(len(meta))
     if pooled:
-        columns = (own for table in (covariates, meta.filter(["year"])) for _, own in table.items())
-        keys = [uses._grouping.units, grouped, *(pd.factorize(own)[0] for own in columns)]
+        tables = covariates, meta.filter(["year"])
+        codes = [pd.factorize(column)[0] for table in tables for _, column in table.items()]
+        keys = [uses._grouping.units, grouped, *codes]
         texts = pd.Series(texts).groupby(keys, sort=False).ngroup().to_numpy()
     known = np.flatnonzero(covariates.notna().all(axis=1).to_numpy() & grouped)
     # The last one is kept, since it takes a pass through the corpus or through an encoder.
-    if (key := checksum(np.append(texts, known))) not in uses._placebos:
+    key = checksum(np.append(texts, known))
+    if key not in uses._placebos:
         uses._placebos.clear()
         uses._placebos[key] = Placebo(uses._origin, texts, known)
     return uses._placebos[key]
 
 
 def covariates_of_documents(uses: Uses, columns: list[str]) -> tuple[pd.DataFrame, bool]:
-    """These columns for each document, and whether the corpus has them all. A column that the user
-    added to the uses is known only for the documents that hold them."""
+    """Give these columns for each document, and whether the corpus has them all.
+
+    A column that the user added to the uses is known only for the documents that hold them.
+    """
     meta = uses._origin.reader.corpus.meta.reset_index(drop=True) if uses._origin else uses.meta
     table = pd.DataFrame(index=meta.index)
     complete = True
     for name in columns:
-        own = uses.meta[name]
-        if name in meta and meta[name].iloc[uses._documents].set_axis(own.index).equals(own):
+        by_use = uses.meta[name]
+        if name in meta and meta[name].iloc[uses._documents].set_axis(by_use.index).equals(by_use):
             table[name] = meta[name]
         else:
-            by_document = own.groupby(uses._documents)
+            by_document = by_use.groupby(uses._documents)
             complete = False
             table[name] = by_document.first().where(by_document.nunique() == 1)
     return table, complete
 
 
-def percentiles(own: pd.Series, peers: list[np.ndarray]) -> np.ndarray:
-    """Where each row's effect stands among the peers', of which each has a value for every row."""
-    columns = np.reshape(peers, (len(peers), len(own))).T
-    ranks = np.array(list(map(percentile, own, columns)))
-    return np.where((~np.isnan(columns)).sum(axis=1) >= FEWEST_PEERS, ranks, np.nan)
+def with_percentiles(figures: pd.DataFrame, peers: Sequence[np.ndarray]) -> pd.DataFrame:
+    """Add each row's rank by `net` among any peers, of which each has a value for every row."""
+    if not peers or "net" not in figures:
+        return figures
+    by_row = np.transpose(peers)
+    ranks = list(map(percentile, figures["net"], by_row))
+    ample = (~np.isnan(by_row)).sum(axis=1) >= FEWEST_PEERS
+    return figures.assign(percentile=np.where(ample, ranks, np.nan))
 
 
 def recorded_with_checks(
     uses: Uses, table: pd.DataFrame, steps: list[Step], axes: Any = (), **settings: Any
 ) -> pd.DataFrame:
+    """Attach the table's record, with a step for each of the CHECKS that it has a column for."""
     checks = [name for name in CHECKS if name in table]
     settings |= {name: CHECKS[name][0] for name in checks}
     steps = [*steps, *(Step(sentence=CHECKS[name][1]) for name in checks)]

@@ -38,7 +38,7 @@ class Reader(ABC):
 
     @abstractmethod
     def _embedded(self, places: Places, whole: bool = False) -> np.ndarray:
-        """A vector for each use, or for each `whole` document. All zeros, if nothing is known of it."""
+        """Give a vector to each use, or each `whole` document. It is zeros if nothing is known."""
 
     @abstractmethod
     def _backgrounds(
@@ -95,9 +95,8 @@ class Reader(ABC):
         total = None
         if self._most_uses and len(places.documents) > self._most_uses:
             total = len(places.documents)
-            places = places.only(
-                np.sort(np.random.default_rng(self._seed).permutation(total)[: self._most_uses])
-            )
+            order = np.random.default_rng(self._seed).permutation(total)
+            places = places.only(np.sort(order[: self._most_uses]))
             announce(
                 f"Reading a random sample of {self._most_uses:,} of the {total:,} uses. most_uses= raises that."
             )
@@ -132,15 +131,20 @@ class Reader(ABC):
     def _as_uses(
         self, grouping: Grouping, words: list[str], places: Places, total: int | None = None
     ) -> Uses:
+        """Make `Uses` of those of the places that get a vector.
+
+        Without `words`, the places are whole documents. `total` is what any sample was drawn from.
+        """
         vectors = self._embedded(places, whole=not words)
-        if not (known := vectors.any(axis=1)).any():
+        known = vectors.any(axis=1)
+        if not known.any():
             raise ValueError("No use has both a group and a word around it that the model knows.")
         if not known.all():
-            what = (
-                "uses have no known word around them" if words else "documents have no known word"
-            )
+            what = "documents have no known word"
+            if words:
+                what = "uses have no known word around them"
             warn_dropped(f"{(~known).sum():,} of {len(vectors):,} {what}, and are left out.")
-            # In place, since a copy of many uses may not fit in memory.
+            # This is done in place, since a copy of many uses may not fit in memory.
             rows = np.flatnonzero(known)
             for block in blocks(len(rows)):
                 vectors[block] = vectors[rows[block]]
@@ -150,13 +154,9 @@ class Reader(ABC):
         reader = copy.copy(self)
         reader.corpus = self.corpus._keeping(slice(None))
         meta = self.corpus.meta.iloc[places.documents]
+        meta = meta.reset_index(drop="document" in meta)
         uses = Uses.__new__(Uses)
-        uses._hold(
-            vectors,
-            meta.reset_index(drop="document" in meta),
-            grouping,
-            Origin(reader, words, places, total),
-        )
+        uses._hold(vectors, meta, grouping, Origin(reader, words, places, total))
         return uses
 
     def _peers(
@@ -166,13 +166,12 @@ class Reader(ABC):
         part = self.corpus._unjoined()._part(members)
         generator = np.random.default_rng(0)
         counts = part._tally()
-        # Shuffled, since words of one count would otherwise all come from the first documents.
+        # They are shuffled, since words of one count would otherwise all come from the first documents.
         others = generator.permutation(np.flatnonzero(counts))
         others = others[~np.isin(others, part._storage.vocabulary.split(words)[0])]
         peers = Peers(np.append(counts[others], count), len(others) + 1, most)
         chosen = others[peers.of(len(others))]
         rates = np.zeros(len(counts))
         rates[chosen] = most_uses / counts[chosen]
-        ids, everywhere = sampled(part, rates, generator)
-        everywhere = everywhere._replace(documents=members[everywhere.documents])
-        return everywhere, ids
+        ids, places = sampled(part, rates, generator)
+        return places._replace(documents=members[places.documents]), ids

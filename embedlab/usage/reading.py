@@ -18,33 +18,36 @@ if TYPE_CHECKING:
 
 
 def subject(uses: Uses) -> str:
+    """Name what was measured, as the subject of a sentence."""
     if uses._origin is None:
         return "the mean vector"
     return f"the use of “{uses.word}”" if uses._origin.words else "the wording of the texts"
 
 
-def size_claim(what: str, contrast: Contrast, design: Design) -> str:
+def size_claim(measured: str, contrast: Contrast, design: Design) -> str:
+    """Say what a term's size would show, if it were clear."""
     first, *others = (part.factor for part in contrast.parts)
     if others:
         rest = _listed(factor.column for factor in others)
-        return f"the effect of {first.column} on {what} depends on {rest}"
-    name = first.written if first.transform == "square" else first.column
+        return f"the effect of {first.column} on {measured} depends on {rest}"
     verb = "differs by" if first.is_category or first.is_yes_or_no else "changes with"
-    return f"{what} {verb} {name}{_others(contrast, design)}"
+    return f"{measured} {verb} {first.name}{_others(contrast, design)}"
 
 
-def effect_claim(what: str, contrast: Contrast, design: Design, pole: str) -> str:
+def effect_claim(measured: str, contrast: Contrast, design: Design, pole: str) -> str:
+    """Say what a contrast's effect toward this pole would show, if it were clear."""
     steps = [_step(part) for part in contrast.parts if not part.factor.is_category]
     steps += [_step(part) for part in contrast.parts if part.against]
     among = [_step(part) for part in contrast.parts if part.factor.is_category and not part.against]
-    claim = f"{what} lies further toward {pole} {steps[0]}"
+    claim = f"{measured} lies further toward {pole} {steps[0]}"
     if len(steps) > 1:
         further = ", and more so ".join(steps[1:])
-        claim = f"the shift in {what} toward {pole} {steps[0]} is greater {further}"
+        claim = f"the shift in {measured} toward {pole} {steps[0]} is greater {further}"
     return ", ".join([claim, *among]) + _others(contrast, design)
 
 
 def _step(part: Part) -> str:
+    """Word the change in a covariate that one part of a contrast stands for."""
     factor = part.factor
     level, first = part.sides()
     if factor.is_category:
@@ -57,26 +60,29 @@ def _step(part: Part) -> str:
 
 
 def _others(contrast: Contrast, design: Design) -> str:
-    """What the other terms do to this one's meaning."""
-    own = {part.factor for part in contrast.parts}
+    """Say over which other covariates a contrast is averaged, and which are held fixed."""
+    ours = {part.factor for part in contrast.parts}
     wider = ({part.factor for part in other.parts} for other in design.contrasts)
-    crossed = {factor.column for factors in wider if factors > own for factor in factors - own}
-    held = {factor.column for factor in design.factors} - crossed - {f.column for f in own}
-    clauses = [f", on average over {_listed(sorted(crossed))}"] if crossed else []
-    clauses += [f", with {_listed(sorted(held))} held fixed"] if held else []
-    return "".join(clauses)
+    crossed = {factor.column for factors in wider if factors > ours for factor in factors - ours}
+    held = {factor.column for factor in design.factors} - crossed
+    held -= {factor.column for factor in ours}
+    averaged = f", on average over {_listed(sorted(crossed))}" if crossed else ""
+    fixed = f", with {_listed(sorted(held))} held fixed" if held else ""
+    return averaged + fixed
 
 
 def with_readings(
     table: pd.DataFrame, claims: Sequence[str], measure: str, level: float
 ) -> pd.DataFrame:
-    """`claims` has, for each row, what it would show if it were clear."""
-    rows = table.assign(estimate=table[value_column(table)], found=excludes_zero(table))
-    each = zip(rows.assign(varies=has_width(table)).to_dict("records"), claims, strict=True)
-    return table.assign(reading=[_reading(*pair, measure, level) for pair in each])
+    """Add each row's `reading`. `claims` has what each row would show if it were clear."""
+    values = table[value_column(table)]
+    rows = table.assign(estimate=values, found=excludes_zero(table), varies=has_width(table))
+    pairs = zip(rows.to_dict("records"), claims, strict=True)
+    return table.assign(reading=[_reading(row, claim, measure, level) for row, claim in pairs])
 
 
 def _reading(row: dict, claim: str, measure: str, level: float) -> str:
+    """Put a row's verdict on the claim into sentences, with its figures."""
     if np.isnan(row["estimate"]):
         return f"There are too few independent cases to tell whether {claim}."
     if not row["varies"]:
@@ -109,6 +115,7 @@ def _reading(row: dict, claim: str, measure: str, level: float) -> str:
 
 
 def _placebos(row: dict) -> dict[str, str]:
+    """Describe each placebo that the row has, by the name of its column."""
     forms = {
         "baseline": "the baseline of {} that a word at random positions gets",
         "chance": "the ±{} that axes of random words reach",
@@ -117,14 +124,15 @@ def _placebos(row: dict) -> dict[str, str]:
 
 
 def _number(row: dict, name: str) -> str:
-    """With as many decimals as show the row's interval to two or three digits."""
+    """Write one of a row's figures, with decimals that show its interval to two or three digits."""
     width = row["high"] - row["low"]
     decimals = max(0, 1 - int(np.floor(np.log10(width / 3)))) if np.isfinite(width) else 2
     return f"{row[name]:z.{decimals}f}".replace("-", "−")
 
 
 def _p(value: float) -> str:
-    return "p < 0.001" if value < 0.001 else f"p = {value:.{3 if value < 0.1 else 2}f}"
+    decimals = 3 if value < 0.1 else 2
+    return "p < 0.001" if value < 0.001 else f"p = {value:.{decimals}f}"
 
 
 def _listed(names: Iterable[str]) -> str:

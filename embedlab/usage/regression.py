@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,13 +20,13 @@ from embedlab.infer.spread import reach_of_chance
 from embedlab.infer.terms import Outcomes, Term, Tests, term_table
 from embedlab.infer.units import BOOTSTRAP, OVER_UNITS, Regression
 from embedlab.text.periods import clocks_of
-from embedlab.usage.formulas import Design
+from embedlab.usage.formulas import Contrast, Design
 from embedlab.usage.grouping import FEWEST_UNITS
 from embedlab.usage.placebo import (
     covariates_of_documents,
-    percentiles,
     placebo_of,
     recorded_with_checks,
+    with_percentiles,
 )
 from embedlab.usage.reading import effect_claim, size_claim, subject, with_readings
 
@@ -57,14 +57,17 @@ class Model:
     """A formula on some uses. `columns` has each term's columns of the design."""
 
     def __init__(self, uses: Uses, formula: str, level: float, even: bool = False) -> None:
-        everything = uses._covariates()
+        with_copies = uses._covariates()
         self.uses = uses = uses._without_copies()
         self._formula = formula
         self._level = probability(level)
-        self.design = design = Design(formula, uses._covariates(), uses.units, even)
-        for factor in (own for own in design.factors if own.is_category):
-            values = everything[factor.column].dropna()
-            if len(lost := values[~values.isin(uses.meta[factor.column])].unique()):
+        self.design = design = Design(formula, uses.meta, uses.units, even)
+        for factor in design.factors:
+            if not factor.is_category:
+                continue
+            values = with_copies[factor.column].dropna()
+            lost = values[~values.isin(uses.meta[factor.column])].unique()
+            if len(lost):
                 warn_dropped(
                     f"Left out, as all their texts are near copies of others: {factor.column} "
                     f"{quoted(lost.tolist())}."
@@ -77,25 +80,32 @@ class Model:
         self._n = len(np.unique(self._units))
         # Covariates that are fixed within units use up the units' degrees of freedom.
         firsts = pd.DataFrame(design.matrix).groupby(self._units).transform("first").to_numpy()
-        self._spare = self._n - int((firsts == design.matrix).all(axis=0).sum())
-        self._clocks = [clock[design.rows] for clock in clocks_of(uses._covariates())]
+        self._spare = self._n - (firsts == design.matrix).all(axis=0).sum()
+        self._clocks = [clock[design.rows] for clock in clocks_of(uses.meta)]
         self._covariates, complete = covariates_of_documents(uses, list(design.meta))
         self._placebo = placebo_of(uses, self._covariates, pooled=complete)
 
     def term(self, columns: list[int]) -> Term:
-        contrasts = [self.contrasts[column] for column in columns]
-        freedom = min(min(own.support for own in contrasts) - 1, self._spare)
-        plain = [part.factor.plain(self.design.meta) for part in contrasts[0].parts]
-        timely = all(any(is_time(own, clock) for clock in self._clocks) for own in plain)
+        """Make a term of these columns, with its degrees of freedom and whether it is time."""
+        freedom = min(self._rarest(columns).support - 1, self._spare)
+        parts = self.contrasts[columns[0]].parts
+        plain = [part.factor.plain(self.design.meta) for part in parts]
+        timely = all(any(is_time(values, clock) for clock in self._clocks) for values in plain)
         return Term(columns, freedom if freedom >= FEWEST_UNITS - 1 else np.nan, timely)
 
+    def _rarest(self, columns: list[int]) -> Contrast:
+        """Give the contrast, of these columns, that rests on the fewest units."""
+        contrasts = (self.contrasts[column] for column in columns)
+        return min(contrasts, key=lambda contrast: contrast.support)
+
     def testable(self, terms: dict[str, list[int]]) -> dict[str, Term]:
-        """Those of the terms that rest on enough units. The others are named in a warning."""
+        """Give those of the terms that rest on enough units, and name the others in a warning."""
         ample = {}
         causes = []
         for name, columns in terms.items():
-            rarest = min((self.contrasts[column] for column in columns), key=lambda c: c.support)
-            if not np.isnan((term := self.term(columns)).freedom):
+            term = self.term(columns)
+            rarest = self._rarest(columns)
+            if not np.isnan(term.freedom):
                 ample[name] = term
             elif rarest.support < FEWEST_UNITS:
                 causes.append(f"{name} ({rarest.rarest} has {rarest.support})")
@@ -110,15 +120,16 @@ class Model:
         return ample
 
     def tests(self, seed: int, towards: np.ndarray | None = None) -> Tests:
-        """Of the uses' vectors, or of their cosines with each of `towards`."""
+        """Prepare the tests of the uses' vectors, or of their cosines with each of `towards`."""
         uses = self.uses
         rows = self.design.rows
-        backgrounds = None
-        values = uses.vectors if towards is None else uses._cosines(towards)
-        if self._placebo and towards is None:
-            backgrounds = self._placebo.backgrounds(rows)
-        elif self._placebo and towards is not None:
-            backgrounds = Outcomes(self._placebo.scores(uses, towards), rows)
+        placebo = self._placebo
+        if towards is None:
+            values = uses.vectors
+            backgrounds = placebo.backgrounds(rows) if placebo else None
+        else:
+            values = uses._cosines(towards)
+            backgrounds = Outcomes(placebo.scores(uses, towards), rows) if placebo else None
         return Tests(
             self.design.matrix,
             self._units,
@@ -130,16 +141,19 @@ class Model:
         )
 
     def peer_fits(self, towards: np.ndarray | None = None) -> Iterator[tuple[Regression, Any]]:
-        """The same regression for each word of like frequency, less its backgrounds. With it comes
-        the fit's row for each of our columns, or -1 where the word's uses cannot carry the term."""
+        """Yield the same regression for each word of like frequency, less its backgrounds.
+
+        With it comes the fit's row for each of our columns, or -1 where the word's uses cannot
+        carry the term.
+        """
         if not self._placebo:
             return
         documents, positions = np.unique(self._placebo.peer_documents, return_inverse=True)
         matrices = self.design.matrix_of(self._covariates.iloc[documents])
-        for own, net in self._placebo.peers(towards):
-            matrix = matrices[positions[own]]
+        for peer_uses, net in self._placebo.peers(towards):
+            matrix = matrices[positions[peer_uses]]
             known = np.flatnonzero(~np.isnan(matrix).any(axis=1))
-            units = self.uses._grouping.units[documents[positions[own[known]]]]
+            units = self.uses._grouping.units[documents[positions[peer_uses[known]]]]
             if len(np.unique(units)) >= FEWEST_UNITS:
                 kept = independent(matrix[known])
                 rows = kept.cumsum() - 1
@@ -148,37 +162,39 @@ class Model:
                 yield Regression(matrix[known][:, kept], net, units, known), rows
 
     def chance(self, axes: list[Vector], seed: int) -> np.ndarray | None:
-        """For each column and axis, how large an effect axes of random words get. A word that moves
-        at all moves along most axes. Only a reader with a model of words has such axes."""
+        """Give, for each column and axis, how large an effect axes of random words get.
+
+        A word that moves at all moves along most axes. Only a reader with a model of words has such
+        axes.
+        """
         space = self.uses._origin.reader._space_of_all_words() if self.uses._origin else None
         if space is None:
             return None
         directions = self.uses.vectors / row_lengths(self.uses.vectors)[:, None]
-        moves = Regression(
-            self.design.matrix, directions, self._units, self.design.rows
-        ).coefficients
-        random = (random_directions(space, axis, seed) @ moves[1:].T for axis in axes)
-        return np.transpose([reach_of_chance(own, self._level) for own in random])
+        fit = Regression(self.design.matrix, directions, self._units, self.design.rows)
+        by_axis = (random_directions(space, axis, seed) @ fit.coefficients[1:].T for axis in axes)
+        return np.transpose([reach_of_chance(placebos, self._level) for placebos in by_axis])
 
-    def table(self, figures: pd.DataFrame, peers: list[np.ndarray] | None = None) -> pd.DataFrame:
-        if peers and "net" in figures:
-            figures = figures.assign(percentile=percentiles(figures["net"], peers))
-        return term_table(figures, self._n, self.uses.unit, self._level)
+    def table(self, figures: pd.DataFrame, peers: Sequence[np.ndarray] = ()) -> pd.DataFrame:
+        """Build the table of what `Tests` gave, with each row's rank among any peers."""
+        return term_table(with_percentiles(figures, peers), self._n, self.uses.unit, self._level)
 
     def recorded(
         self, table: pd.DataFrame, steps: list[Step], axes: Any = (), **settings: Any
     ) -> pd.DataFrame:
-        own = {
+        """Attach the table's record, with the formula and what it was fitted on."""
+        described = {
             "formula": self._formula,
             "uses with all covariates": len(self._units),
             "units": self._n,
             "checksum of the covariates": checksum(pd.util.hash_pandas_object(self.design.table)),
             "level": self._level,
         }
-        return recorded_with_checks(self.uses, table, steps, axes, **own, **settings)
+        return recorded_with_checks(self.uses, table, steps, axes, **described, **settings)
 
 
 def sizes(uses: Uses, formula: str, level: float, seed: int) -> pd.DataFrame:
+    """Estimate and test how far each term of the formula moves the uses."""
     model = Model(uses, formula, level, even=True)
     terms = model.testable(model.columns)
     tests = model.tests(seed)
@@ -187,8 +203,8 @@ def sizes(uses: Uses, formula: str, level: float, seed: int) -> pd.DataFrame:
     figures = pd.DataFrame([tested.get(name, {"raw": np.nan}) for name in index], index)
     peers = []
     for fit, rows in model.peer_fits():
-        each = np.append(fit.products().diagonal(), np.nan)[rows]
-        peers.append(np.array([each[columns].sum() for columns in model.columns.values()]))
+        lengths = np.append(fit.products().diagonal(), np.nan)[rows]
+        peers.append(np.array([lengths[columns].sum() for columns in model.columns.values()]))
     table = model.table(figures, peers)
     table.insert(0, "raw", figures["raw"])
     firsts = (model.contrasts[columns[0]] for columns in model.columns.values())
@@ -198,6 +214,7 @@ def sizes(uses: Uses, formula: str, level: float, seed: int) -> pd.DataFrame:
 
 
 def effects(uses: Uses, formula: str, on: Axes, level: float, seed: int) -> pd.DataFrame:
+    """Estimate and test how far each contrast of the formula moves the uses along each axis."""
     axes, towards = uses._axes(on)
     model = Model(uses, formula, level)
     columns = {contrast.name: [column] for column, contrast in model.contrasts.items()}
@@ -205,9 +222,8 @@ def effects(uses: Uses, formula: str, on: Axes, level: float, seed: int) -> pd.D
     tests = model.tests(seed, towards)
     blank = pd.DataFrame({"estimate": np.nan}, range(len(axes)))
     parts = [tests.effects(terms[name], flips=True) if name in terms else blank for name in columns]
-    index = pd.MultiIndex.from_product(
-        [list(columns), [axis.name for axis in axes]], names=["contrast", "axis"]
-    )
+    axis_names = [axis.name for axis in axes]
+    index = pd.MultiIndex.from_product([list(columns), axis_names], names=["contrast", "axis"])
     peers = [
         np.abs(np.vstack([fit.coefficients, blank.T])[rows[1:]]).ravel()
         for fit, rows in model.peer_fits(towards)

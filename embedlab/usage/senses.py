@@ -75,14 +75,13 @@ class Senses:
         if len({row.tobytes() for row in uses.vectors[self._sample]}) < k:
             raise ValueError(f"These uses have under {k} distinct vectors.")
         centres = self._k_means(unit(uses.vectors[self._sample])).cluster_centers_
-        # Higher where a use at length one is nearer to a centre.
+        # This is higher where a use at length one is nearer to a centre.
         nearness = uses._cosines(centres) - row_lengths(centres) ** 2 / 2
         order = top(np.bincount(nearness.argmax(axis=1), minlength=k), k)
         self._near = nearness[:, order]
-        self._codes = nearness[:, order].argmax(axis=1)
-        self.labels = self._recorded(
-            pd.Series(self._codes + 1, uses.meta.index, name="sense"), uses
-        )
+        self._codes = self._near.argmax(axis=1)
+        labels = pd.Series(self._codes + 1, uses.meta.index, name="sense")
+        self.labels = self._recorded(labels, uses)
 
     def _k_means(self, vectors: np.ndarray) -> Any:
         return k_means(vectors.astype(np.float32), self.k, self._seed)
@@ -100,9 +99,8 @@ class Senses:
         for (group, rows), size in zip(uses._members.items(), uses._sizes, strict=True):
             table = pd.DataFrame({"n": size, "over": uses.unit}, range(self.k))
             if group in ample:
-                table = unit_shares(
-                    unit_means(marks, uses.units[rows], rows), len(rows), uses.unit, self._level
-                )
+                by_unit = unit_means(marks, uses.units[rows], rows)
+                table = unit_shares(by_unit, len(rows), uses.unit, self._level)
             tables.append(table.reindex(columns=["estimate", "se", "low", "high", "n", "over"]))
         index = uses._grouping.crossed(sense=range(1, self.k + 1))
         return self._recorded(pd.concat(tables).set_axis(index), uses, level=self._level)
@@ -133,35 +131,40 @@ class Senses:
         units = self._uses.units[rows]
         distinct = np.unique(units)
         drawn = (generator.permutation(distinct)[: len(distinct) // 2] for _ in range(HALVES))
-        halves = [half for own in drawn if (half := np.isin(units, own)).sum() >= self.k]
-        own = np.full(self.k, np.nan)
+        halves = [np.isin(units, half) for half in drawn]
+        halves = [half for half in halves if half.sum() >= self.k]
+        overlaps = np.full(self.k, np.nan)
         chance = np.nan
         beyond = False
         if halves:
-            own, apart = self._tried(vectors, halves, self._codes[rows])
+            overlaps, apart = self._tried(vectors, halves, self._codes[rows])
             clouds = gaussian_clouds(vectors, CLOUDS, CLOUD_DIMENSIONS, generator)
-            tried = [
-                self._tried(own, halves) for own in progress("Trying", "clouds", clouds, CLOUDS)
-            ]
-            best = [(overlaps.max(), distance) for overlaps, distance in tried]
+            best = []
+            for cloud in progress("Trying", "clouds", clouds, CLOUDS):
+                cloud_overlaps, cloud_apart = self._tried(cloud, halves)
+                best.append((cloud_overlaps.max(), cloud_apart))
             chance, apart_by_chance = np.quantile(best, self._level, axis=0, method="weibull")
             # Senses far apart make the cloud so long that its parts are found without fail too.
-            beyond = (own > chance) | ((own == 1) & (apart > apart_by_chance))
-        found = (own >= LEAST_STABILITY) & (len(distinct) >= FEWEST_UNITS)
+            beyond = (overlaps > chance) | ((overlaps == 1) & (apart > apart_by_chance))
+        found = (overlaps >= LEAST_STABILITY) & (len(distinct) >= FEWEST_UNITS)
         table = pd.DataFrame(
-            {"estimate": own, "chance": chance, "verdict": verdict(found, beyond)},
+            {"estimate": overlaps, "chance": chance, "verdict": verdict(found, beyond)},
             pd.RangeIndex(1, self.k + 1, name="sense"),
         )
         placebo = f"{CLOUDS} Gaussian clouds with the uses' own mean and covariance"
-        return self._recorded(
-            table, self._uses._without_copies(), STABILITY, halves=len(halves), chance=placebo
-        )
+        uses = self._uses._without_copies()
+        return self._recorded(table, uses, STABILITY, halves=len(halves), chance=placebo)
 
     def _tried(
         self, vectors: np.ndarray, halves: list[np.ndarray], codes: np.ndarray | None = None
     ) -> tuple[np.ndarray, float]:
-        """Each cluster's mean overlap, and the variance between the clusters."""
-        vectors, centred = unit(vectors).astype(np.float32), vectors - vectors.mean(axis=0)
+        """Give each cluster's mean overlap with its best match in each half, and their spread.
+
+        The spread is the variance between the clusters. Without `codes`, the clusters are those
+        that k-means finds in all the vectors.
+        """
+        centred = vectors - vectors.mean(axis=0)
+        vectors = unit(vectors).astype(np.float32)
         ours = np.eye(self.k)[self._k_means(vectors).labels_ if codes is None else codes]
         overlaps = []
         for half in halves:

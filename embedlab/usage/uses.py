@@ -78,26 +78,28 @@ class Uses:
             raise ValueError(
                 f"There are {len(matrix):,} vectors but {len(meta):,} rows of covariates."
             )
-        if len(bad := np.flatnonzero(~usable_rows(matrix))):
+        bad = np.flatnonzero(~usable_rows(matrix))
+        if len(bad):
             raise ValueError(
                 f"A vector must be finite and not all zeros. Remove the rows {quoted(bad.tolist())}."
             )
-        if unknown := [
-            name for name in [*by_list(by), unit] if name is not None and name not in meta
-        ]:
+        columns = by_list(by)
+        if unknown := [name for name in [*columns, unit] if name is not None and name not in meta]:
             raise ValueError(f"meta has no column {unknown[0]!r}. It has {quoted(meta, 30)}.")
         units = np.arange(len(meta)) if unit is None else pd.factorize(meta[unit])[0]
         if (units < 0).any():
             raise ValueError(
                 f"{(units < 0).sum():,} rows have no {unit!r}. Remove them, or give them one."
             )
-        over, described = ("rows", "rows") if unit is None else (unit, f"units ({unit})")
-        grouping = Grouping([meta[name] for name in by_list(by)], units, over, described)
+        over = "rows" if unit is None else unit
+        described = "rows" if unit is None else f"units ({unit})"
+        grouping = Grouping([meta[name] for name in columns], units, over, described)
         self._hold(matrix, meta, grouping, None)
 
     def _hold(
         self, vectors: np.ndarray, meta: pd.DataFrame, grouping: Grouping, origin: Origin | None
     ) -> None:
+        """Keep these vectors and their covariates, and count each group's uses and units."""
         vectors.flags.writeable = False
         self.vectors = vectors
         self.meta = meta
@@ -105,21 +107,17 @@ class Uses:
         self._origin = origin
         # Each row's position among the documents of the grouping.
         self._documents = origin.places.documents if origin else np.arange(len(vectors))
-        self.word = ", ".join(origin.words) or "documents" if origin else "rows"
+        self.word = (", ".join(origin.words) or "documents") if origin else "rows"
         self.unit = grouping.over
         self.units = grouping.units[self._documents]
-        self._members = dict(
-            zip(grouping.members, grouping.split(grouping.codes[self._documents]), strict=True)
-        )
+        by_group = grouping.split(grouping.codes[self._documents])
+        self._members = dict(zip(grouping.members, by_group, strict=True))
 
         def distinct(owners: np.ndarray) -> list[int]:
-            return [len(np.unique(owners[members])) for members in self._members.values()]
+            return [len(np.unique(owners[members])) for members in by_group]
 
         self._sizes = pd.Series(distinct(self.units), grouping.index)
-        counts = {
-            "uses": list(map(len, self._members.values())),
-            "documents": distinct(self._documents),
-        }
+        counts = {"uses": list(map(len, by_group)), "documents": distinct(self._documents)}
         self.counts = pd.DataFrame(counts | {self.unit: self._sizes}, grouping.index)
         self._placebos: dict[str, Any] = {}
 
@@ -127,15 +125,11 @@ class Uses:
         return len(self.vectors)
 
     def __repr__(self) -> str:
-        what = f"uses of {self.word!r}" if self._origin and self._origin.words else self.word
-        sample = (
-            f", a random sample of {self._origin.sampled_from:,}"
-            if self._origin and self._origin.sampled_from
-            else ""
-        )
-        return (
-            f"{len(self):,} {what}{sample}, compared over {self._grouping.described}\n{self.counts}"
-        )
+        origin = self._origin
+        what = f"uses of {self.word!r}" if origin and origin.words else self.word
+        if origin and origin.sampled_from:
+            what += f", a random sample of {origin.sampled_from:,}"
+        return f"{len(self):,} {what}, compared over {self._grouping.described}\n{self.counts}"
 
     def vector(self, group: Any = None) -> Vector:
         """Average a group's uses into one vector. For scores on axes, `project` is fairer.
@@ -163,9 +157,9 @@ class Uses:
             )
         mean = unit_means(self.vectors, np.zeros(len(rows)), rows)[0]
         name = self.word if group is None else f"{self.word} in {group}"
-        return Vector(
-            mean, name, *((self._origin.reader._frame, self._origin.words) if self._origin else ())
-        )
+        if self._origin is None:
+            return Vector(mean, name)
+        return Vector(mean, name, self._origin.reader._frame, self._origin.words)
 
     def neighbours(self, k: int = 10) -> pd.DataFrame:
         """List the words that are nearest to each group's average use.
@@ -218,12 +212,10 @@ class Uses:
         for name, members in self._members.items():
             if len(members):
                 nearness = self._cosines(unit(np.asarray(self.vector(name)))[None])[members, 0]
-                tables[name] = self._quoted(
-                    members[top(nearness, whole_number(n, "n"))], whole_number(window, "window")
-                )
-        return self._recorded(
-            pd.concat(tables, names=self._grouping.names), [Step("passages")], n=n
-        )
+                nearest = members[top(nearness, whole_number(n, "n"))]
+                tables[name] = self._quoted(nearest, whole_number(window, "window"))
+        table = pd.concat(tables, names=self._grouping.names)
+        return self._recorded(table, [Step("passages")], n=n)
 
     def project(self, axes: Axes, level: float = 0.95) -> pd.DataFrame:
         """Score each group's uses on axes.
@@ -404,26 +396,24 @@ class Uses:
         rows = np.sort(np.random.default_rng(0).permutation(len(self))[:MOST_MAPPED])
         centred = unit(self.vectors[rows])
         centred -= centred.mean(axis=0)
-        scores = centred @ np.linalg.eigh(centred.T @ centred)[1][:, ::-1].take(
-            [0, 1], axis=1, mode="clip"
-        )
+        components = np.linalg.eigh(centred.T @ centred).eigenvectors[:, ::-1]
+        scores = centred @ components.take([0, 1], axis=1, mode="clip")
         # A component's sign is arbitrary, so fix it by the scores' skew.
         scores *= np.where((scores**3).sum(axis=0) < 0, -1, 1)
         table = self._quoted(rows, 12).set_axis(pd.Index(rows, name="use"))
-        table = table.drop(
-            columns=["before", "word", "after"] if self._origin else [], errors="ignore"
-        )
+        if self._origin:
+            table = table.drop(columns=["before", "word", "after"], errors="ignore")
         return table.assign(x=scores[:, 0], y=scores[:, 1])
 
     def _covariates(self) -> pd.DataFrame:
-        """`meta`, to which users may add columns."""
+        """Give `meta`, after checking that the user has kept its rows as they were."""
         if not self.meta.index.equals(pd.RangeIndex(len(self))):
             raise ValueError("The rows of uses.meta must stay as they are, one for each vector.")
         return self.meta
 
     @cached_property
     def _originals(self) -> np.ndarray:
-        """Which rows count in a test, where each story counts once."""
+        """The rows that count in a test, as a mask. Of near copies of a text, only one does."""
         if self._origin is None:
             return np.ones(len(self), dtype=bool)
         documents, rows = np.unique(self._documents, return_inverse=True)
@@ -431,7 +421,9 @@ class Uses:
         return counted_once(self._origin.reader.corpus, documents, units)[rows]
 
     def _without_copies(self) -> Uses:
-        if self._origin is None or (kept := self._originals).all():
+        """Give the uses that count in a test, where near copies of a text count once."""
+        kept = self._originals
+        if self._origin is None or kept.all():
             return self
         origin = self._origin._replace(places=self._origin.places.only(kept))
         meta = self._covariates()[kept].reset_index(drop=True)
@@ -442,6 +434,7 @@ class Uses:
         return part
 
     def _made_by(self, needed_for: str) -> Origin:
+        """Give the uses' origin, or say that the user's vectors lack what it is `needed_for`."""
         if self._origin is None:
             raise ValueError(
                 f"Vectors of your own have no {needed_for}. Uses from el.alacarte or el.contextual do."
@@ -449,37 +442,37 @@ class Uses:
         return self._origin
 
     def _ample(self) -> list[Any]:
-        """The groups with enough units. The others are named in a warning."""
+        """List the groups that have enough units, and name the others in a warning."""
         self._grouping.warn_of_few(self._sizes, FEWEST_UNITS, self._copies)
         return self._sizes.index[self._sizes >= FEWEST_UNITS].tolist()
 
     def _axes(self, axes: Axes) -> tuple[list[Vector], np.ndarray]:
-        """The axes, and a unit row for each."""
+        """Build the axes, and give them with a matrix that has a unit row for each."""
+        width = self.vectors.shape[1]
         if self._origin:
             space = self._origin.reader._anchor_space(axes)
         else:
-            given: list[Any] = [value for _, value in axis_list(axes)]
-            if not all(isinstance(value, Vector | np.ndarray) for value in given):
+            given: list[Any] = [axis for _, axis in axis_list(axes)]
+            if not all(isinstance(axis, Vector | np.ndarray) for axis in given):
                 raise TypeError(
                     "Vectors of your own come with no words. Build the axis first: el.axis(space, ...)."
                 )
-            frame = next((value.frame for value in given if isinstance(value, Vector)), None)
-            if any(len(value) != self.vectors.shape[1] for value in given):
-                raise ValueError(f"An axis must have the uses' {self.vectors.shape[1]} dimensions.")
-            space = Space._from_checked([""], np.ones((1, self.vectors.shape[1])), frame)
+            frame = next((axis.frame for axis in given if isinstance(axis, Vector)), None)
+            if any(len(axis) != width for axis in given):
+                raise ValueError(f"An axis must have the uses' {width} dimensions.")
+            space = Space._from_checked([""], np.ones((1, width)), frame)
         vectors = resolve(space, axes)
-        return vectors, directions(vectors, self.vectors.shape[1])
+        return vectors, directions(vectors, width)
 
     def _cosines(self, towards: np.ndarray) -> np.ndarray:
-        """Of each use with each unit row."""
+        """Give the cosine of each use with each unit row of `towards`."""
         parts = (self.vectors[block] for block in blocks(len(self)))
         return np.vstack(
             [part @ towards.T.astype(part.dtype) / row_lengths(part)[:, None] for part in parts]
         )
 
     def _quoted(self, rows: np.ndarray, window: int) -> pd.DataFrame:
-        """These uses' passages; or their rows of `meta`, for vectors of the user's
-        own."""
+        """Give the passages of these uses, or their rows of `meta` if the vectors are the user's."""
         if self._origin is None:
             return self._covariates().iloc[rows]
         corpus = self._origin.reader.corpus
@@ -490,6 +483,7 @@ class Uses:
         return passages(corpus, places, window, corpus.author)
 
     def _recorded(self, table: Any, steps: list[Step], axes: Any = (), **settings: Any) -> Any:
+        """Attach the table's record: how the uses got their vectors, and then these steps."""
         settings = {"uses": len(self), **self._grouping.describe(), **settings}
         models = []
         if self._origin:
