@@ -55,11 +55,12 @@ def scatter(
     if groups is not None:
         points["group"] = points.index.map(groups)
     tables = word_map_tables(points, ruler_of(table, x), ruler_of(table, y), include=[(0, 0)])
-    chart = layered(*zero_lines(), word_map(tables, None if groups is None else " "))
-    return chart.properties(title=title(f"Words on {x} and {y}"))
+    chart = word_map(tables, None if groups is None else " ")
+    return layered(*zero_lines(), chart, title=title(f"Words on {x} and {y}"))
 
 
 def zero_lines() -> list[alt.Chart]:
+    """Draw the line where x is zero, and the line where y is."""
     zero = alt.Chart(pd.DataFrame({"x": [0], "y": [0]})).mark_rule(color=GREY)
     return [zero.encode(x="x:Q"), zero.encode(y="y:Q")]
 
@@ -89,10 +90,13 @@ def validation(result: Validation) -> alt.LayerChart:
     name = next(iter(recall(result).axes))
     labelled = misses.index if len(points) <= 80 else misses.index[:30]
     tables = word_map_tables(points, ruler_of(result, name), Ruler("Rating"), labelled)
-    ends = points["x"].agg(["min", "max"]).to_frame().assign(y=lambda t: slope * t["x"] + intercept)
+    ends = points["x"].agg(["min", "max"]).to_frame()
+    ends["y"] = slope * ends["x"] + intercept
     line = alt.Chart(ends).mark_line(color=GREY).encode(x="x:Q", y="y:Q")
-    shown = [f"{len(points):,} of the words are drawn."] if len(points) < result.n else []
-    heading = title(f"Scores on {name} against the ratings", *repr(result).split("\n"), *shown)
+    notes = repr(result).split("\n")
+    if len(points) < result.n:
+        notes.append(f"{len(points):,} of the words are drawn.")
+    heading = title(f"Scores on {name} against the ratings", *notes)
     return layered(line, word_map(tables), title=heading)
 
 
@@ -117,11 +121,11 @@ def check(report: Check) -> alt.VConcatChart:
     figures = dots(report.summary["value"], report.summary, Ruler("Share, cosine or correlation"))
     heading = f"Checks of {report.axis.name}, from {low} to {high}"
     panels = [figures.properties(title=title(heading, "Grey band: what random anchors give."))]
-    if len(worst := report.influence.head(12)):
-        group = np.where(worst["fit"] < 0, "points the wrong way", "points along the axis")
-        turns = dots(
-            worst["turn"], None, Ruler("Degrees that the axis turns without the anchor"), group
-        )
+    worst = report.influence.head(12)
+    if len(worst):
+        groups = np.where(worst["fit"] < 0, "points the wrong way", "points along the axis")
+        ruler = Ruler("Degrees that the axis turns without the anchor")
+        turns = dots(worst["turn"], pd.DataFrame(), ruler, groups)
         panels.append(turns.properties(title=title("The most influential anchors")))
     return stacked(*panels).resolve_scale(color="independent", shape="independent")
 
@@ -155,7 +159,7 @@ def plane(cosines: pd.DataFrame) -> alt.LayerChart:
     reach = shape * (np.ptp(spots, axis=0) / shape).max() / 2
     corners = [centre - reach, centre + reach]
     tables = word_map_tables(tips, Ruler(""), Ruler(""), bold=tips.index, include=corners)
-    rays = alt.Chart(tips.assign(zero=0).reset_index(drop=True)).mark_rule(color=INK)
+    rays = alt.Chart(tips.assign(zero=0)).mark_rule(color=INK)
     notes = [
         f"{first} to {second}: {true:.0f}° in the space, {drawn:.0f}° here."
         for (first, second), (true, drawn) in table.iterrows()

@@ -50,22 +50,19 @@ def change(
     if measure not in MEANINGS or word not in table.index:
         raise ValueError(f"Expected one of {quoted(MEANINGS)}, and a word that the table has.")
     counts, edges = np.histogram(table[measure].dropna(), bins=50)
-    bars = pd.DataFrame({"x": edges[:-1], "to": edges[1:], "words": counts})
-    across = alt.X("x:Q", title=MEANINGS[measure], scale=alt.Scale(zero=False))
-    own = with_band(table.loc[[word], [measure]].stack(future_stack=True).to_frame("x"), floor)
-    notes = [f"The orange line is “{word}”, at {own['x'].iloc[0]:z.2f}.", *notes_of(own, floor)]
-    mark = alt.Chart(own.reset_index(drop=True))
+    bins = pd.DataFrame({"x": edges[:-1], "to": edges[1:], "words": counts})
+    across = alt.X("x:Q", title=MEANINGS[measure]).scale(zero=False)
+    row = with_band(table.loc[[word], [measure]].stack(future_stack=True).to_frame("x"), floor)
+    notes = [f"The orange line is “{word}”, at {row['x'].iloc[0]:z.2f}.", *notes_of(row, floor)]
+    bars = alt.Chart(bins).mark_rect(color=BLUE)
+    mark = alt.Chart(row.reset_index(drop=True))
     layers = [
-        alt.Chart(bars)
-        .mark_rect(color=BLUE)
-        .encode(across, alt.Y("words:Q", title="Words"), x2="to:Q", y2=alt.datum(0)),
+        bars.encode(across, alt.Y("words:Q", title="Words"), x2="to:Q", y2=alt.datum(0)),
         mark.mark_rule(color=ORANGE, strokeWidth=3).encode(across),
     ]
     if floor is not None:
-        band = mark.mark_rect(color=INK, opacity=0.15)
-        layers.insert(
-            0, band.encode(alt.X("chance low:Q", title=MEANINGS[measure]), x2="chance high:Q")
-        )
+        band = mark.encode(alt.X("chance low:Q", title=MEANINGS[measure]), x2="chance high:Q")
+        layers.insert(0, band.mark_rect(color=INK, opacity=0.15))
     return layered(
         *layers,
         width=460,
@@ -101,7 +98,7 @@ def contrast(
     """
     axis = axis or table.index[0][1]
     rows = with_band(table, floor).xs(axis, level=1).sort_values("difference", ascending=False)
-    a, b = ([model.get("name") for model in recall(table).models] + [None, None])[:2]
+    a, b, *_ = [model.get("name") for model in recall(table).models] + [None, None]
     heading = f"On {axis}: {b} against {a}" if a and b and a != b else f"On {axis}: b against a"
     chart = dots(rows["difference"], rows, ruler_of(table, axis))
     return titled(chart, heading, notes_of(table, floor), rows["difference"])

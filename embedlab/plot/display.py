@@ -12,6 +12,7 @@ from PIL import Image
 
 
 def enable() -> None:
+    """Make the notebook draw charts offline, and show tables wide and rounded."""
     alt.renderers.register("embedlab", render)
     alt.renderers.enable("embedlab")
     alt.data_transformers.disable_max_rows()
@@ -27,7 +28,7 @@ def _number(value: float) -> str:
 
 
 def render(spec: dict[str, Any], **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-    """What a notebook stores of a chart, and its metadata."""
+    """Give what a notebook stores of a chart, and its metadata."""
     # Altair's own renderers fetch their scripts. JupyterLab has Vega 5 built in, and the picture
     # serves GitHub and other static views.
     vega = vl_convert.vegalite_to_vega(spec)
@@ -40,9 +41,10 @@ def render(spec: dict[str, Any], **_: Any) -> tuple[dict[str, Any], dict[str, An
 
 
 def described(spec: dict[str, Any]) -> Iterator[str]:
-    """Sentences for those who cannot see the chart: its titles, notes and descriptions."""
+    """Yield a chart's titles, notes and descriptions as sentences, for those who cannot see it."""
     heading = spec.get("title", "")
-    heading = heading if isinstance(heading, dict) else {"text": heading}
+    if not isinstance(heading, dict):
+        heading = {"text": heading}
     for part in (heading["text"], heading.get("subtitle"), spec.get("description")):
         for line in filter(None, part if isinstance(part, list) else [part]):
             yield f"{str(line).strip().removesuffix('.')}."
@@ -52,7 +54,9 @@ def described(spec: dict[str, Any]) -> Iterator[str]:
 
 
 def picture(spec: dict[str, Any]) -> str:
+    """Draw a chart as a PNG, in base 64."""
     drawn = Image.open(io.BytesIO(vl_convert.vegalite_to_png(spec))).convert("RGB")
+    small = io.BytesIO()
     # 256 colours look the same at a third of the size, which keeps notebooks small.
-    drawn.quantize(method=Image.Quantize.MAXCOVERAGE).save(small := io.BytesIO(), "PNG")
+    drawn.quantize(method=Image.Quantize.MAXCOVERAGE).save(small, "PNG")
     return base64.b64encode(small.getvalue()).decode()

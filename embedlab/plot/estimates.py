@@ -11,7 +11,16 @@ from embedlab.core.guards import quoted
 from embedlab.infer.table import value_column
 from embedlab.plot.dots import dots
 from embedlab.plot.figures import stacked
-from embedlab.plot.style import PALETTE, Ruler, measure_of, poles_of, ruler_of, shorten, title
+from embedlab.plot.style import (
+    PALETTE,
+    Ruler,
+    measure_of,
+    ruler_of,
+    scored_axes,
+    shorten,
+    sole_axis,
+    title,
+)
 from embedlab.plot.uncertainty import notes_of, with_band
 
 
@@ -45,12 +54,11 @@ def projection(
         axis = names[0]
     if axis is None or axis not in names:
         raise ValueError(f"Name the axis to draw: one of {quoted(names)}.")
-    rows, value = (
-        (with_band(table).xs(axis, level=1), "estimate") if long else (table[[axis]], axis)
-    )
+    rows = with_band(table).xs(axis, level=1) if long else table[[axis]]
+    value = "estimate" if long else axis
     rows = rows[~rows.index.duplicated()].sort_values(value, ascending=False)
     colours = None if groups is None else rows.index.map(groups)
-    chart = dots(rows[value], rows if long else None, ruler_of(table, axis), colours)
+    chart = dots(rows[value], rows if long else pd.DataFrame(), ruler_of(table, axis), colours)
     notes = notes_of(table.xs(axis, level=1, drop_level=False)) if long else []
     return titled(chart, f"Words on {axis}", notes, rows[value])
 
@@ -84,51 +92,51 @@ def intervals(
     --------
     >>> chart = el.plot.intervals(el.angle_intervals(el.load("starter"), ["affluence", "status"]))
     """
-    if (value := value_column(table)) is None:
+    value = value_column(table)
+    if value is None:
         raise ValueError(f"Expected a column 'estimate', but found {quoted(pd.DataFrame(table))}.")
     rows = with_band(table, floor)
-    poles = poles_of(table)
-    labels = table.index.to_frame(index=False).set_axis(range(table.index.nlevels), axis=1).map(str)
+    scored = scored_axes(table)
     names = list(table.index.names)
+    # Levels go by their numbers, since they may lack names.
+    labels = table.index.to_frame(index=False).set_axis(range(len(names)), axis=1).map(str)
     # A word may share an axis's name, and the axes come after the words.
-    axis_level = next(
-        (n for n in labels.columns[::-1] if names[n] != "word" and labels[n].isin(poles).any()),
-        None,
-    )
+    naming_axes = [n for n in labels if names[n] != "word" and labels[n].isin(scored).any()]
+    axis_level = max(naming_axes, default=None)
     others = [n for n in labels if n != axis_level]
-    group = _group_level(labels[others], names) if by is None else _level(by, names)
-    shown = [n for n in others if n != group and labels[n].nunique() > 1]
-    shown = list(labels) if "other" in names and by is None else shown
-    colours = labels[group] if group is not None else rows.get("group")
+    varying = [n for n in others if labels[n].nunique() > 1]
+    group = _group_level(labels[varying], names) if by is None else _level(by, names)
+    shown = [n for n in varying if n != group]
+    if "other" in names and by is None:
+        shown = list(labels)
     if not shown:
         shown = [group] if group is not None else others or list(labels)
-    row_names = [" · ".join(key) for key in labels[shown].itertuples(index=False)]
-    rows = rows.set_axis(row_names)
+    colours = labels[group] if group is not None else rows.get("group")
+    rows = rows.set_axis(_joined(labels[shown]))
 
-    def panel(axis: str | None, chosen: Any) -> alt.LayerChart:
+    def panel(axis: str | None, chosen: Any = slice(None)) -> alt.LayerChart:
         measure = measure_of(table) or value.capitalize()
         ruler = Ruler(measure) if axis is None else ruler_of(table, axis)
-        own = None if colours is None else colours.to_numpy()[chosen]
-        return dots(rows[value].iloc[chosen], rows.iloc[chosen], ruler, own)
+        groups = None if colours is None else colours.to_numpy()[chosen]
+        return dots(rows[value].iloc[chosen], rows.iloc[chosen], ruler, groups)
 
-    chart: alt.LayerChart | alt.VConcatChart
-    if axis_level is None or axis_level == group:
-        chart = panel(next(iter(poles)) if len(poles) == 1 else None, slice(None))
-    else:
-        drawn = labels[axis_level][rows[value].notna().to_numpy()].unique()
-        panels = [panel(axis, (labels[axis_level] == axis).to_numpy()) for axis in drawn]
-        chart = (
-            stacked(*panels)
-            if len(panels) > 1
-            else panels[0]
-            if panels
-            else panel(None, slice(None))
-        )
-    whole_names = [" · ".join(key) for key in labels.itertuples(index=False)]
-    return titled(chart, heading, notes_of(table, floor), table[value].set_axis(whole_names))
+    panels = []
+    if axis_level not in (None, group):
+        axes = labels[axis_level]
+        drawn = axes[rows[value].notna().to_numpy()].unique()
+        panels = [panel(axis, (axes == axis).to_numpy()) for axis in drawn]
+    panels = panels or [panel(sole_axis(scored) or None)]
+    chart = stacked(*panels) if len(panels) > 1 else panels[0]
+    return titled(chart, heading, notes_of(table, floor), table[value].set_axis(_joined(labels)))
+
+
+def _joined(labels: pd.DataFrame) -> list[str]:
+    """Join each row's labels into one name."""
+    return [" · ".join(key) for key in labels.itertuples(index=False)]
 
 
 def _level(by: str | int, names: list) -> int:
+    """Give the number of the level that `by` names or numbers."""
     if by in names:
         return names.index(by)
     if isinstance(by, int) and -len(names) <= by < len(names):
@@ -138,17 +146,22 @@ def _level(by: str | int, names: list) -> int:
     )
 
 
-def _group_level(labels: pd.DataFrame, names: list) -> int | None:
-    """The first named level that is no word; of levels without names, the last."""
-    varying = [n for n in labels if labels[n].nunique() > 1]
+def _group_level(varying: pd.DataFrame, names: list) -> int | None:
+    """Choose which of the levels that vary to colour by, if there are colours enough for it.
+
+    It is the first named level that is no word, or else the last of several.
+    """
     if "other" in names or len(names) == 1:
         return None
     named = [n for n in varying if names[n] not in (None, "word", "contrast")]
-    level = next(iter(named), varying[-1] if len(varying) > 1 else None)
-    return level if level is not None and labels[level].nunique() <= len(PALETTE) else None
+    if not named and len(varying.columns) < 2:
+        return None
+    level = named[0] if named else max(varying)
+    return level if varying[level].nunique() <= len(PALETTE) else None
 
 
 def titled(chart: Any, heading: str, notes: list[str], values: pd.Series) -> Any:
+    """Give a chart its title and notes, and a last note that names the blank values."""
     if blank := list(values.index[values.isna()]):
         notes = [*notes, f"No value: {shorten(quoted(blank, 4), 75)}."]
     return chart.properties(title=title(heading, *notes))

@@ -10,7 +10,7 @@ PRINT_PPI = 300
 
 
 class _ForScripts(json.JSONEncoder):
-    """Altair pastes a chart's JSON into a script, which a word such as </script> would end."""
+    """JSON that Altair can paste into a script, which a word such as </script> would end."""
 
     def encode(self, value: Any) -> str:
         return super().encode(value).replace("<", r"\u003c")
@@ -18,8 +18,8 @@ class _ForScripts(json.JSONEncoder):
 
 class _Figure(alt.TopLevelMixin):
     def save(self, fp: Any, *arguments: Any, **options: Any) -> None:
-        kinds = (Path(str(fp)).suffix[1:], options.get("format"), *arguments[:1])
-        if "png" in kinds and "scale_factor" not in options:
+        formats = (Path(str(fp)).suffix[1:], options.get("format"), *arguments[:1])
+        if "png" in formats and "scale_factor" not in options:
             options.setdefault("ppi", PRINT_PPI)
         super().save(fp, *arguments, **_escaping(options))
 
@@ -34,7 +34,9 @@ class _Figure(alt.TopLevelMixin):
 
 
 def _escaping(options: dict[str, Any]) -> dict[str, Any]:
-    return options | {"json_kwds": {"cls": _ForScripts} | (options.get("json_kwds") or {})}
+    """Add the encoder for scripts to Altair's options, unless they name another."""
+    given = options.get("json_kwds") or {}
+    return options | {"json_kwds": {"cls": _ForScripts} | given}
 
 
 class Layers(_Figure, alt.LayerChart):

@@ -11,22 +11,25 @@ _GAPS = np.array([5, 14, 26, 40, 58])
 
 
 def text_width(text: str) -> float:
-    """Pixels, erring a little on the wide side."""
+    """Estimate a text's width in pixels, erring a little on the wide side."""
+    return FONT_SIZE * sum(map(_ems, text))
 
-    def ems(letter: str) -> float:
-        if letter in "mwMW…@%" or unicodedata.east_asian_width(letter) in "WF":
-            return 1.0 if ord(letter) > 127 else 0.9
-        return 0.33 if letter in "ijltfr'-.,: " else 0.75 if letter.isupper() else 0.6
 
-    return FONT_SIZE * sum(map(ems, text))
+def _ems(letter: str) -> float:
+    if letter in "mwMW…@%" or unicodedata.east_asian_width(letter) in "WF":
+        return 0.9 if letter.isascii() else 1.0
+    if letter in "ijltfr'-.,: ":
+        return 0.33
+    return 0.75 if letter.isupper() else 0.6
 
 
 def place(texts: list[str], spots: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    """The offset in pixels from each spot to its label's centre, or NaN where there is no room.
+    """Give the offset in pixels from each spot to its label's centre, or NaN if there is no room.
 
     Earlier labels choose first. A label covers no other label and no labelled spot.
     """
-    centres = spots.astype(float)
+    # The boxes that are taken, by their centres and half their sizes.
+    centres = spots
     halves = np.full((len(spots), 2), 3.0)
     offsets = np.full((len(spots), 2), np.nan)
     for number, (text, spot) in enumerate(zip(texts, spots, strict=True)):
@@ -38,8 +41,9 @@ def place(texts: list[str], spots: np.ndarray, size: tuple[int, int]) -> np.ndar
             np.abs(tries[:, n, None] - centres[:, n]) < half[n] + halves[:, n] for n in (0, 1)
         )
         hits = (across & up).any(axis=1)
-        if (free := np.flatnonzero(inside & ~hits)).size:
-            offsets[number] = tries[free[0]] - spot
-            centres = np.vstack([centres, tries[free[0]]])
+        free = tries[inside & ~hits]
+        if free.size:
+            offsets[number] = free[0] - spot
+            centres = np.vstack([centres, free[0]])
             halves = np.vstack([halves, half])
     return offsets

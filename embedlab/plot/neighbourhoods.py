@@ -5,6 +5,7 @@ from __future__ import annotations
 import altair as alt
 import pandas as pd
 
+from embedlab.core.anchors import Anchors
 from embedlab.neighbours.neighbourhood import Neighbourhood
 from embedlab.plot.figures import layered
 from embedlab.plot.style import BLUE, FONT, PALETTE, Ruler, title
@@ -38,45 +39,40 @@ def neighbourhood(
     >>> chart = el.plot.neighbourhood(hood, clusters=hood.clusters(3))
     """
     groups = None if clusters is None else named_clusters(hood, clusters, 4)
-    chart = word_map(
-        neighbourhood_tables(hood, x, y, groups), None if groups is None else CLUSTER_LEGEND
-    )
+    tables = neighbourhood_tables(hood, x, y, groups)
+    chart = word_map(tables, None if groups is None else CLUSTER_LEGEND)
     return chart.properties(title=title(f"The {hood.k:,} words nearest to “{hood.word}”"))
 
 
 def named_clusters(hood: Neighbourhood, clusters: pd.Series, n: int) -> pd.Series:
+    """Give each word its cluster's name: the cluster's number and its `n` most central words."""
     central = hood.central_words(clusters, n)["central words"]
-    return clusters.map({number: f"{number}: {', '.join(own)}" for number, own in central.items()})
+    names = {number: f"{number}: {', '.join(words)}" for number, words in central.items()}
+    return clusters.map(names)
 
 
 def neighbourhood_tables(
-    hood: Neighbourhood,
-    x: str,
-    y: str,
-    groups: pd.Series | None,
-    size: Size = FULL,
+    hood: Neighbourhood, x: str, y: str, groups: pd.Series | None, size: Size = FULL
 ) -> dict[str, pd.DataFrame]:
+    """Lay out a map of the neighbours, with labels at the poles and in every region."""
     points = pd.DataFrame({"x": hood._component(x), "y": hood._component(y)})
     points["chosen"] = points.index == hood.word
     if groups is not None:
         points["group"] = groups
 
     ends = [hood.poles(name, min(size.width // 85, hood.k // 2)) for name in (x, y)]
-    across, up = [
-        Ruler(
-            f"{end.name} ({hood.explained[end.name]:.1%} of the variance)",
-            ", ".join(end.negative[:2]),
-            ", ".join(end.positive[:2]),
-        )
-        for end in ends
-    ]
+    across, up = (_ruler(hood, end) for end in ends)
     extremes = [word for end in ends for word in end.positive + end.negative]
     # The nearest word in each cell of a grid, so that every region has a name.
-    cells = pd.DataFrame(
-        {n: pd.cut(points[n].to_numpy(), size.width // 100, labels=False) for n in "xy"}
-    )
+    cells = points[["x", "y"]].apply(pd.cut, bins=size.width // 100, labels=False)
     spread = points.index if hood.k <= 60 else points.index[~cells.duplicated()]
     return word_map_tables(points, across, up, [*extremes, *spread], [hood.word], size=size)
+
+
+def _ruler(hood: Neighbourhood, ends: Anchors) -> Ruler:
+    """Name a component by its share of the variance, and by two words from each end."""
+    name = f"{ends.name} ({hood.explained[ends.name]:.1%} of the variance)"
+    return Ruler(name, ", ".join(ends.negative[:2]), ", ".join(ends.positive[:2]))
 
 
 def poles(hood: Neighbourhood, n: int = 10) -> alt.LayerChart:
@@ -104,18 +100,19 @@ def poles(hood: Neighbourhood, n: int = 10) -> alt.LayerChart:
     cells = words.melt(["pole", "line"], var_name="component", value_name="word")
     heading = alt.Axis(orient="top", labelAngle=0, labelFontWeight="bold", ticks=False, title=None)
     colours = alt.Scale(domain=["positive", "negative"], range=[BLUE, PALETTE[5]])
-    text = alt.Chart(cells).mark_text(font=FONT, fontSize=12, limit=116)
+    text = alt.Chart(cells).encode(
+        alt.X("component:N", sort=list(hood.scores), axis=heading),
+        alt.Y("line:O", axis=None).scale(domain=list(range(2 * n + 1))),
+        alt.Color("pole:N", scale=colours).legend(title=None, orient="bottom"),
+        text="word:N",
+        tooltip="word:N",
+    )
     ends = (
-        f"{name} runs from {own.idxmin()} to {own.idxmax()}." for name, own in hood.scores.items()
+        f"{name} runs from {scores.idxmin()} to {scores.idxmax()}."
+        for name, scores in hood.scores.items()
     )
     return layered(
-        text.encode(
-            alt.X("component:N", sort=list(hood.scores), axis=heading),
-            alt.Y("line:O", axis=None, scale=alt.Scale(domain=list(range(2 * n + 1)))),
-            alt.Color("pole:N", scale=colours, legend=alt.Legend(title=None, orient="bottom")),
-            text="word:N",
-            tooltip="word:N",
-        ),
+        text.mark_text(font=FONT, fontSize=12, limit=116),
         width=alt.Step(120),
         height=alt.Step(17),
         title=title(f"The poles of each component around “{hood.word}”"),
@@ -143,12 +140,14 @@ def explained(hood: Neighbourhood) -> alt.LayerChart:
     """
     shares = hood.explained.rename("share").reset_index()
     bars = alt.Chart(shares).encode(
-        alt.X("share:Q", title="Share of the variance", axis=alt.Axis(format=".2~%", tickCount=5)),
+        alt.X("share:Q", title="Share of the variance").axis(format=".2~%", tickCount=5),
         alt.Y("component:N", sort=None, title=None),
     )
     figures = bars.mark_text(align="left", dx=4).encode(text=alt.Text("share:Q", format=".1%"))
     note = f"Together they hold {hood.explained.sum():.0%} of it."
-    return layered(bars.mark_bar(color=BLUE), figures).properties(
+    return layered(
+        bars.mark_bar(color=BLUE),
+        figures,
         width=420,
         title=title(f"Variance among the neighbours of “{hood.word}”", note),
         description=f"A bar for each component. The first holds {hood.explained.iloc[0]:.1%}.",

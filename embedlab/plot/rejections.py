@@ -29,22 +29,18 @@ def similarities(cosines: pd.DataFrame) -> alt.LayerChart:
     --------
     >>> chart = el.plot.similarities(el.load("starter").similarities(["tea", "coffee", "senate"]))
     """
-    rows, columns = np.indices(cosines.shape).reshape(2, -1)
-    cells = pd.DataFrame(
-        {
-            "row": cosines.index[rows].astype(str),
-            "column": cosines.columns[columns].astype(str),
-            "cosine": cosines.to_numpy(dtype=float).ravel(),
-        }
-    )
+    pairs = pd.MultiIndex.from_product(labels.astype(str) for labels in cosines.axes)
+    cells = pairs.to_frame(index=False, name=["row", "column"])
+    cells["cosine"] = cosines.to_numpy(float).ravel()
     colours = alt.Scale(scheme="blueorange", domain=[-1, 1], reverse=True)
     grid = alt.Chart(cells).encode(
-        alt.X("column:N", sort=None, title=None, axis=alt.Axis(labelAngle=-45)),
+        alt.X("column:N", sort=None, title=None).axis(labelAngle=-45),
         alt.Y("row:N", sort=None, title=None),
         tooltip=["row:N", "column:N", number_tip("cosine")],
     )
     layers = [grid.mark_rect().encode(alt.Color("cosine:Q", scale=colours, title="Cosine"))]
-    if roomy := max(cosines.shape) <= 12:
+    roomy = max(cosines.shape) <= 12
+    if roomy:
         text = grid.mark_text(color=alt.expr("abs(datum.cosine) > 0.7 ? 'white' : 'black'"))
         layers.append(text.encode(text=alt.Text("cosine:Q", format=".2f")))
     step = alt.Step(42 if roomy else 19)
@@ -97,11 +93,9 @@ def rejection(table: pd.DataFrame, word: str) -> alt.LayerChart:
     ends = pd.DataFrame(
         {"x": [0, 0, x], "y": [0, 0, y], "x2": x, "y2": [y, 0, 0], "removed": [False, False, True]}
     )
-    lines = (
-        alt.Chart(ends)
-        .mark_rule(color=INK, strokeDash=alt.expr("datum.removed ? [4, 4] : [1, 0]"))
-        .encode(x="x:Q", y="y:Q", x2="x2:Q", y2="y2:Q")
-    )
-    return layered(lines, word_map(tables)).properties(
-        title=title(f"“{word}” before and after rejection", "The dashed line is what is removed.")
+    lines = alt.Chart(ends).encode(x="x:Q", y="y:Q", x2="x2:Q", y2="y2:Q")
+    return layered(
+        lines.mark_rule(color=INK, strokeDash=alt.expr("datum.removed ? [4, 4] : [1, 0]")),
+        word_map(tables),
+        title=title(f"“{word}” before and after rejection", "The dashed line is what is removed."),
     )

@@ -30,22 +30,17 @@ def learning_curve(scale: Scale) -> alt.LayerChart:
     names = {"train_r": "training words", "test_r": "test words"}
     steps = scale.paradigms.rename(columns=names).reset_index()
     data = steps.melt(["order", "word"], list(names.values()), "series", "r")
-    ceiling = steps[["order"]].assign(
-        word="", series="ridge regression, test words", r=scale.ridge_r
+    ridge = "ridge regression, test words"
+    ceiling = steps[["order"]].assign(word="", series=ridge, r=scale.ridge_r)
+    colour = alt.Color("series:N").scale(domain=[*names.values(), ridge], range=PALETTE)
+    lines = alt.Chart(pd.concat([data, ceiling])).encode(
+        alt.X("order:Q", title="Paradigm words so far"),
+        alt.Y("r:Q", title="Correlation with the ratings").scale(zero=False),
+        colour.legend(title=None, orient="bottom-right", labelLimit=200),
+        tooltip=["order:Q", "word:N", number_tip("r")],
     )
-    series = [*names.values(), "ridge regression, test words"]
-    lines = alt.Chart(pd.concat([data, ceiling])).mark_line()
     return layered(
-        lines.encode(
-            alt.X("order:Q", title="Paradigm words so far"),
-            alt.Y("r:Q", title="Correlation with the ratings", scale=alt.Scale(zero=False)),
-            alt.Color(
-                "series:N",
-                scale=alt.Scale(domain=series, range=PALETTE),
-                legend=alt.Legend(title=None, orient="bottom-right", labelLimit=200),
-            ),
-            tooltip=["order:Q", "word:N", number_tip("r")],
-        ),
+        lines.mark_line(),
         width=460,
         height=260,
         title=title(f"Learning {scale.axis.name}"),

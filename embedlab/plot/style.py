@@ -21,6 +21,12 @@ VERDICT_LOOKS: dict[str, list] = {
 UNJUDGED = "not judged"
 # Fonts of equal letter widths, which the placing of labels counts on.
 FONT = "Helvetica, Arial, Liberation Sans, sans-serif"
+# A centred caption says what is measured, and the bold ones beside it name the poles.
+CAPTION: dict[str, Any] = {
+    "align": alt.expr("datum.align"),
+    "font": FONT,
+    "fontWeight": alt.expr("datum.align == 'center' ? 'normal' : 'bold'"),
+}
 
 
 class Ruler(NamedTuple):
@@ -30,12 +36,22 @@ class Ruler(NamedTuple):
     low: str = ""
     high: str = ""
 
+    def arrows(self, most: int) -> tuple[str, str]:
+        """Give captions for the low end and the high end. An end without a name gets none."""
+        low = self.low and f"← {shorten(self.low, most)}"
+        high = self.high and f"{shorten(self.high, most)} →"
+        return low, high
 
-def poles_of(result: Any) -> dict[str, tuple[str, str]]:
-    """The high and low pole of each axis, where the result's numbers are scores on them."""
+
+def scored_axes(result: Any) -> list[str]:
+    """List the axes that a result's numbers are scores on, which therefore have poles."""
     record = recall(result)
-    axes = record.axes if record.poles else {}
-    return {name: axis.get("labels", ("", "")) for name, axis in axes.items()}
+    return list(record.axes) if record.poles else []
+
+
+def sole_axis(axes: list[str]) -> str:
+    """Give the only axis, or "" if there are none or several."""
+    return axes[0] if len(axes) == 1 else ""
 
 
 def ruler_of(result: Any, axis: str) -> Ruler:
@@ -53,7 +69,10 @@ def measure_of(result: Any) -> str:
 
 
 def verdict_looks(verdicts: pd.Series, in_colour: bool) -> tuple[dict[str, Any], dict[str, Any]]:
-    """How an interval and its dot show their verdict. Where colours are taken, they fade instead."""
+    """Give the encodings by which an interval and its dot show their verdict.
+
+    Unless they may do so `in_colour`, they fade.
+    """
     shown = [*VERDICTS, UNJUDGED] if verdicts.eq(UNJUDGED).any() else list(VERDICTS)
 
     def look(channel: str) -> dict[str, Any]:
@@ -61,17 +80,17 @@ def verdict_looks(verdicts: pd.Series, in_colour: bool) -> tuple[dict[str, Any],
         legend = alt.Legend(title=None, orient="top")
         return {channel: {"field": "verdict", "type": "nominal", "scale": scale, "legend": legend}}
 
-    line = look("color" if in_colour else "opacity")
-    return line, line | look("shape")
+    interval = look("color" if in_colour else "opacity")
+    return interval, interval | look("shape")
 
 
 def title(text: str, *notes: str) -> alt.TitleParams:
     return alt.TitleParams(text, subtitle=list(notes), anchor="start", fontSize=14, offset=10)
 
 
-def number_tip(field: str, title: str | None = None) -> alt.Tooltip:
-    """Charts hold numbers in full, so that each is rounded once, where it is shown."""
-    return alt.Tooltip(f"{field}:Q", title=title or field, format=".3f")
+def number_tip(field: str) -> alt.Tooltip:
+    """Make a tooltip that rounds a number. Charts hold numbers in full, so each is rounded once."""
+    return alt.Tooltip(f"{field}:Q", title=field, format=".3f")
 
 
 def shorten(text: str, most: int = 28) -> str:

@@ -22,9 +22,10 @@ from embedlab.plot.style import (
     Ruler,
     measure_of,
     number_tip,
-    poles_of,
     ruler_of,
+    scored_axes,
     shorten,
+    sole_axis,
     title,
     verdict_looks,
 )
@@ -68,9 +69,8 @@ def trace(
         data["verdict"] = data["verdict"].fillna(UNJUDGED).mask(data["estimate"].isna(), UNCLEAR)
     if data["estimate"].isna().all():
         raise ValueError("There is nothing to draw: every period is blank.")
-    data = data.join(
-        _series_of(rows.index, poles_of(table), "low" in data or BAND[1] in data), how="inner"
-    )
+    banded = "low" in data or "chance high" in data
+    data = data.join(_series_of(rows.index, scored_axes(table), banded), how="inner")
     if data["line"].nunique() > MOST_LINES or data["panel"].nunique() > MOST_PANELS:
         raise ValueError(f"This chart takes up to {MOST_LINES} series. Select some rows first.")
 
@@ -83,25 +83,26 @@ def trace(
         layers = _layers(data, across, ruler, zero_line="baseline" not in rows)
         return layered(*layers, *_pole_names(ruler, height), data=part, height=height, **properties)
 
-    whole: dict[str, Any] = {
+    captions: dict[str, Any] = {
         "title": title(heading, *notes_of(table, floor), *_anchor_note(data)),
         "description": _description(data),
     }
     if not split:
-        return panel(data, width=520, height=280, **whole)
+        return panel(data, width=520, height=280, **captions)
     panels = [
         panel(part, width=205, height=150, title=alt.Title(shorten(name, 34), fontSize=11))
         for name, part in data.groupby("panel", sort=False)
     ]
-    return Panels(concat=panels, columns=3, **whole).resolve_scale(x="shared", y="shared")
+    return Panels(concat=panels, columns=3, **captions).resolve_scale(x="shared", y="shared")
 
 
-def _series_of(index: pd.Index, poles: dict[str, Any], banded: bool) -> pd.DataFrame:
-    """For each row that is drawn: its period, panel and line, and the axis that it is a score on."""
-    periods, *levels = (index.get_level_values(n) for n in range(index.nlevels))
+def _series_of(index: pd.Index, scored: list[str], banded: bool) -> pd.DataFrame:
+    """Give each row that is drawn its period, panel and line, and the axis that it is a score on."""
+    periods, *levels = map(index.get_level_values, range(index.nlevels))
     levels = [level.astype(str) for level in levels]
     # A word may share an axis's name, and the axes come after the words.
-    axes = next((own for own in levels[::-1] if own.name != "word" and own.isin(poles).any()), None)
+    naming_axes = [level for level in levels if level.name != "word" and level.isin(scored).any()]
+    axes = naming_axes[-1] if naming_axes else sole_axis(scored)
     varying = [level for level in levels if level.nunique() > 1]
     lines = [level for level in varying if level.name == DATES]
     if not lines and not banded:
@@ -109,10 +110,8 @@ def _series_of(index: pd.Index, poles: dict[str, Any], banded: bool) -> pd.DataF
         lines = [level for level in varying if level is not axes][-1:]
     panels = [level for level in varying if not any(level is line for line in lines)]
 
-    series = pd.DataFrame(
-        {"period": periods.astype(float if pd.api.types.is_numeric_dtype(periods) else str)}
-    )
-    series["axis"] = axes if axes is not None else next(iter(poles)) if len(poles) == 1 else ""
+    dtype = float if pd.api.types.is_numeric_dtype(periods) else str
+    series = pd.DataFrame({"period": periods.astype(dtype), "axis": axes})
     for name, parts in (("panel", panels), ("line", lines)):
         # Vega groups lines by this value, and fails on "constructor" without the trailing space.
         series[name] = [" · ".join(key) + " " for key in zip(*parts, strict=True)] if parts else ""
@@ -124,60 +123,69 @@ def _series_of(index: pd.Index, poles: dict[str, Any], banded: bool) -> pd.DataF
 
 
 def _one_angle(index: pd.Index) -> bool:
-    return {"axis", "other"} <= set(index.names) and len(index.unique("other")) == 2 == len(
-        index.unique("axis").union(index.unique("other"))
-    )
+    """Say whether the rows are angles between just two axes."""
+    if not {"axis", "other"} <= set(index.names):
+        return False
+    others = index.unique("other")
+    return len(others) == len(index.unique("axis").union(others)) == 2
 
 
 def _measure(table: pd.DataFrame | pd.Series) -> str:
+    """Say what the numbers are, by their record or else by the name of their Series."""
     name = own_name(table) if isinstance(table, pd.Series) else None
-    known = measure_of(table)
-    return known or (name[:1].upper() + name[1:] if isinstance(name, str) else "Estimate")
+    return measure_of(table) or _capitalised(name if isinstance(name, str) else "estimate")
+
+
+def _capitalised(name: str) -> str:
+    return name[:1].upper() + name[1:]
 
 
 def _across(periods: pd.Series, name: str, most_ticks: int) -> alt.X:
-    name = name[:1].upper() + name[1:]
+    """Encode the periods across the chart: numbers to scale, and names in their order."""
+    name = _capitalised(name)
     if not pd.api.types.is_numeric_dtype(periods):
-        return alt.X("period:O", sort=None, title=name, axis=alt.Axis(labelAngle=-30))
+        return alt.X("period:O", sort=None, title=name).axis(labelAngle=-30)
     ticks = sorted(set(periods))
-    axis = alt.Axis(format="d", values=ticks[:: 1 + len(ticks) // most_ticks], labelFlush=False)
-    scale = alt.Scale(zero=False, nice=False, padding=12)
-    return alt.X("period:Q", title=name, axis=axis, scale=scale)
+    across = alt.X("period:Q", title=name).scale(zero=False, nice=False, padding=12)
+    return across.axis(format="d", values=ticks[:: 1 + len(ticks) // most_ticks], labelFlush=False)
 
 
 def _layers(data: pd.DataFrame, across: alt.X, ruler: Ruler, zero_line: bool) -> list[alt.Chart]:
-    """The marks of a panel. `data` has the rows of all panels, so that their colours agree."""
+    """Make the marks of a panel. `data` has the rows of all panels, so that their colours agree."""
     base = alt.Chart().encode(across)
 
     def up(field: str) -> alt.Y:
         # The padding leaves room for the poles' names.
-        scale = alt.Scale(zero=False, padding=18 if ruler.high else 6)
-        return alt.Y(f"{field}:Q", title=shorten(ruler.name, 34), scale=scale)
+        padding = 18 if ruler.high else 6
+        return alt.Y(f"{field}:Q", title=shorten(ruler.name, 34)).scale(zero=False, padding=padding)
 
-    order = list(dict.fromkeys(data["line"]))
-    legend = (
-        alt.Legend(title=None, labelLimit=240, orient="top", columns=4) if len(order) > 1 else None
-    )
+    names = list(dict.fromkeys(data["line"]))
+    alone = len(names) == 1
+    legend = None if alone else alt.Legend(title=None, labelLimit=240, orient="top", columns=4)
     # Past eight lines the colours repeat, and the shapes tell them apart.
     colours = [
-        GREY if n.strip() == SHUFFLED else PALETTE[m % len(PALETTE)] for m, n in enumerate(order)
+        GREY if name.strip() == SHUFFLED else PALETTE[n % len(PALETTE)]
+        for n, name in enumerate(names)
     ]
-    shapes = [("circle", "square", "triangle")[n // len(PALETTE)] for n in range(len(order))]
-    colour = alt.Color("line:N", scale=alt.Scale(domain=order, range=colours), legend=legend)
-    shape = alt.Shape("line:N", scale=alt.Scale(domain=order, range=shapes), legend=legend)
+    shapes = [("circle", "square", "triangle")[n // len(PALETTE)] for n in range(len(names))]
+    colour = alt.Color("line:N", legend=legend).scale(domain=names, range=colours)
+    shape = alt.Shape("line:N", legend=legend).scale(domain=names, range=shapes)
     layers = []
-    if BAND[1] in data:
+    if "chance high" in data:
         layers.append(base.mark_area(color="#dddddd").encode(up("chance low"), y2="chance high:Q"))
     if zero_line and data.filter(["estimate", "low", "chance low"]).min(axis=None) < 0:
         layers.append(alt.Chart().mark_rule(color=GREY, strokeWidth=0.5).encode(y=alt.datum(0)))
+    # The encodings of the lines, the intervals and the dots.
     line: dict[str, Any] = {"color": colour}
     rule = line
     dot = line | {"shape": shape}
     if "verdict" in data:
-        alone = len(order) == 1
         rule, dot = (line | looks for looks in verdict_looks(data["verdict"], alone))
-        line = {"color": alt.value(INK)} if alone else line
-    tooltip = ["line:N", number_tip("estimate"), *(["anchors:Q"] if "anchors" in data else [])]
+        if alone:
+            line = {"color": alt.value(INK)}
+    tooltip = ["line:N", number_tip("estimate")]
+    if "anchors" in data:
+        tooltip.append("anchors:Q")
     layers.append(base.mark_line().encode(up("estimate"), **line))
     if "low" in data:
         layers.append(base.mark_rule().encode(up("low"), y2="high:Q", **rule))
@@ -188,6 +196,7 @@ def _layers(data: pd.DataFrame, across: alt.X, ruler: Ruler, zero_line: bool) ->
 
 
 def _pole_names(ruler: Ruler, height: int) -> list[alt.Chart]:
+    """Write the poles' names at the top and the bottom of a panel, if it has poles."""
     if not ruler.high:
         return []
     names = pd.DataFrame(

@@ -11,7 +11,7 @@ from embedlab.plot.style import shorten
 
 
 def with_band(table: pd.DataFrame, floor: pd.DataFrame | None = None) -> pd.DataFrame:
-    """With the range that chance gives in the columns BAND: the floor's, or else the table's own.
+    """Put the range that chance gives in the columns BAND: the floor's, or else the table's own.
 
     A floor is a placebo, so it gives intervals a verdict, or one more thing to pass.
     """
@@ -24,7 +24,7 @@ def with_band(table: pd.DataFrame, floor: pd.DataFrame | None = None) -> pd.Data
             "The floor has no value for any row of this result. Is it of the same measure?"
         )
     table = table.drop(columns="baseline", errors="ignore")
-    table = table.assign(**{BAND[0]: floor["low"], BAND[1]: floor["high"]})
+    table[BAND] = floor[["low", "high"]]
     if {"low", "high"} <= set(table):
         verdicts = np.asarray(table.get("verdict", CLEAR))
         return judged(table, verdicts != UNCLEAR, verdicts == CLEAR)
@@ -32,6 +32,7 @@ def with_band(table: pd.DataFrame, floor: pd.DataFrame | None = None) -> pd.Data
 
 
 def notes_of(table: pd.DataFrame | pd.Series, floor: pd.DataFrame | None = None) -> list[str]:
+    """Write the lines of a subtitle that explain a chart's marks. Short notes share one line."""
     columns = table.columns if isinstance(table, pd.DataFrame) else []
     notes = [_lines(table)] if "low" in columns else []
     if floor is not None or "chance" in columns or BAND[1] in columns:
@@ -44,13 +45,14 @@ def notes_of(table: pd.DataFrame | pd.Series, floor: pd.DataFrame | None = None)
     if "copies" in columns:
         notes.append(f"Near copies left out: {table['copies'].max():,.0f}.")
     notes.append(shorten(short_of_runs(table, 2), 100))
-    text = " ".join(filter(None, notes))
-    return [note for note in notes if note] if len(text) > 90 else [text] if text else []
+    notes = [note for note in notes if note]
+    line = " ".join(notes)
+    return [line] if 0 < len(line) <= 90 else notes
 
 
 def _lines(table: pd.DataFrame) -> str:
-    settings = recall(table).settings
-    over, level, kind = (settings.get(name) for name in ("over", "level", "interval"))
+    """Say what kind of interval the lines are, or nothing if that is not known."""
+    over, level, kind = map(recall(table).settings.get, ("over", "level", "interval"))
     if isinstance(kind, list):
         return "Lines: ranges of several kinds."
     if kind == "kozlowski":

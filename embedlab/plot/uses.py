@@ -14,6 +14,7 @@ from embedlab.usage.senses import Senses
 
 
 def _subject(table: pd.DataFrame) -> str:
+    """Name, for a title, the word or the texts that a table is about."""
     word = recall(table).settings.get("word")
     return f"“{word}”" if isinstance(word, str) and word != "documents" else "the texts"
 
@@ -92,18 +93,13 @@ def senses(result: Senses) -> alt.LayerChart:
     """
     shares = result.shares
     names = [" · ".join(map(str, key[:-1])) for key in shares.index]
+    stabilities = result.stability[["estimate", "chance", "verdict"]]
     called = {
-        sense: f"Sense {sense}: {verdict} (stability {own:.2f}, by chance {chance:.2f})"
-        for sense, own, chance, verdict in result.stability[
-            ["estimate", "chance", "verdict"]
-        ].itertuples()
+        sense: f"Sense {sense}: {verdict} (stability {stability:.2f}, by chance {chance:.2f})"
+        for sense, stability, chance, verdict in stabilities.itertuples()
     }
     labels = shares.index.get_level_values(-1).map(called)
-    chart = dots(shares["estimate"].set_axis(names), shares, Ruler("Share of the uses"), labels)
-    blank = shares["estimate"].set_axis(names)
-    return titled(
-        chart,
-        f"The senses of {_subject(shares)}",
-        notes_of(shares),
-        blank[~blank.index.duplicated()],
-    )
+    values = shares["estimate"].set_axis(names)
+    chart = dots(values, shares, Ruler("Share of the uses"), labels)
+    heading = f"The senses of {_subject(shares)}"
+    return titled(chart, heading, notes_of(shares), values[~values.index.duplicated()])

@@ -13,7 +13,7 @@ import pandas as pd
 
 from embedlab.plot.figures import layered
 from embedlab.plot.labels import FONT_SIZE, place, text_width
-from embedlab.plot.style import FONT, GREY, INK, PALETTE, Ruler, number_tip, shorten
+from embedlab.plot.style import CAPTION, FONT, GREY, INK, PALETTE, Ruler, number_tip, shorten
 
 
 class Size(NamedTuple):
@@ -35,8 +35,9 @@ def word_map_tables(
     include: Iterable[tuple[float, float]] = (),
     size: Size = FULL,
 ) -> dict[str, pd.DataFrame]:
-    """`points` has words as its index, x and y, and may have `group` and `chosen`.
+    """Lay out the points, labels and captions that `word_map` draws.
 
+    `points` has words as its index, x and y, and may have `group` and `chosen`.
     `labelled` lists the words to label, most wanted first. `include` widens the view.
     """
     points = points.dropna(subset=["x", "y"])
@@ -44,13 +45,15 @@ def word_map_tables(
     if points.empty:
         raise ValueError("There is nothing to draw: no word has a value on both axes.")
     extent = np.vstack([points[["x", "y"]].to_numpy(dtype=float), *include])
-    margin = np.where(np.ptp(extent, axis=0) > 0, 0.09 * np.ptp(extent, axis=0), 0.1)
+    span = np.ptp(extent, axis=0)
+    margin = np.where(span > 0, 0.09 * span, 0.1)
     low = extent.min(axis=0) - margin
     high = extent.max(axis=0) + margin
 
     bold = list(bold)
     wanted = dict.fromkeys([*bold, *(points.index if labelled is None else labelled)])
-    labels = points.loc[[word for word in wanted if word in points.index][:MOST_LABELS], ["x", "y"]]
+    words = [word for word in wanted if word in points.index][:MOST_LABELS]
+    labels = points.loc[words, ["x", "y"]]
     spots = (labels.to_numpy(dtype=float) - low) / (high - low) * (size.width, -size.height)
     spots[:, 1] += size.height
     texts = [shorten(str(word)) for word in labels.index]
@@ -61,8 +64,7 @@ def word_map_tables(
     labels[["dx", "dy", "line_x", "line_y"]] = np.hstack([offsets, leaders]).round(1)
     labels = labels.assign(text=texts, bold=labels.index.isin(bold)).dropna()
 
-    defaults = {"group": "", "chosen": False}
-    points = points.assign(**{name: v for name, v in defaults.items() if name not in points})
+    points = points.assign(group=points.get("group", ""), chosen=points.get("chosen", False))
     return {
         "points": points.rename_axis("word").reset_index(),
         "labels": labels.reset_index(drop=True),
@@ -73,15 +75,16 @@ def word_map_tables(
 def _captions(
     across: Ruler, up: Ruler, low: np.ndarray, high: np.ndarray, size: Size
 ) -> pd.DataFrame:
-    """Axis titles and pole names. Lying at the corners, they also fix the scales."""
+    """Place the axes' titles and the poles' names. Lying at the corners, they fix the scales."""
     rows = []
     for ruler, along in zip((across, up), np.eye(2), strict=True):
         # The letters that fit in half of that side.
         room = int(along @ size) // 14
+        left, right = ruler.arrows(room)
         for share, align, text, gap in (
-            (0.0, "left", ruler.low and f"← {shorten(ruler.low, room)}", 0),
-            (1.0, "right", ruler.high and f"{shorten(ruler.high, room)} →", 0),
-            (0.5, "center", shorten(ruler.name, 2 * room), 15 if ruler.low or ruler.high else 0),
+            (0.0, "left", left, 0),
+            (1.0, "right", right, 0),
+            (0.5, "center", shorten(ruler.name, 2 * room), 15 if left or right else 0),
         ):
             x, y = low + share * along * (high - low)
             angle, dy = (0, 32 + gap) if along[0] else (270, -46 - gap)
@@ -98,8 +101,10 @@ def word_map(
     size: Size = FULL,
     legend_columns: int = 1,
 ) -> alt.LayerChart:
-    """`tables` holds DataFrames, or for an explorer, the names that its rows will arrive under.
+    """Draw the tables of `word_map_tables`.
 
+    `tables` holds DataFrames, or for an explorer, the names that its rows will arrive under.
+    `legend` is the legend's title: a space gives one without a title, and None no legend.
     `scales` is "both", "across" or "neither". `tooltip` names a column of the points to show alone.
     """
     scale = alt.Scale(zero=False, nice=False, padding=0)
@@ -125,7 +130,7 @@ def word_map(
         strokeWidth=alt.expr("datum.chosen ? 1.5 : 0"),
         opacity=0.6,
     ).encode(
-        color=alt.Color("group:N", scale=alt.Scale(range=PALETTE), legend=key if legend else None),
+        color=alt.Color("group:N", legend=key if legend else None).scale(range=PALETTE),
         tooltip=[f"{tooltip}:N"] if tooltip else ["word:N", *map(number_tip, "xy")],
     )
     if brush:
@@ -142,13 +147,7 @@ def word_map(
         "fontWeight": alt.expr("datum.bold ? 'bold' : 'normal'"),
     }
     halo = labels.mark_text(stroke="white", strokeWidth=3, opacity=0.8, aria=False, **lettering)
-    names = captions.mark_text(
-        align=alt.expr("datum.align"),
-        angle=alt.expr("datum.angle"),
-        dy=alt.expr("datum.dy"),
-        font=FONT,
-        fontWeight=alt.expr("datum.align == 'center' ? 'normal' : 'bold'"),
-    )
+    names = captions.mark_text(angle=alt.expr("datum.angle"), dy=alt.expr("datum.dy"), **CAPTION)
     texts = [layer.encode(text="text:N") for layer in (halo, labels.mark_text(**lettering), names)]
     chart = layered(dots, leaders, *texts, **size._asdict())
     if isinstance(tables["points"], pd.DataFrame):
@@ -157,9 +156,9 @@ def word_map(
 
 
 def _description(points: pd.DataFrame) -> str:
-    left, right, low, high = (
-        points["word"][row] for n in "xy" for row in (points[n].idxmin(), points[n].idxmax())
-    )
+    spots = points.set_index("word")[["x", "y"]]
+    left, low = spots.idxmin()
+    right, high = spots.idxmax()
     return (
         f"A map of {len(points):,} words, from {left} on the left to {right} on the right, and from "
         f"{low} at the bottom to {high} at the top."
