@@ -20,7 +20,10 @@ from embedlab.explore.chart import LiveChart
 
 
 class View(NamedTuple):
-    """`expression` is the Python that gives `result`, and `extras` are lines that show the rest."""
+    """What an explorer shows for one setting of its controls.
+
+    `expression` is the Python that gives `result`, and `extras` are lines that show the rest.
+    """
 
     result: pd.DataFrame
     expression: str
@@ -56,27 +59,31 @@ class Explorer(widgets.VBox):
     def _compute(self) -> View:
         raise NotImplementedError
 
-    def _arrange(self, controls: Sequence[widgets.Widget], side: Sequence[widgets.Widget]) -> None:
+    def _arrange(self, *controls: widgets.Widget, side: Sequence[widgets.Widget] = ()) -> None:
+        """Put the controls above the chart and `side` beside it, and draw the first view."""
         body = page.beside(self.chart, [*side, self.panel])
-        code = page.folded("The same in code", self._listing)
+        code = widgets.Accordion([self._listing], selected_index=None)
+        code.set_title(0, "The same in code")
         self.children = [page.frame(self), *controls, self.message, body, code]
         self._refresh()
 
     def _watch(self, *controls: widgets.Widget) -> None:
+        """Redraw whenever the value of one of these controls changes."""
         for control in controls:
             control.observe(self._refresh, "value")
 
     @contextmanager
     def _paused(self) -> Iterator[None]:
         """Change several controls without a redraw for each."""
-        before = self._is_paused
+        was_paused = self._is_paused
         self._is_paused = True
         try:
             yield
         finally:
-            self._is_paused = before
+            self._is_paused = was_paused
 
     def _refresh(self, _: Any = None) -> None:
+        """Compute the view and show it. After bad input, keep the last one and say why."""
         if self._is_paused:
             return
         try:
@@ -93,7 +100,8 @@ class Explorer(widgets.VBox):
         self.chart.draw(view.tables)
         self.panel.value = view.panel
         self._listing.value = f"<pre>{html.escape(self.code)}</pre>"
-        self._say(" ".join(dict.fromkeys(str(warning.message) for warning in caught)))
+        messages = dict.fromkeys(str(warning.message) for warning in caught)
+        self._say(" ".join(messages))
 
     def _say(self, text: str) -> None:
         self.message.value = text and f'<p role="alert">{html.escape(text)}</p>'
@@ -106,7 +114,7 @@ class Explorer(widgets.VBox):
 
 
 def remembered(function: Callable[..., Any]) -> Callable[..., Any]:
-    """It keeps its latest results, and gives their warnings again."""
+    """Make a function keep its latest results, and give their warnings again at each call."""
 
     @lru_cache(16)
     def with_warnings(*arguments: Any) -> tuple[Any, list[warnings.WarningMessage]]:

@@ -17,11 +17,11 @@ class InAny:
         self._vocabularies = [space.vocabulary for space in spaces]
 
     def __contains__(self, word: object) -> bool:
-        return any(word in own for own in self._vocabularies)
+        return any(word in vocabulary for vocabulary in self._vocabularies)
 
 
 def _run_together(entry: str, known: Container[str]) -> bool:
-    """Whether it is several known words, and no phrase of the model."""
+    """Say whether an entry is no phrase of the model, but several words of which some are known."""
     parts = entry.replace(";", " ").split()
     return len(parts) > 1 and entry not in known and any(part in known for part in parts)
 
@@ -32,7 +32,9 @@ class OneWord(widgets.Text):
         super().__init__(word, continuous_update=False, **labelled("Word", 170))
 
     def typed(self, known: Container[str]) -> str:
-        if not (word := self.value.strip()):
+        """Give the word in the box, which must be one word."""
+        word = self.value.strip()
+        if not word:
             raise ValueError("The box “Word” is empty. Type a word, and press Enter.")
         if word not in known and _run_together(word.replace(",", " "), known):
             raise ValueError(f"{word!r} is several words. Type one word at a time.")
@@ -47,16 +49,12 @@ class WordBox(widgets.Textarea):
             '"' + word.replace('"', '""') + '"' if set(word) & set(',"') else word for word in words
         )
         self._given = set(words)
-        super().__init__(
-            ", ".join(fields),
-            description=description,
-            continuous_update=False,
-            rows=2,
-            style={"description_width": "initial"},
-            layout={"flex": "1 1 auto", "width": "200px"},
-        )
+        text = ", ".join(fields)
+        super().__init__(text, continuous_update=False, rows=2, **labelled(description, 200))
+        self.layout.flex = "1 1 auto"
 
     def typed(self, known: Container[str]) -> list[str]:
+        """Give the words in the box. Refuse an empty box, and words that lack their commas."""
         lines = csv.reader(self.value.splitlines(), skipinitialspace=True)
         words = [word.strip() for line in lines for word in line if word.strip()]
         if not words:
@@ -72,7 +70,7 @@ class WordBox(widgets.Textarea):
         return words
 
     def advise(self, words: list[str], known: Container[str]) -> None:
-        """To follow the warning that names the unknown words."""
+        """Say how to mend a typed word that is unknown. Call it after the warning that names it."""
         if any(word not in known and word not in self._given for word in words):
             warn_dropped(
                 f"Correct the spelling in the box “{self.description}”, or remove the word."

@@ -12,11 +12,16 @@ import pandas as pd
 import traitlets
 import vl_convert
 
+from embedlab.explore.page import CHART
+from embedlab.plot.axes import zero_lines
 from embedlab.plot.display import picture
+from embedlab.plot.figures import layered
+from embedlab.plot.wordmap import TABLES, word_map
 
 
 @cache
 def script() -> str:
+    """Bundle the widget's JavaScript with Vega, so that it needs no internet."""
     source = Path(__file__).with_name("chart.js").read_text(encoding="utf-8")
     return vl_convert.javascript_bundle(source)
 
@@ -41,9 +46,18 @@ class LiveChart(anywidget.AnyWidget):
         return json.loads(self.tables)
 
     def picture(self) -> str:
+        """Draw the chart as it now stands, as a PNG in base 64."""
         datasets: dict[str, Any] = self.spec.get("datasets", {}) | self.rows
         return picture(self.spec | {"datasets": datasets})
 
 
-def named_tables(names: tuple[str, ...]) -> dict[str, alt.NamedData]:
-    return {name: alt.NamedData(name=name) for name in names}
+def empty_map(legend: str = " ", **options: Any) -> alt.LayerChart:
+    """Make a word map of an explorer's size, whose rows will come later."""
+    tables = {name: alt.NamedData(name=name) for name in TABLES}
+    return word_map(tables, legend, size=CHART, legend_columns=2, **options)
+
+
+def empty_map_on_axes(count: int) -> alt.LayerChart:
+    """Make an empty map for scores on one axis or two, with a line at the zero of each."""
+    chart = empty_map(scales="both" if count == 2 else "across")
+    return layered(*zero_lines()[:count], chart)

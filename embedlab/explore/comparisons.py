@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-import ipywidgets as widgets
 import numpy as np
 import pandas as pd
 
@@ -12,12 +11,12 @@ from embedlab.change.comparison import MEASURES, Comparison
 from embedlab.core.space import Space
 from embedlab.explore.base import Explorer, View
 from embedlab.explore.boxes import InAny, OneWord
-from embedlab.explore.chart import named_tables
-from embedlab.explore.page import CHART, labelled, paragraph, row, table_html
+from embedlab.explore.chart import empty_map
+from embedlab.explore.page import CHART, menu, paragraph, row, table_html
 from embedlab.explore.source import variable
 from embedlab.plot.comparisons import MEANINGS
 from embedlab.plot.style import Ruler
-from embedlab.plot.wordmap import TABLES, word_map, word_map_tables
+from embedlab.plot.wordmap import word_map_tables
 
 BACKGROUND = 800
 
@@ -46,14 +45,15 @@ class CompareExplorer(Explorer):
     """
 
     def __init__(self, a: Space, b: Space, word: str) -> None:
-        super().__init__(word_map(named_tables(TABLES), " ", size=CHART, legend_columns=2))
+        super().__init__(empty_map())
         self._pair = Comparison(a, b)
         self._map = lru_cache(8)(self._map_tables)
         self.word = OneWord(word)
-        self.measure = widgets.Dropdown(options=MEASURES, value="drift", **labelled("Measure", 190))
-        self.k = widgets.Dropdown(options=[5, 10, 15, 25], value=10, **labelled("Neighbours", 150))
-        self._watch(self.word, self.measure, self.k)
-        self._arrange([row(self.word, self.measure, self.k)], [])
+        self.measure = menu("Measure", 190, MEASURES, value="drift")
+        self.k = menu("Neighbours", 150, [5, 10, 15, 25], value=10)
+        controls = (self.word, self.measure, self.k)
+        self._watch(*controls)
+        self._arrange(row(*controls))
 
     def _compute(self) -> View:
         pair = self._pair
@@ -67,11 +67,10 @@ class CompareExplorer(Explorer):
         for side, called in zip("ab", pair.names, strict=True):
             nearest = result.nlargest(k, side)
             sides[f"in {called}"] = nearest.index + nearest["change"].map(marks).to_numpy()
-        sides_table = pd.DataFrame(sides)
 
         share = pair.percentile(name, position)
         standing = f"By {name}, “{word}” changed more than {share:.0f}% of {self._yardstick}."
-        panel = paragraph(standing) + table_html("Its nearest shared words:", sides_table)
+        panel = paragraph(standing) + table_html("Its nearest shared words:", pd.DataFrame(sides))
         a, b = map(variable, pair.spaces, "ab")
         extra = f"print(el.change_percentiles({a}, {b}, [{word!r}])[{name!r}])"
         expression = f"el.compare_neighbours({a}, {b}, {word!r}, k={k})"
@@ -82,11 +81,11 @@ class CompareExplorer(Explorer):
         return "words" if self._pair.log_frequency is None else "words of like frequency"
 
     def _map_tables(self, position: int, name: str) -> dict[str, pd.DataFrame]:
+        """Lay out a measure against frequency, for one word, its peers and a sample of the rest."""
         pair = self._pair
-        peers = self._pair.peers.of(position)
-        others = np.setdiff1d(
-            np.arange(0, len(pair), 1 + len(pair) // BACKGROUND), [position, *peers]
-        )
+        peers = pair.peers.of(position)
+        sample = np.arange(0, len(pair), 1 + len(pair) // BACKGROUND)
+        others = np.setdiff1d(sample, [position, *peers])
         shown = np.concatenate([others, peers, [position]])
         frequency = pair.log_frequency
         across = Ruler("Log frequency", "rare", "common")

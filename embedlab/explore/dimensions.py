@@ -22,15 +22,13 @@ from embedlab.dimensions.projection import project
 from embedlab.dimensions.reliability import Check
 from embedlab.explore.base import Explorer, View
 from embedlab.explore.boxes import WordBox
-from embedlab.explore.chart import named_tables
+from embedlab.explore.chart import empty_map_on_axes
 from embedlab.explore.editor import AxisEditor
 from embedlab.explore.idle import Idle
-from embedlab.explore.page import CHART, labelled, row, table_html
+from embedlab.explore.page import CHART, menu, row, table_html
 from embedlab.explore.source import anchors_literal, list_literal, variable
-from embedlab.plot.axes import zero_lines
-from embedlab.plot.figures import layered
 from embedlab.plot.style import Ruler, ruler_of
-from embedlab.plot.wordmap import TABLES, word_map, word_map_tables
+from embedlab.plot.wordmap import word_map_tables
 
 DEFAULT = "default"
 
@@ -66,9 +64,7 @@ class AxesExplorer(Explorer):
         self._space = as_space(space)
         if len(given) not in (1, 2):
             raise ValueError(f"The explorer takes one or two axes, not {len(given)}.")
-        scales = "both" if len(given) == 2 else "across"
-        chart = word_map(named_tables(TABLES), " ", scales=scales, size=CHART, legend_columns=2)
-        super().__init__(layered(*zero_lines()[: len(given)], chart))
+        super().__init__(empty_map_on_axes(len(given)))
         self.verdicts = widgets.HTML()
         self._idle = Idle()
         self._verdicts = WeakKeyDictionary[Check, list[str]]()
@@ -83,22 +79,18 @@ class AxesExplorer(Explorer):
             self._watch(editor.name, editor.positive, editor.negative, editor.paired)
             editor.ticks.observe(self._refresh, "unticked")
         self.words = WordBox(word_list(words), "Words")
-        options = list(dict.fromkeys([DEFAULT, *METHODS, common or DEFAULT]))
-        self.method = widgets.Dropdown(
-            options=options, value=common or DEFAULT, **labelled("Method", 140)
-        )
+        first = common or DEFAULT
+        options = list(dict.fromkeys([DEFAULT, *METHODS, first]))
+        self.method = menu("Method", 140, options, value=first)
         self._watch(self.words, self.method)
-        self._arrange(
-            [row(self.words, self.method, *self._switch()), *self.editors], [self.verdicts]
-        )
+        top = row(self.words, self.method, *self._switch())
+        self._arrange(top, *self.editors, side=[self.verdicts])
 
     def _switch(self) -> list[widgets.Widget]:
-        """There is room for one editor at a time."""
+        """Make a menu that chooses between two editors, since there is room for one at a time."""
         if len(self.editors) == 1:
             return []
-        switch = widgets.Dropdown(
-            options=[("the axis across", 0), ("the axis up", 1)], **labelled("Edit", 170)
-        )
+        switch = menu("Edit", 170, [("the axis across", 0), ("the axis up", 1)])
 
         def show_one(_: Any = None) -> None:
             for number, editor in enumerate(self.editors):
@@ -110,10 +102,12 @@ class AxesExplorer(Explorer):
 
     def _compute(self) -> View:
         space = self._space
-        words = self.words.typed(self._space)
+        words = self.words.typed(space)
         method = None if self.method.value == DEFAULT else self.method.value
         whole, ticked = zip(*(editor.reports(method) for editor in self.editors), strict=True)
-        axes = [editor.named(own.axis) for editor, own in zip(self.editors, ticked, strict=True)]
+        axes = [
+            editor.named(report.axis) for editor, report in zip(self.editors, ticked, strict=True)
+        ]
         warn_of_losses(space, [axis._anchoring for axis in axes])
         for editor, axis in zip(self.editors, axes, strict=True):
             editor.positive.advise(axis._anchoring.anchors.positive, space)
@@ -121,41 +115,40 @@ class AxesExplorer(Explorer):
         result = before = project(space, words, axes)
         self.words.advise(words, space)
         if whole != ticked:
-            before = project(space, result.dropna().index, [own.axis for own in whole])
+            before = project(space, result.dropna().index, [report.axis for report in whole])
         tables = _tables(result, before)
-        name = variable(space, "space")
-
         self._reports = dict(zip(result, ticked, strict=True))
-        built = "".join(
-            f"el.axis({name}, {anchors_literal(replace(a._anchoring.anchors, name=a.name))}, {a.method!r}),\n"
-            for a in axes
-        )
-        expression = (
-            f"el.project({name}, {list_literal(words)}, [\n{textwrap.indent(built, '    ')}])"
-        )
-        shown = result.sort_values(result.columns[0], ascending=False).reset_index(
-            allow_duplicates=True
-        )
-        return View(result, expression, tables, table_html("Scores", shown))
+
+        called = variable(space, "space")
+        built = ""
+        for axis in axes:
+            anchors = replace(axis._anchoring.anchors, name=axis.name)
+            built += f"el.axis({called}, {anchors_literal(anchors)}, {axis.method!r}),\n"
+        indented = textwrap.indent(built, "    ")
+        expression = f"el.project({called}, {list_literal(words)}, [\n{indented}])"
+        ranked = result.sort_values(result.columns[0], ascending=False)
+        panel = table_html("Scores", ranked.reset_index(allow_duplicates=True))
+        return View(result, expression, tables, panel)
 
     def _refresh(self, _: Any = None) -> None:
         before = self._view
         super()._refresh()
         if before is None:
-            # While the cell still runs, since the first check has libraries to import.
+            # The first check has libraries to import, so it is done while the cell still runs.
             list(self._checking())
         elif self._view is not before:
             self._say_verdicts()
             self._idle.replace(self._checking())
 
     def _checking(self) -> Iterator[None]:
-        """Random axes take far longer than a redraw, so their verdicts follow it."""
+        """Compare each axis with random ones in steps, since that takes far longer than a redraw."""
         for report in self._reports.values():
             while self._check_further(report):
                 yield
             self._say_verdicts()
 
     def _check_further(self, report: Check) -> bool:
+        """Draw more random axes, and say whether to go on. At the end, keep the verdicts."""
         with one_thread():
             try:
                 if report._draw_more():
@@ -176,11 +169,13 @@ class AxesExplorer(Explorer):
 
 
 def _tables(now: pd.DataFrame, before: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    rulers = [*(ruler_of(now, name) for name in now), Ruler("")]
+    """Lay out the words' scores, and where ticks have moved them, those from all the anchors."""
+    across, up, *_ = [*(ruler_of(now, name) for name in now), Ruler("")]
     flat = len(now.columns) == 1
     columns = ["x"] if flat else ["x", "y"]
     now, before = (
-        t[~t.index.duplicated()].dropna().set_axis(columns, axis=1) for t in (now, before)
+        scores[~scores.index.duplicated()].dropna().set_axis(columns, axis=1)
+        for scores in (now, before)
     )
     if now.empty:
         raise ValueError("The model has none of these words. Check their spelling, or type others.")
@@ -192,4 +187,4 @@ def _tables(now: pd.DataFrame, before: pd.DataFrame) -> dict[str, pd.DataFrame]:
         ghosts = before.set_axis(before.index + " (all anchors)").assign(group="with all anchors")
         points = pd.concat([ghosts, points])
     corner = [(0, 1 if flat else 0)]
-    return word_map_tables(points, rulers[0], rulers[1], now.index, include=corner, size=CHART)
+    return word_map_tables(points, across, up, now.index, include=corner, size=CHART)

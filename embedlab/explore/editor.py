@@ -19,8 +19,11 @@ MOST_KEPT = 32
 
 
 class AxisEditor(widgets.VBox):
-    """`.positive` and `.negative` hold the poles, `.name` the name, and `.ticks.unticked` the
-    anchors that are left out."""
+    """The controls for one axis.
+
+    `.positive` and `.negative` hold the poles, `.name` the name, and `.ticks.unticked` the anchors
+    that are left out.
+    """
 
     def __init__(self, space: Space, anchors: Anchors, method: str | None) -> None:
         self._space = space
@@ -37,16 +40,20 @@ class AxisEditor(widgets.VBox):
         super().__init__([row(self.name, self.positive, self.negative, self.paired), self.ticks])
 
     def reports(self, method: str | None) -> list[Check]:
-        """On the axis of all the anchors in the boxes, and on that of the ticked ones."""
+        """Give the checks of two axes: of all the anchors in the boxes, and of the ticked ones."""
         typed = self._typed()
         self.name.placeholder = typed.name
-        return [self._report(own, method or self._method) for own in (typed, self._ticked(typed))]
+        method = method or self._method
+        return [self._report(anchors, method) for anchors in (typed, self._ticked(typed))]
 
     def named(self, axis: Axis) -> Axis:
+        """Give the axis the name that is typed in the box, if any."""
         return axis.named(self.name.value.strip() or axis.name)
 
     def _typed(self) -> Anchors:
-        high, low = (box.typed(self._space) for box in (self.positive, self.negative))
+        """Read the anchors from the boxes."""
+        high = self.positive.typed(self._space)
+        low = self.negative.typed(self._space)
         given = self._given
         if self.paired.value and len(high) != len(low):
             raise ValueError(
@@ -59,22 +66,24 @@ class AxisEditor(widgets.VBox):
         return Anchors(high, low, paired=self.paired.value)
 
     def _ticked(self, typed: Anchors) -> Anchors:
-        high = typed.positive
-        low = typed.negative
-        names = [f"{a}/{b}" for a, b in typed.pairs] * 2 if typed.paired else high + low
+        """List the typed anchors beside their ticks, and give those that are ticked."""
+        names = typed.positive + typed.negative
+        if typed.paired:
+            # A pair has one tick, which stands for its word at each pole.
+            names = [f"{a}/{b}" for a, b in typed.pairs] * 2
         self.ticks.items = list(dict.fromkeys(names))
         self.ticks.unticked = [name for name in self.ticks.unticked if name in names]
         ticked = [name not in self.ticks.unticked for name in names]
-        high, low = list(compress(high, ticked)), list(compress(low, ticked[len(high) :]))
+        high = list(compress(typed.positive, ticked))
+        low = list(compress(typed.negative, ticked[len(typed.positive) :]))
         if not high or not low:
             raise ValueError("No anchor of one pole is ticked. Tick at least one at each pole.")
         return replace(typed, positive=high, negative=low)
 
     def _report(self, anchors: Anchors, method: str | None) -> Check:
-        """An axis that has been seen before keeps its fit and its checks."""
+        """Give the check of these anchors' axis. One that was seen lately is not fitted again."""
         key = repr((anchors, method))
-        report = self._reports.pop(key, None) or Check(
-            Axis(Anchoring(self._space, anchors, method))
-        )
+        report = self._reports.pop(key, None)
+        report = report or Check(Axis(Anchoring(self._space, anchors, method)))
         self._reports = dict([*self._reports.items(), (key, report)][-MOST_KEPT:])
         return report

@@ -9,11 +9,12 @@ PAUSE = 0.002
 
 
 class Idle:
-    """Takes one job's steps while the kernel has nothing else to do. Without a kernel, at once."""
+    """One job at a time, whose steps are taken while the kernel has nothing else to do."""
 
     _waiting: asyncio.TimerHandle | None = None
 
     def replace(self, steps: Iterator[None]) -> None:
+        """Drop the present job, and start on these steps. Without a kernel, take them all now."""
         if self._waiting:
             self._waiting.cancel()
         try:

@@ -13,13 +13,12 @@ from embedlab.core.guards import quoted, warn_dropped, word_list
 from embedlab.core.space import Space, as_space
 from embedlab.explore.base import Explorer, View
 from embedlab.explore.boxes import OneWord
-from embedlab.explore.chart import named_tables
-from embedlab.explore.page import CHART, labelled, row, table_html
+from embedlab.explore.chart import empty_map
+from embedlab.explore.page import CHART, labelled, menu, row, table_html
 from embedlab.explore.source import list_literal, variable
 from embedlab.neighbours.neighbourhood import Neighbourhood, neighbourhood
 from embedlab.neighbours.rejection import centroid, neighbours_without
 from embedlab.plot.neighbourhoods import CLUSTER_LEGEND, named_clusters, neighbourhood_tables
-from embedlab.plot.wordmap import TABLES, word_map
 
 ARROWS = ("←", "→", "↓", "↑")
 
@@ -55,9 +54,7 @@ class NeighbourhoodExplorer(Explorer):
     _hood: Neighbourhood
 
     def __init__(self, space: Space, word: str, k: int = 1000) -> None:
-        super().__init__(
-            word_map(named_tables(TABLES), CLUSTER_LEGEND, brush=True, size=CHART, legend_columns=2)
-        )
+        super().__init__(empty_map(CLUSTER_LEGEND, brush=True))
         self._space = as_space(space)
         self._sense: list[str] = []
         self._components = min(6, k - 1, len(space) - 1, space.vectors.shape[1])
@@ -76,11 +73,9 @@ class NeighbourhoodExplorer(Explorer):
             continuous_update=False,
             **labelled("Neighbours", 250),
         )
-        self.x = widgets.Dropdown(options=names, **labelled("Across", 115))
-        self.y = widgets.Dropdown(options=names, value=names[:2][-1], **labelled("Up", 90))
-        self.clusters = widgets.Dropdown(
-            options=range(1, 9), value=min(3, self.k.value), **labelled("Clusters", 105)
-        )
+        self.x = menu("Across", 115, names)
+        self.y = menu("Up", 90, names, value=names[:2][-1])
+        self.clusters = menu("Clusters", 105, range(1, 9), value=min(3, self.k.value))
         self._pole_buttons = [widgets.Button(layout={"width": "46%"}) for _ in ARROWS]
         clear = widgets.Button(description="Clear the sense", layout={"width": "46%"})
 
@@ -88,16 +83,13 @@ class NeighbourhoodExplorer(Explorer):
             button.on_click(partial(self._choose_pole, position))
         clear.on_click(lambda _: setattr(self, "sense", []))
         self.chart.observe(self._choose_brushed, "brushed")
-        for control in (self.word, self.k, self.x, self.y):
+        map_controls = (self.word, self.k, self.x, self.y)
+        for control in map_controls:
             control.observe(self._move_map, "value")
         self._watch(self.clusters)
-        self._arrange(
-            [row(self.word, self.k, self.x, self.y, self.clusters)],
-            [
-                widgets.HTML("Drag over some words, or click a pole:"),
-                row(*self._pole_buttons, clear),
-            ],
-        )
+        hint = widgets.HTML("Drag over some words, or click a pole:")
+        buttons = row(*self._pole_buttons, clear)
+        self._arrange(row(*map_controls, self.clusters), side=[hint, buttons])
 
     @property
     def sense(self) -> list[str]:
@@ -110,7 +102,7 @@ class NeighbourhoodExplorer(Explorer):
         self._move_map()
 
     def _move_map(self, _: Any = None) -> None:
-        # The brush would no longer lie over the sense's words.
+        """Redraw without the brush, which would no longer lie over the sense's words."""
         with self._paused():
             self.chart.brushed = []
         self._refresh()
@@ -147,9 +139,8 @@ class NeighbourhoodExplorer(Explorer):
         sense = self._sense if self._view is None or hood.word == self._hood.word else []
         result, panel = self._listed(word, tuple(sense))
         tables, self._poles = self._map(hood, x, y)
-        points = tables["points"].assign(
-            group=self._cluster(hood, n).to_numpy(), chosen=hood.scores.index.isin([word, *sense])
-        )
+        chosen = hood.scores.index.isin([word, *sense])
+        points = tables["points"].assign(group=self._cluster(hood, n).to_numpy(), chosen=chosen)
         self._hood = hood
         self._sense = sense
 
@@ -165,12 +156,13 @@ class NeighbourhoodExplorer(Explorer):
 
     @staticmethod
     def _map_tables(hood: Neighbourhood, x: str, y: str) -> tuple[dict[str, pd.DataFrame], list]:
-        """With the words of the four poles."""
+        """Give the map's tables, and the words of its four poles in the order of ARROWS."""
         ends = [hood.poles(name, min(10, hood.k // 2)) for name in (x, y)]
         poles = [pole for end in ends for pole in (end.negative, end.positive)]
         return neighbourhood_tables(hood, x, y, None, CHART), poles
 
     def _neighbours(self, word: str, sense: tuple[str, ...]) -> tuple[pd.DataFrame, str]:
+        """Give a word's neighbours, with any sense taken away, as a table and as HTML."""
         if not sense:
             result = self._space.neighbours(word).to_frame()
             return result, table_html(f"Neighbours of “{word}”", result.reset_index())

@@ -1,7 +1,7 @@
 """How an explorer sits in the notebook: its size, and what stands in for it without a kernel."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import ipywidgets as widgets
@@ -12,7 +12,7 @@ from embedlab.plot.wordmap import Size
 
 # With its controls and its table, this fits a window of 1280 × 720 beside the file browser.
 CHART = Size(400, 265)
-SIDE_HEIGHT = 360
+SIDE_LAYOUT = {"flex": "1 1 260px", "max_width": "480px", "max_height": "360px", "overflow": "auto"}
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 LIVE_STYLE = """
@@ -40,14 +40,14 @@ STILL = "This is a picture of an explorer. To use it, run the cells above and th
 
 
 def frame(explorer: widgets.Box) -> widgets.HTML:
-    """While this is on the page the explorer is too, so it hides the picture."""
+    """Style an explorer, and give the widget that hides its picture while it is on the page."""
     explorer.add_class("embedlab-explorer")
     style = f"{LIVE_STYLE} .embedlab-{explorer.model_id} {{ display: none }}"
     return widgets.HTML(f'<style>{style}</style><p class="embedlab-stopped">{STOPPED}</p>')
 
 
 def show(explorer: widgets.Box, picture: str) -> None:
-    """Two outputs: the widget, and a picture for a saved notebook and for static views."""
+    """Display two outputs: the widget, and a picture for a saved notebook and for static views."""
     view = {"version_major": 2, "version_minor": 0, "model_id": explorer.model_id}
     display({WIDGET_VIEW: view, "text/plain": repr(explorer)}, raw=True)
     still = (
@@ -65,25 +65,23 @@ def row(*children: widgets.Widget) -> widgets.HBox:
 
 
 def beside(chart: widgets.Widget, side: Sequence[widgets.Widget]) -> widgets.HBox:
+    """Put a column of widgets that scrolls beside the chart."""
     for part in side:
         part.layout.flex = "none"
-    layout = {"flex": "1 1 260px", "max_width": "480px", "max_height": f"{SIDE_HEIGHT}px"}
-    return row(chart, widgets.VBox(side, layout=layout | {"overflow": "auto"}))
-
-
-def folded(heading: str, content: widgets.Widget) -> widgets.Accordion:
-    fold = widgets.Accordion([content], selected_index=None)
-    fold.set_title(0, heading)
-    return fold
+    return row(chart, widgets.VBox(side, layout=SIDE_LAYOUT))
 
 
 def labelled(description: str, width: int) -> dict[str, Any]:
-    """Keyword arguments for a control whose label is never cut short."""
+    """Give the keyword arguments for a control whose label is never cut short."""
     return {
         "description": description,
         "style": {"description_width": "initial"},
         "layout": {"width": f"{width}px"},
     }
+
+
+def menu(description: str, width: int, options: Iterable = (), **settings: Any) -> widgets.Dropdown:
+    return widgets.Dropdown(options=options, **settings, **labelled(description, width))
 
 
 def paragraph(text: str) -> str:

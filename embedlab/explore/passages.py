@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-import ipywidgets as widgets
 import pandas as pd
 
 from embedlab.explore.base import Explorer, View
-from embedlab.explore.chart import named_tables
-from embedlab.explore.page import CHART, labelled, row, table_html
+from embedlab.explore.chart import empty_map
+from embedlab.explore.page import CHART, menu, row, table_html
 from embedlab.explore.source import list_literal, variable
 from embedlab.plot.style import PALETTE, Ruler
-from embedlab.plot.wordmap import TABLES, word_map, word_map_tables
+from embedlab.plot.wordmap import word_map_tables
 from embedlab.usage.uses import Uses
 
 SENSE = "sense"
@@ -44,62 +43,42 @@ class UsesExplorer(Explorer):
     def __init__(self, uses: Uses) -> None:
         if not isinstance(uses, Uses):
             raise TypeError("Expected uses, such as el.alacarte(space, corpus).uses(word).")
-        super().__init__(
-            word_map(
-                named_tables(TABLES),
-                " ",
-                brush=True,
-                scales="neither",
-                tooltip="passage",
-                size=CHART,
-                legend_columns=2,
-            )
-        )
+        super().__init__(empty_map(brush=True, scales="neither", tooltip="passage"))
         self._uses = uses
         self._map = uses.map()
         self._senses = lru_cache(8)(uses.senses)
         self._tables = self._map_tables()
         meta = uses._covariates().drop(columns=SENSE, errors="ignore")
         few = [name for name in meta if 1 < meta[name].nunique() <= len(PALETTE)]
-        ranges = [
-            name
-            for name in meta.select_dtypes("number")
-            if meta[name].nunique() > len(PALETTE) and name != "document"
+        numbers = meta.select_dtypes("number")
+        self._ranges = [
+            name for name in numbers if meta[name].nunique() > len(PALETTE) and name != "document"
         ]
-        self._ranges = ranges
         first = next((name for name in uses._grouping.names if name in few), SENSE)
-        self.colour = widgets.Dropdown(
-            options=[SENSE, *few, *ranges], value=first, **labelled("Colour by", 240)
-        )
-        self.k = widgets.Dropdown(
-            options=range(2, min(len(PALETTE), len(uses)) + 1),
-            value=min(3, len(uses)),
-            **labelled("Senses", 130),
-        )
+        self.colour = menu("Colour by", 240, [SENSE, *few, *self._ranges], value=first)
+        most_senses = min(len(PALETTE), len(uses))
+        self.k = menu("Senses", 130, range(2, most_senses + 1), value=min(3, most_senses))
         self._watch(self.colour, self.k)
         self.chart.observe(self._refresh, "brushed")
-        self._arrange([row(self.colour, self.k)], [])
+        self._arrange(row(self.colour, self.k))
 
     def _map_tables(self) -> dict[str, pd.DataFrame]:
+        """Lay out the map. A use without a passage is described by its other columns."""
         described = self._map.drop(columns=["x", "y"])
-        passages = (
-            described["passage"]
-            if "passage" in described
-            else described.apply(lambda own: ", ".join(map(str, own)), axis=1)
-        )
+        passages = described.get("passage")
+        if passages is None:
+            passages = described.apply(lambda cells: ", ".join(map(str, cells)), axis=1)
         points = self._map[["x", "y"]].assign(passage=passages).rename(index=str)
         across, up = (Ruler(f"{number} principal component") for number in ("First", "Second"))
         return word_map_tables(points, across, up, [], size=CHART)
 
     def _groups(self, colours: pd.Series, name: str) -> pd.Series:
-        """What the legend calls each use's colour."""
+        """Say what the legend calls each use's colour. Many numbers are cut into quarters."""
         if name in self._ranges:
-            quarters = colours.groupby(
-                pd.qcut(colours.astype(float), 4, duplicates="drop"), observed=True
-            )
-            low, high = (
-                quarters.transform(end).map("{:g}".format, "ignore") for end in ("min", "max")
-            )
+            bins = pd.qcut(colours.astype(float), 4, duplicates="drop")
+            quarters = colours.groupby(bins, observed=True)
+            low = quarters.transform("min").map("{:g}".format, "ignore")
+            high = quarters.transform("max").map("{:g}".format, "ignore")
             colours = low + " to " + high
         return f"{name}: " + colours.astype("string").fillna("unknown")
 
@@ -132,6 +111,5 @@ class UsesExplorer(Explorer):
             heading = f"{len(chosen):,} uses; .result has them all."
             shown = points.loc[brushed, ["group", "passage"]].rename(columns={"group": ""})
             shown = shown.iloc[:: -(-len(shown) // LISTED)]
-        return View(
-            result, expression, self._tables | {"points": points}, table_html(heading, shown)
-        )
+        tables = self._tables | {"points": points}
+        return View(result, expression, tables, table_html(heading, shown))

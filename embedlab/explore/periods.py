@@ -14,14 +14,12 @@ from embedlab.core.guards import word_list
 from embedlab.dimensions.axes import Axes, axis_list, definitions
 from embedlab.explore.base import Explorer, View, remembered
 from embedlab.explore.boxes import InAny, WordBox
-from embedlab.explore.chart import named_tables
-from embedlab.explore.page import CHART, labelled, row, table_html
+from embedlab.explore.chart import empty_map_on_axes
+from embedlab.explore.page import CHART, labelled, menu, row, table_html
 from embedlab.explore.source import anchors_literal, list_literal, variable
 from embedlab.learn.ensemble import Ensemble, whole
-from embedlab.plot.axes import zero_lines
-from embedlab.plot.figures import layered
 from embedlab.plot.style import Ruler, ruler_of
-from embedlab.plot.wordmap import TABLES, word_map, word_map_tables
+from embedlab.plot.wordmap import word_map_tables
 
 NEIGHBOURS = 4
 
@@ -55,30 +53,30 @@ class TimelineExplorer(Explorer):
     def __init__(self, timeline: Timeline, words: Iterable[str], axes: Axes) -> None:
         if not isinstance(timeline, Timeline):
             raise TypeError('Expected a timeline, such as el.load_timeline("un-debates").')
-        chart = word_map(named_tables(TABLES), " ", scales="across", size=CHART, legend_columns=2)
-        super().__init__(layered(zero_lines()[0], chart))
+        super().__init__(empty_map_on_axes(1))
         self._timeline = timeline
         self._known = InAny(map(whole, timeline.values()))
-        self._defined = definitions(axes)
-        given = dict(zip(self._defined, (value for _, value in axis_list(axes)), strict=True))
+        defined = definitions(axes)
+        given = {name: axis for name, (_, axis) in zip(defined, axis_list(axes), strict=True)}
         self._project = remembered(lambda words, name: timeline.project(words, {name: given[name]}))
         self._source = lru_cache(
-            lambda name, called: _axis_source(timeline, called, *self._defined[name])
+            lambda name, called: _axis_source(timeline, called, *defined[name])
         )
         self._nearest = remembered(self._neighbours)
 
         self.words = WordBox(word_list(words), "Words")
-        self.axis = widgets.Dropdown(options=list(given), **labelled("Axis", 170))
+        self.axis = menu("Axis", 170, list(given))
         self.period = widgets.SelectionSlider(options=list(timeline), **labelled("Period", 330))
-        self.word = widgets.Dropdown(**labelled("Neighbours of", 230))
+        self.word = menu("Neighbours of", 230)
         self._watch(self.words, self.axis, self.period, self.word)
-        self._arrange([row(self.words), row(self.axis, self.period, self.word)], [])
+        self._arrange(row(self.words), row(self.axis, self.period, self.word))
 
     def _compute(self) -> View:
         words = self.words.typed(self._known)
         name = self.axis.value
         period = self.period.value
-        if not (known := [word for word in dict.fromkeys(words) if word in self._known]):
+        known = [word for word in dict.fromkeys(words) if word in self._known]
+        if not known:
             raise ValueError(
                 "No period has any of these words. Check their spelling, or type others."
             )
@@ -100,30 +98,25 @@ class TimelineExplorer(Explorer):
         called = variable(self._timeline, "timeline")
         axes = f"{{{name!r}: {self._source(name, called)}}}"
         expression = f"{called}.project({list_literal(words)}, {axes}).loc[[{period!r}]]"
-        return View(
-            result,
-            expression,
-            tables,
-            panel,
-            [f"print({called}.neighbours({word!r}, {NEIGHBOURS}))"],
-        )
+        extra = f"print({called}.neighbours({word!r}, {NEIGHBOURS}))"
+        return View(result, expression, tables, panel, [extra])
 
     def _neighbours(self, word: str) -> str:
+        """List a word's neighbours in each period, as HTML."""
         table = self._timeline.neighbours(word, NEIGHBOURS)
-        listed = table.apply(lambda own: ", ".join(own.dropna()), axis=1).rename("nearest words")
-        return table_html(f"Neighbours of “{word}”", listed.reset_index())
+        listed = table.apply(lambda words: ", ".join(words.dropna()), axis=1)
+        return table_html(f"Neighbours of “{word}”", listed.reset_index(name="nearest words"))
 
 
 def _tables(table: pd.DataFrame, name: str, period: object) -> dict[str, pd.DataFrame]:
+    """Lay out a line for each word with a dot for each period, and mark those of `period`."""
     scores = table["estimate"].droplevel("axis").dropna()
     lines = scores.groupby("word").mean().rank(method="first")
-    points = pd.DataFrame(
-        [
-            (word if when == period else f"{word} ({when})", score, lines[word], when == period)
-            for (when, word), score in scores.items()
-        ],
-        columns=["word", "x", "y", "chosen"],
-    ).set_index("word")
+    rows = [
+        (word if when == period else f"{word} ({when})", score, lines[word], when == period)
+        for (when, word), score in scores.items()
+    ]
+    points = pd.DataFrame(rows, columns=["word", "x", "y", "chosen"]).set_index("word")
     points["group"] = points["chosen"].map({True: "this period", False: "other periods"})
     # A word that this period lacks is named at one of its other dots.
     named = points.sort_values("chosen", ascending=False).drop_duplicates("y").index
@@ -133,9 +126,14 @@ def _tables(table: pd.DataFrame, name: str, period: object) -> dict[str, pd.Data
 
 
 def _axis_source(timeline: Timeline, called: str, anchors: Anchors, method: str | None) -> str:
-    """Anchors alone cannot name a method, so an axis with one is built in its best period."""
+    """Write the Python source of an axis.
+
+    Anchors alone cannot name a method, so an axis with one is built in its best period.
+    """
     if method is None:
         return anchors_literal(anchors)
     best = list(timeline)[timeline.anchors([anchors]).iloc[:, 0].argmax()]
-    space = f"{called}[{best!r}]{'.space' if isinstance(timeline[best], Ensemble) else ''}"
+    space = f"{called}[{best!r}]"
+    if isinstance(timeline[best], Ensemble):
+        space += ".space"
     return f"el.axis({space}, {anchors_literal(anchors)}, {method!r})"
