@@ -18,13 +18,14 @@ JUPYTER_SETTING = re.compile(r"--(port|port-retries|ip|browser|config|log-level|
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command that the arguments name, and give its exit status."""
+    if arguments is None:
+        arguments = sys.argv[1:]
     parser = _parser()
-    options, others = parser.parse_known_args(
-        _joined(sys.argv[1:] if arguments is None else arguments)
-    )
+    options, others = parser.parse_known_args(_joined(arguments))
     options.jupyter = others
-    if options.jupyter and options.run is not _lab:
-        parser.error(f"unrecognized arguments: {' '.join(options.jupyter)}")
+    if others and options.run is not _lab:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
     for stream in (sys.stdout, sys.stderr):
         # A Windows pipe cannot take every character of a message.
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
@@ -36,7 +37,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _joined(arguments: Sequence[str]) -> list[str]:
-    """With "--port 8943" as "--port=8943", or the value would be taken for the folder."""
+    """Write "--port 8943" as "--port=8943", or the value would be taken for the folder."""
     joined: list[str] = []
     for argument in arguments:
         if joined and JUPYTER_SETTING.fullmatch(joined[-1]):
@@ -85,27 +86,24 @@ def _parser() -> argparse.ArgumentParser:
     runs = commands.add_parser(
         "runs", help="manage the cache of trained models and converted vector files"
     )
-    clear = runs.add_subparsers(required=True, metavar="ACTION").add_parser(
-        "clear", help="empty it"
-    )
-    clear.set_defaults(
-        run=lambda _: print(f"Removed {cache.clear() / 1e6:,.0f} MB from {catalog.home()}")
-    )
+    runs_actions = runs.add_subparsers(required=True, metavar="ACTION")
+    runs_actions.add_parser("clear", help="empty it").set_defaults(run=_clear_runs)
 
     data = commands.add_parser("data", help="list, download or add outside data")
-    actions = data.add_subparsers(required=True, metavar="ACTION")
-    actions.add_parser("list", help="show the catalog").set_defaults(run=_list_data)
-    get = actions.add_parser("get", help="download entries into the cache")
+    data_actions = data.add_subparsers(required=True, metavar="ACTION")
+    data_actions.add_parser("list", help="show the catalog").set_defaults(run=_list_data)
+    get = data_actions.add_parser("get", help="download entries into the cache")
     get.add_argument("names", nargs="+", metavar="NAME")
     get.set_defaults(run=_get_data)
-    add = actions.add_parser("add", help="put a file that you got by hand into the cache")
+    add = data_actions.add_parser("add", help="put a file that you got by hand into the cache")
     add.add_argument("name", metavar="NAME")
     add.add_argument("file", metavar="FILE")
-    add.set_defaults(run=lambda o: print(f"{o.name} is on hand: {catalog.add(o.name, o.file)}"))
+    add.set_defaults(run=_add_data)
     return parser
 
 
 def _setting(text: str) -> tuple[str, Any]:
+    """Read NAME=VALUE. The value is a Python literal, or else a path or plain text."""
     name, equals, value = text.partition("=")
     if not equals:
         raise argparse.ArgumentTypeError(f"expected NAME=VALUE, not {text!r}")
@@ -138,6 +136,14 @@ def _doctor(_: argparse.Namespace) -> int:
     from embedlab.course.doctor import examine
 
     return 0 if examine() else 1
+
+
+def _clear_runs(_: argparse.Namespace) -> None:
+    print(f"Removed {cache.clear() / 1e6:,.0f} MB from {catalog.home()}")
+
+
+def _add_data(options: argparse.Namespace) -> None:
+    print(f"{options.name} is on hand: {catalog.add(options.name, options.file)}")
 
 
 def _list_data(_: argparse.Namespace) -> None:

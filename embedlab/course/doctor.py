@@ -25,11 +25,9 @@ def _versions() -> str:
     found = {"Python": platform.python_version(), "embedlab": metadata.version("embedlab")}
     for wanted in map(Requirement, metadata.requires("embedlab") or []):
         if wanted.marker is None:
-            found[wanted.name] = metadata.version(wanted.name)
-            if found[wanted.name] not in wanted.specifier:
-                raise RuntimeError(
-                    f"{wanted.name} is {found[wanted.name]}, but must be {wanted.specifier}"
-                )
+            version = found[wanted.name] = metadata.version(wanted.name)
+            if version not in wanted.specifier:
+                raise RuntimeError(f"{wanted.name} is {version}, but must be {wanted.specifier}")
     # A library can be installed and still be built for another NumPy.
     for module in ("gensim", "numba", "sklearn.cluster"):
         importlib.import_module(module)
@@ -42,7 +40,8 @@ def _cache() -> str:
     tempfile.TemporaryFile(dir=home).close()
     used = cache.size_of(home)
     runs = cache.size_of(*cache.entries())
-    if (free := shutil.disk_usage(home).free) < 2e8:
+    free = shutil.disk_usage(home).free
+    if free < 2e8:
         raise OSError(f"{home} has only {free / 1e6:.0f} MB free")
     return (
         f"{home} holds {used / 1e6:,.0f} MB, with {free / 1e9:,.0f} GB free. Trained models and "
@@ -80,12 +79,12 @@ def _widgets() -> str:
 
     script()
     for extension in ("@jupyter-widgets/jupyterlab-manager", "anywidget"):
-        if not any((Path(folder) / extension).is_dir() for folder in jupyter_path("labextensions")):
+        if not any(Path(folder, extension).is_dir() for folder in jupyter_path("labextensions")):
             raise RuntimeError(f"JupyterLab lacks the extension {extension}")
-    widgets, extension = (metadata.version(name) for name in ("ipywidgets", "jupyterlab_widgets"))
-    if widgets.startswith("7.") != extension.startswith("1."):
+    widgets, front_end = map(metadata.version, ("ipywidgets", "jupyterlab_widgets"))
+    if widgets.startswith("7.") != front_end.startswith("1."):
         raise RuntimeError(
-            f"JupyterLab cannot draw ipywidgets {widgets} with jupyterlab_widgets {extension}"
+            f"JupyterLab cannot draw ipywidgets {widgets} with jupyterlab_widgets {front_end}"
         )
     return "the explorers' script builds, and JupyterLab has their extensions"
 
@@ -94,16 +93,14 @@ def _kernel() -> str:
     from jupyter_client.kernelspec import get_kernel_spec
 
     program = get_kernel_spec("python3").argv[0]
-    ours = (
-        re.fullmatch(r"python[\d.]*", program)
-        or Path(program).parent == Path(sys.executable).parent
-    )
-    if not ours:
+    beside_this_python = Path(program).parent == Path(sys.executable).parent
+    if not (beside_this_python or re.fullmatch(r"python[\d.]*", program)):
         raise RuntimeError(f"notebooks would run in another Python, {program}")
     return "notebooks run in this Python"
 
 
 _PIP = f'"{sys.executable}" -m pip install'
+# Each check says what it found, or raises an error. The fix for that error stands beside it.
 CHECKS: dict[str, tuple[Callable[[], str], str]] = {
     "Versions": (_versions, "Install embedlab again, in a new virtual environment."),
     "Cache": (_cache, "Set EMBEDLAB_HOME to a folder that you can write to and that has room."),

@@ -26,6 +26,7 @@ def tagged(cell: nbformat.NotebookNode, tag: str) -> bool:
 
 
 def parameter_names(notebook: nbformat.NotebookNode) -> set[str]:
+    """Give the names that a notebook's `parameters` cells assign."""
     sources = (cell.source for cell in notebook.cells if tagged(cell, "parameters"))
     return {name for source in sources for name in re.findall(r"^(\w+) *=", source, re.MULTILINE)}
 
@@ -35,13 +36,14 @@ class CellError(ValueError):
 
 
 def execute(path: Path, parameters: Mapping[str, Any] | None = None) -> nbformat.NotebookNode:
-    """The executed notebook. The file is left as it is."""
+    """Run a notebook, and give it with its outputs. The file is left as it is."""
+    parameters = parameters or {}
     notebook = read(path)
-    if unknown := set(parameters or {}) - parameter_names(notebook):
+    if unknown := set(parameters) - parameter_names(notebook):
         raise ValueError(f"{path.name} has no parameter named {', '.join(sorted(unknown))}.")
     for cell in notebook.cells:
         if tagged(cell, "parameters"):
-            cell.source += "".join(f"\n{k} = {v!r}" for k, v in (parameters or {}).items())
+            cell.source += "".join(f"\n{name} = {value!r}" for name, value in parameters.items())
     started: list[int] = []
     client = NotebookClient(
         notebook,
@@ -61,14 +63,14 @@ def execute(path: Path, parameters: Mapping[str, Any] | None = None) -> nbformat
         cause = "The kernel died, perhaps for lack of memory."
         if isinstance(error, CellExecutionError):
             cause = f"{error.ename}: {error.evalue}"
-        source = textwrap.indent(notebook.cells[started[-1]].source, "    ")
-        raise CellError(
-            f"{path.name} failed in cell {started[-1] + 1}:\n{source}\n{cause}"
-        ) from None
+        failed = started[-1]
+        source = textwrap.indent(notebook.cells[failed].source, "    ")
+        raise CellError(f"{path.name} failed in cell {failed + 1}:\n{source}\n{cause}") from None
     for cell in notebook.cells:
         for output in list(cell.get("outputs", [])):
             # Without its kernel a widget shows an error. An explorer's picture is an output of its own.
             # A finished progress bar is empty.
-            if WIDGET_VIEW in output.get("data", {}) or output.get("data") == {"text/plain": ""}:
+            data = output.get("data", {})
+            if WIDGET_VIEW in data or data == {"text/plain": ""}:
                 cell.outputs.remove(output)
     return notebook

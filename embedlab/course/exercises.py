@@ -21,11 +21,12 @@ class BlankError(Exception):
 
 
 def has_blank(source: str) -> bool:
+    """Say whether code has a `...` outside its strings and comments."""
     return "..." in re.sub(r"""(["']).*?\1|#.*""", "", source)
 
 
 def stop_at_blanks(lines: list[str]) -> list[str]:
-    """For IPython, which passes it each cell before it runs."""
+    """Refuse a scaffold that still has a blank. IPython passes each cell here before it runs."""
     if INSTRUCTION in map(str.strip, lines) and has_blank("".join(lines)):
         raise BlankError("Fill in each ... in this cell with your own code, then run it again.")
     return lines

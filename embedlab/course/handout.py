@@ -15,7 +15,7 @@ START_PAGE = "00_start.ipynb"
 
 
 def for_students(path: Path) -> bytes:
-    """With scaffolds for solutions, and no outputs, which would give the answers away."""
+    """Copy a notebook with scaffolds for solutions, and no outputs to give the answers away."""
     notebook = read(path)
     for cell in notebook.cells:
         if tagged(cell, "solution"):
@@ -28,7 +28,7 @@ def for_students(path: Path) -> bytes:
 
 
 def has_blanks(notebook: nbformat.NotebookNode) -> bool:
-    """Whether an exercise still has a `...` in its code."""
+    """Say whether an exercise still has a `...` in its code."""
     return any(has_blank(cell.source) for cell in notebook.cells if tagged(cell, "exercise"))
 
 
@@ -55,7 +55,7 @@ def hand_out(folder: Path, student: bool = False) -> list[str]:
 
 
 def open_lab(folder: Path, options: list[str]) -> int:
-    """On loopback, and with Jupyter's token."""
+    """Run JupyterLab until it stops: by default on loopback, and with Jupyter's token."""
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder.resolve()}"]
     # In a container, root is often the only user.
     command += ["--allow-root", f"--LabApp.default_url=/lab/tree/{START_PAGE}"]

@@ -37,21 +37,29 @@ def publish(folder: Path, only: list[str], parameters: dict[str, Any]) -> bool:
     if folder.suffix == ".ipynb" or folder.is_file():
         if not folder.is_file():
             raise FileNotFoundError(f"There is no notebook {folder}.")
-        folder, chosen = folder.parent, [folder]
+        chosen = [folder]
+        folder = folder.parent
     else:
         if not any(folder.glob("*.ipynb")):
             hand_out(folder)
         chosen = _chosen(_notebooks(folder), only)
     solved = _without_unsolved({path: read(path) for path in chosen})
     names = {path: parameter_names(notebook) for path, notebook in solved.items()}
-    if unknown := set(parameters).difference(*names.values()):
-        known = ", ".join(sorted(set().union(*names.values())))
+    known = set().union(*names.values())
+    if unknown := set(parameters) - known:
         raise ValueError(
-            f"No notebook has the parameter {', '.join(sorted(unknown))}. They have: {known}."
+            f"No notebook has the parameter {', '.join(sorted(unknown))}. "
+            f"They have: {', '.join(sorted(known))}."
         )
 
-    (site := folder / "html").mkdir(exist_ok=True)
-    for page in [site / f"{stem}.html" for stem in ("index", *(path.stem for path in names))]:
+    site = folder / "html"
+    site.mkdir(exist_ok=True)
+    index = site / "index.html"
+
+    def page_of(path: Path) -> Path:
+        return site / f"{path.stem}.html"
+
+    for page in [index, *map(page_of, names)]:
         if page.exists() and SIGNATURE.encode() not in page.read_bytes():
             raise FileExistsError(
                 f"{page} was not written by embedlab, and would be replaced. Move it first."
@@ -59,36 +67,30 @@ def publish(folder: Path, only: list[str], parameters: dict[str, Any]) -> bool:
     failed = []
     for path, accepted in names.items():
         print(f"Running {path.name}", flush=True)
+        settings = {name: value for name, value in parameters.items() if name in accepted}
         try:
-            notebook = execute(
-                path, {name: parameters[name] for name in parameters if name in accepted}
-            )
+            notebook = execute(path, settings)
         except CellError as error:
             print(f"embedlab: {error}", file=sys.stderr)
             failed.append(path)
             continue
         # The basic template, since the others load scripts from the internet.
-        body, _ = HTMLExporter(template_name="basic", embed_images=True).from_notebook_node(
-            notebook, {"metadata": {"path": str(folder)}}
-        )
-        _write(
-            site / f"{path.stem}.html",
-            path.stem,
-            re.sub(r'(href="[^":]*)\.ipynb"', r'\1.html"', body),
-        )
+        exporter = HTMLExporter(template_name="basic", embed_images=True)
+        body, _ = exporter.from_notebook_node(notebook, {"metadata": {"path": str(folder)}})
+        linked_to_pages = re.sub(r'(href="[^":]*)\.ipynb"', r'\1.html"', body)
+        _write(page_of(path), path.stem, linked_to_pages)
 
     def entry(path: Path) -> str:
         name = html.escape(path.stem)
-        if path in failed or not (site / f"{path.stem}.html").exists():
-            return f"<li>{name} ({'failed' if path in failed else 'not run'})</li>"
+        if path in failed:
+            return f"<li>{name} (failed)</li>"
+        if not page_of(path).exists():
+            return f"<li>{name} (not run)</li>"
         return f'<li><a href="{quote(path.stem)}.html">{name}</a></li>'
 
-    _write(
-        site / "index.html",
-        "Notebooks",
-        f"<h1>Notebooks</h1><ul>{''.join(map(entry, _notebooks(folder)))}</ul>",
-    )
-    print(f"Wrote {site / 'index.html'}")
+    entries = "".join(map(entry, _notebooks(folder)))
+    _write(index, "Notebooks", f"<h1>Notebooks</h1><ul>{entries}</ul>")
+    print(f"Wrote {index}")
     return not failed
 
 
@@ -97,30 +99,31 @@ def _notebooks(folder: Path) -> list[Path]:
 
 
 def _without_unsolved(notebooks: dict[Path, Any]) -> dict[Path, Any]:
+    """Leave out, and name, the notebooks that still have blanks. Refuse if that leaves none."""
     unsolved = [path for path, notebook in notebooks.items() if has_blanks(notebook)]
     advice = "Fill in each ..., or name a new folder to get the solved notebooks."
     if len(unsolved) == len(notebooks):
-        raise ValueError(
-            f"These are student copies with unsolved exercises: {quoted(p.name for p in unsolved)}. {advice}"
-        )
+        names = quoted(path.name for path in unsolved)
+        raise ValueError(f"These are student copies with unsolved exercises: {names}. {advice}")
     for path in unsolved:
         print(f"Left out {path.name}, which has unsolved exercises. {advice}")
     return {path: notebook for path, notebook in notebooks.items() if path not in unsolved}
 
 
 def _chosen(paths: list[Path], only: list[str]) -> list[Path]:
-    matches = {name: [path for path in paths if Path(name).name in path.name] for name in only}
-    if unmatched := [name for name, found in matches.items() if not found]:
-        raise ValueError(
-            f"No notebook is named {unmatched[0]!r}. There are: {', '.join(p.stem for p in paths)}."
-        )
-    return sorted({path for found in matches.values() for path in found}) or paths
+    """Pick the notebooks whose names hold one of `only`, or all if it is empty."""
+    chosen = set()
+    for name in only:
+        matches = {path for path in paths if Path(name).name in path.name}
+        if not matches:
+            stems = ", ".join(path.stem for path in paths)
+            raise ValueError(f"No notebook is named {name!r}. There are: {stems}.")
+        chosen |= matches
+    return sorted(chosen) or paths
 
 
 def _write(path: Path, title: str, body: str) -> None:
     style = STYLE + HtmlFormatter().get_style_defs(".highlight pre")
     head = f'<meta charset="utf-8"><title>{html.escape(title)}</title><style>{style}</style>'
-    path.write_text(
-        f'<!DOCTYPE html><html lang="en"><head>{head}</head><body>{body}</body></html>',
-        encoding="utf-8",
-    )
+    page = f'<!DOCTYPE html><html lang="en"><head>{head}</head><body>{body}</body></html>'
+    path.write_text(page, encoding="utf-8")

@@ -12,7 +12,7 @@ from embedlab.core.anchors import Anchors
 from embedlab.core.results import origin
 from embedlab.core.space import Space
 from embedlab.core.vector import cosine
-from embedlab.course.answers.marking import expect, same
+from embedlab.course.answers.marking import expect, expect_same
 from embedlab.dimensions.axes import axis
 from embedlab.dimensions.reliability import Check
 from embedlab.learn.ensemble import Ensemble, whole
@@ -22,36 +22,31 @@ from embedlab.usage.uses import Uses
 
 def cosine_interval(runs: Ensemble, known: list[str], likeness: pd.DataFrame) -> None:
     expected = runs.estimate(lambda space: cosine(space[known[0]], space[known[1]]))
-    for column, hint in (
-        ("estimate", "Compare the first two words of `known`."),
-        (
-            "se",
-            "Look the words up in `space`, which is each run in turn, and not in one fixed model.",
-        ),
-    ):
-        expect(same(likeness[column], expected[column].to_numpy()), hint)
+    hints = {
+        "estimate": "Compare the first two words of `known`.",
+        "se": "Look the words up in `space`, which is each run in turn, and not in one fixed model.",
+    }
+    for column, hint in hints.items():
+        expect_same(likeness[column], expected[column].to_numpy(), hint)
 
 
 def other_method(model: Space, axes: dict[str, Anchors], first: str, report: Check) -> None:
     expect(report.axis.frame == model.frame, "Check it on `model`.")
-    expect(
-        same(report.axis, axis(model, axes[first], "svm")),
-        "Use the first axis, and the method 'svm'.",
+    expect_same(
+        report.axis, axis(model, axes[first], "svm"), "Use the first axis, and the method 'svm'."
     )
 
 
 def widest_interval(result: pd.DataFrame, shaky: pd.DataFrame) -> None:
     widest, _ = (result["high"] - result["low"]).idxmax()
-    expect(
-        origin(shaky).settings["word"] == widest,
-        "An interval's width is its upper end less its lower.",
-    )
+    word = origin(shaky).settings["word"]
+    expect(word == widest, "An interval's width is its upper end less its lower.")
 
 
 def greatest_drift(changes: pd.DataFrame, shared: Space, drifters: pd.Series) -> None:
     expected = changes["drift"].reindex(shared.words[:1000]).nlargest(10)
-    expect(
-        same(drifters, expected), "Take the ten largest values of drift, among those 1,000 words."
+    expect_same(
+        drifters, expected, "Take the ten largest values of drift, among those 1,000 words."
     )
 
 
@@ -59,55 +54,53 @@ def noise_floor(debates: Timeline, real: pd.DataFrame, noise: pd.DataFrame) -> N
     for name, answer, periods in (("real", real, debates), ("noise", noise, debates.twin)):
         assert periods
         expected = compare(whole(periods[1946]), whole(periods[2012]), ["community"])
-        expect(
-            same(answer, expected),
-            f"For `{name}`, check the timeline, the two periods and the word.",
+        expect_same(
+            answer, expected, f"For `{name}`, check the timeline, the two periods and the word."
         )
 
 
 def own_contrast(general: Space, runs: Ensemble, place: Anchors, mine: pd.DataFrame) -> None:
     expect("low" in mine, "Pass the runs, and not one model, to get an interval.")
     expected = contrast(general, runs, mine.index.unique("word"), [place])
-    expect(
-        same(mine, expected),
-        "Set the general model first and the runs second, on the axis `place`.",
+    expect_same(
+        mine, expected, "Set the general model first and the runs second, on the axis `place`."
     )
 
 
 def own_anchors(timeline: Timeline, axes: dict[str, Anchors], own: pd.DataFrame) -> None:
-    expect(
-        same(own, timeline.angles(list(axes), anchors="own")),
+    expect_same(
+        own,
+        timeline.angles(list(axes), anchors="own"),
         "Name the axes, so that their whole lists are used, and ask for each period's own anchors.",
     )
 
 
 def period_neighbours(debates: Timeline, environment: pd.DataFrame) -> None:
     expected = debates.neighbours("environment", environment.shape[1])
-    expect(same(environment, expected), "Ask the timeline with the real dates, for 'environment'.")
+    expect_same(environment, expected, "Ask the timeline with the real dates, for 'environment'.")
 
 
 def traced_cosine(debates: Timeline, closeness: pd.Series) -> None:
     expected = debates.beside_twin(
-        lambda own: own.trace(lambda s: cosine(s["food"], s["security"]))
+        lambda timeline: timeline.trace(lambda space: cosine(space["food"], space["security"]))
     )
-    expect(
-        same(closeness, expected),
-        "Trace 'food' and 'security' in `timeline`, which is each in turn.",
+    expect_same(
+        closeness, expected, "Trace 'food' and 'security' in `timeline`, which is each in turn."
     )
 
 
 def signed_effects(second: Uses, formula: str, gendered: pd.DataFrame) -> None:
     expected = second.regress(formula, on=["gender"])
-    expect(same(gendered, expected), "Regress `second` by `formula`, on the gender axis.")
+    expect_same(gendered, expected, "Regress `second` by `formula`, on the gender axis.")
 
 
 def wildcard(reader: Reader, stem: str, forms: Uses) -> None:
     expected = reader.uses(f"{stem}*")
-    expect(same(forms.vectors, expected.vectors), "A star after the stem stands for any ending.")
+    expect_same(forms.vectors, expected.vectors, "A star after the stem stands for any ending.")
 
 
 def coin_toss(uses: Uses, control: pd.DataFrame) -> None:
-    expect(same(control, uses.regress("coin")), "Regress `uses` on the coin alone.")
+    expect_same(control, uses.regress("coin"), "Regress `uses` on the coin alone.")
 
 
 CHECKS: dict[str, Callable[..., Any]] = {

@@ -9,7 +9,7 @@ from embedlab.core.vector import Vector, cosine
 
 
 class NotYet(Exception):
-    """Its message is a hint."""
+    """A wrong answer. The message is a hint."""
 
 
 def expect(condition: Any, hint: str) -> None:
@@ -17,14 +17,19 @@ def expect(condition: Any, hint: str) -> None:
         raise NotYet(hint)
 
 
-def same(answer: Any, expected: Any) -> bool:
-    """Vectors are the same if they point the same way, and tables whatever their order."""
+def expect_same(answer: Any, expected: Any, hint: str) -> None:
+    expect(_same(answer, expected), hint)
+
+
+def _same(answer: Any, expected: Any) -> bool:
+    """Compare vectors by their direction, tables whatever their order, and numbers closely."""
     if isinstance(expected, Vector):
         return cosine(answer, expected) > 1 - 1e-9
     if isinstance(expected, pd.DataFrame | pd.Series):
         try:
             pd.testing.assert_frame_equal(
-                *(pd.DataFrame(own) for own in (answer, expected)),
+                pd.DataFrame(answer),
+                pd.DataFrame(expected),
                 check_like=True,
                 check_dtype=False,
                 check_frame_type=False,

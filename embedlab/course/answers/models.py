@@ -8,7 +8,7 @@ import pandas as pd
 from embedlab.core.anchors import Anchors
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, cosine
-from embedlab.course.answers.marking import expect, same
+from embedlab.course.answers.marking import expect, expect_same
 from embedlab.dimensions.axes import Axis, axis
 from embedlab.dimensions.projection import project
 from embedlab.dimensions.scales import Scale
@@ -23,24 +23,18 @@ from embedlab.usage.documents import score_documents
 def two_cosines(space: Space, with_nurse: float, with_lawyer: float) -> None:
     for word, answer in (("nurse", with_nurse), ("lawyer", with_lawyer)):
         expected = cosine(space["doctor"], space[word])
-        expect(
-            same(answer, expected), f"`with_{word}` is not the cosine of 'doctor' with '{word}'."
-        )
+        expect_same(answer, expected, f"`with_{word}` is not the cosine of 'doctor' with '{word}'.")
 
 
 def analogy(space: Space, capital: Vector) -> None:
-    expect(
-        same(capital, space["paris"] - space["france"] + space["italy"]),
-        "Which word do you start from, which country do you take out, and which do you put in?",
-    )
+    hint = "Which word do you start from, which country do you take out, and which do you put in?"
+    expect_same(capital, space["paris"] - space["france"] + space["italy"], hint)
 
 
 def river_bank(space: Space, money: Vector, riverside: Vector) -> None:
     expect(len(money.words) > 1, "Make `money` from several words.")
     expect(cosine(money, space["money"]) > 0.5, "Make `money` from words about money.")
-    expect(
-        same(riverside, space["bank"] | money), "Start from 'bank', and reject: do not subtract."
-    )
+    expect_same(riverside, space["bank"] | money, "Start from 'bank', and reject: do not subtract.")
 
 
 def own_axis(space: Space, discipline: Axis) -> None:
@@ -57,65 +51,61 @@ def random_axis(axes: dict[str, Axis], nonsense: Axis) -> None:
 
 
 def status_without_health(axes: dict[str, Axis], status_alone: Vector) -> None:
-    expect(
-        same(status_alone, axes["ses"] | axes["health"]), "Start from `ses`, and reject `health`."
+    expect_same(
+        status_alone, axes["ses"] | axes["health"], "Start from `ses`, and reject `health`."
     )
 
 
 def own_foods(space: Space, foods: pd.DataFrame) -> None:
     expect(len(foods.dropna()) >= 6, "Use at least six foods that the model has.")
     expected = project(space, foods.index, ["affluence", "cultivation"])
-    expect(same(foods, expected), "Score them on the two axes that the exercise names.")
+    expect_same(foods, expected, "Score them on the two axes that the exercise names.")
 
 
 def own_survey(space: Space, mine: Validation) -> None:
     expect(mine.n >= 8, "Rate at least eight jobs that the model has.")
     expected = project(space, mine.table.index, ["affluence"])["affluence"]
-    expect(same(mine.table["score"], expected.to_numpy()), "Compare your ratings with affluence.")
+    expect_same(mine.table["score"], expected.to_numpy(), "Compare your ratings with affluence.")
 
 
 def partial_cosine(space: Space, remaining: float) -> None:
     rests = (axis(space, name) | axis(space, "cultivation") for name in ("affluence", "education"))
-    expect(same(remaining, cosine(*rests)), "Reject cultivation from both axes before the cosine.")
+    expect_same(remaining, cosine(*rests), "Reject cultivation from both axes before the cosine.")
 
 
 def wide_sense(hood: Neighbourhood, component: str, poles: Anchors, wide_geography: Vector) -> None:
     wide = hood.poles(component, 30)
     end = wide.positive if poles.positive[0] in wide.positive else wide.negative
     expect(len(wide_geography.words) == 30, "Use 30 words.")
-    expect(same(wide_geography, centroid(hood.space, end)), "These are not the words of that end.")
+    expect_same(wide_geography, centroid(hood.space, end), "These are not the words of that end.")
 
 
 def both_senses(space: Space, geography: Vector, gemeinschaft: Vector, neither: Vector) -> None:
-    expect(
-        same(neither, space["community"] | [geography, gemeinschaft]),
-        "Start from 'community', and reject both senses in one step.",
-    )
+    expected = space["community"] | [geography, gemeinschaft]
+    expect_same(neither, expected, "Start from 'community', and reject both senses in one step.")
 
 
 def senses_in_turn(space: Space, geography: Vector, gemeinschaft: Vector, in_turn: Vector) -> None:
-    expect(
-        same(in_turn, (space["community"] | geography) | gemeinschaft),
-        "Start from 'community', and take two steps, in the order asked for.",
-    )
+    hint = "Start from 'community', and take two steps, in the order asked for."
+    expect_same(in_turn, (space["community"] | geography) | gemeinschaft, hint)
 
 
 def other_suffix(space: Space, scale: Scale, ity: SuffixTest) -> None:
     expected = suffix_test(space, scale.axis, "ity")
-    expect(
-        same(ity.pairs, expected.pairs), "Test the suffix 'ity', on the axis of our learned scale."
+    expect_same(
+        ity.pairs, expected.pairs, "Test the suffix 'ity', on the axis of our learned scale."
     )
 
 
 def shuffled_ratings(mixed: pd.Series, noise: Scale) -> None:
     words = noise.train.index.intersection(mixed.index)
-    expect(same(noise.train[words], mixed[words].to_numpy()), "Learn from the shuffled ratings.")
+    expect_same(noise.train[words], mixed[words].to_numpy(), "Learn from the shuffled ratings.")
 
 
 def own_concept(space: Space, corpus: Corpus, war: Vector, war_scores: pd.DataFrame) -> None:
     expect(cosine(war, space["war"]) > 0.5, "Make `war` from words about war.")
     expected = score_documents(space, corpus, [war])
-    expect(same(war_scores, expected), "Score the documents of `corpus` on `war`.")
+    expect_same(war_scores, expected, "Score the documents of `corpus` on `war`.")
 
 
 CHECKS: dict[str, Callable[..., Any]] = {
