@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 
 import numpy as np
@@ -19,27 +20,31 @@ MOST_FLATTERY = 0.1
 
 
 def products(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """aᵀb in float64, without a float64 copy of either."""
+    """Compute aᵀb in float64, without a float64 copy of either."""
     return sum((a[block].astype(float).T @ b[block] for block in blocks(len(a))), np.zeros(1))
 
 
 def rotation(cross: np.ndarray) -> np.ndarray:
-    """Orthogonal Procrustes from aᵀb. The narrower space counts as padded with zeros."""
+    """Solve orthogonal Procrustes from aᵀb. The narrower space counts as padded with zeros."""
     size = max(cross.shape)
-    left, _, right = np.linalg.svd(resized(resized(cross, size).T, size).T)
+    square = resized(resized(cross, size).T, size).T
+    left, _, right = np.linalg.svd(square)
     return (left @ right)[: len(cross)]
 
 
 def _agreement(a: np.ndarray, b: np.ndarray, turn: np.ndarray) -> np.ndarray:
+    """Give the cosine of each unit row of b with that of a, after a is turned."""
     turn = turn[:, : b.shape[1]]
     return np.concatenate([((a[block] @ turn) * b[block]).sum(axis=1) for block in blocks(len(a))])
 
 
 def agreement(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Each unit row's cosine across the spaces after alignment. Where words are few, each is
-    turned by a rotation that was fitted without it."""
+    """Give each unit row's cosine across the spaces after alignment.
+
+    Where words are few, each is turned by a rotation that was fitted without it.
+    """
     widths = a.shape[1], b.shape[1]
-    needed = max(FEWEST_WORDS, -(-min(widths) * FOLDS // (FOLDS - 1)) + 1)
+    needed = max(FEWEST_WORDS, math.ceil(min(widths) * FOLDS / (FOLDS - 1)) + 1)
     if len(a) < needed:
         raise MissingWordsError(
             f"{len(a):,} shared words are too few to compare spaces of {min(widths)} dimensions; "
@@ -49,8 +54,10 @@ def agreement(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     if len(a) >= WORDS_PER_DIMENSION * max(widths):
         return _agreement(a, b, rotation(cross))
     cosines = np.empty(len(a))
-    for held in (slice(fold, None, FOLDS) for fold in range(FOLDS)):
-        cosines[held] = _agreement(a[held], b[held], rotation(cross - products(a[held], b[held])))
+    for fold in range(FOLDS):
+        held = slice(fold, None, FOLDS)
+        turn = rotation(cross - products(a[held], b[held]))
+        cosines[held] = _agreement(a[held], b[held], turn)
     return cosines
 
 
@@ -83,10 +90,13 @@ def align(space: Space, to: Space, on: Iterable[str] | None = None) -> Space:
     if on is not None:
         positions, missing = shared.positions(shared.expand(on))
         shared.warn_missing(missing)
-        a, b = (matrix[np.unique(positions[positions >= 0])] for matrix in (a, b))
+        chosen = np.unique(positions[positions >= 0])
+        a = a[chosen]
+        b = b[chosen]
     honest = agreement(a, b).mean()
     turn = rotation(products(a, b))
-    if (fitted := _agreement(a, b, turn).mean()) > honest + MOST_FLATTERY:
+    fitted = _agreement(a, b, turn).mean()
+    if fitted > honest + MOST_FLATTERY:
         raise MissingWordsError(
             f"{len(a):,} words are too few to align these spaces: fitted words would agree at "
             f"{fitted:.2f}, and others at only {honest:.2f}. Use more words or fewer dimensions, or "

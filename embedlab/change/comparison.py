@@ -21,6 +21,8 @@ from embedlab.neighbours.neighbourhood import GILROY
 MEASURES = ("query_rank", "drift", "shift")
 SHIFT_NEIGHBOURS = 25
 BLOCK_COSINES = 16_000_000
+# The highest cosines of a row are sought in groups of this many.
+GROUP_SIZE = 32
 COMPARISON = Step(
     "compare",
     "We compared the {shared_words:,} shared words by query rank, drift and shift (Hamilton, "
@@ -42,40 +44,42 @@ class Comparison(Shared):
         # itself, so no word × word matrix is needed.
         a, b = self.units
         others = len(self) - 1
-        moments = products(a, a), products(b, b), products(a, b)
-        totals = a.sum(axis=0, dtype=float), b.sum(axis=0, dtype=float)
-        result = np.empty(len(self))
+        aa = products(a, a)
+        bb = products(b, b)
+        ab = products(a, b)
+        total_a = a.sum(axis=0, dtype=float)
+        total_b = b.sum(axis=0, dtype=float)
+        correlations = np.empty(len(self))
         for block in blocks(len(self)):
             x = a[block].astype(float)
             y = b[block].astype(float)
-            sum_x = x @ totals[0] - 1
-            sum_y = y @ totals[1] - 1
-            xx, yy, xy = (
-                ((u @ moment) * v).sum(axis=1) - 1
-                for u, moment, v in zip((x, y, x), moments, (x, y, y), strict=True)
-            )
+            sum_x = x @ total_a - 1
+            sum_y = y @ total_b - 1
+            xx = (x @ aa * x).sum(axis=1) - 1
+            yy = (y @ bb * y).sum(axis=1) - 1
+            xy = (x @ ab * y).sum(axis=1) - 1
             spread = (xx - sum_x**2 / others) * (yy - sum_y**2 / others)
-            result[block] = (xy - sum_x * sum_y / others) / np.sqrt(
-                np.where(spread > 0, spread, np.nan)
-            )
-        return np.clip(result, -1, 1)
+            spread[spread <= 0] = np.nan
+            correlations[block] = (xy - sum_x * sum_y / others) / np.sqrt(spread)
+        return np.clip(correlations, -1, 1)
 
     @cached_property
     def _shifts(self) -> np.ndarray:
-        """Those computed so far."""
+        """Each word's shift, or NaN until it has been computed."""
         return np.full(len(self), np.nan)
 
     def shift(self, positions: np.ndarray) -> np.ndarray:
+        """Measure how far these words' cosines with their neighbours in either space differ."""
         new = np.unique(positions[np.isnan(self._shifts[positions])])
         for block in blocks(len(new), max(1, BLOCK_COSINES // len(self))):
-            own = new[block]
-            both = [matrix[own] @ matrix.T for matrix in self.units]
+            batch = new[block]
+            both = [matrix[batch] @ matrix.T for matrix in self.units]
             for cosines in both:
-                cosines[np.arange(len(own)), own] = -np.inf
+                cosines[np.arange(len(batch)), batch] = -np.inf
             union = np.sort(np.hstack([_highest(cosines, SHIFT_NEIGHBOURS) for cosines in both]))
             once = np.diff(union, prepend=-1) > 0
             x, y = (unit(np.take_along_axis(cosines, union, axis=1) * once) for cosines in both)
-            self._shifts[own] = 1 - (x * y).sum(axis=1)
+            self._shifts[batch] = 1 - (x * y).sum(axis=1)
         return np.clip(self._shifts[positions], 0, 2)
 
     def measure(self, name: str, positions: np.ndarray) -> np.ndarray:
@@ -86,8 +90,10 @@ class Comparison(Shared):
         return Peers(self.log_frequency, len(self))
 
     def percentile(self, name: str, position: int) -> float:
+        """Give the percentage of a word's peers that changed less by this measure."""
         values = self.measure(name, np.append(position, self.peers.of(position)))
-        values = values * (-1 if name == "query_rank" else 1)
+        if name == "query_rank":
+            values = -values
         return percentile(values[0], values[1:])
 
     def neighbours(self, word: str, k: int) -> pd.DataFrame:
@@ -95,38 +101,37 @@ class Comparison(Shared):
         both = [matrix @ matrix[position] for matrix in self.units]
         for cosines in both:
             cosines[position] = -np.inf
-        in_a, in_b = (top(cosines, min(whole_number(k, "k"), len(self) - 1)) for cosines in both)
-        rows = np.array(list(dict.fromkeys([*in_a, *in_b])))
-        table = pd.DataFrame(
-            {"a": both[0][rows], "b": both[1][rows]},
-            self.spaces[0]._index(self.rows[rows, 0]),
-            dtype=float,
-        )
-        table["change"] = np.where(
-            np.isin(rows, in_b), np.where(np.isin(rows, in_a), "kept", "gained"), "lost"
-        )
+        k = min(whole_number(k, "k"), len(self) - 1)
+        in_a, in_b = (top(cosines, k) for cosines in both)
+        listed = np.array(list(dict.fromkeys([*in_a, *in_b])))
+        words = self.spaces[0]._index(self.rows[listed, 0])
+        table = pd.DataFrame({"a": both[0][listed], "b": both[1][listed]}, words, dtype=float)
+        lost = ~np.isin(listed, in_b)
+        table["change"] = np.select([lost, np.isin(listed, in_a)], ["lost", "kept"], "gained")
         return table
 
 
-def _highest(scores: np.ndarray, k: int, depth: int = 32) -> np.ndarray:
-    """The columns of each row's k highest scores, in no order."""
+def _highest(scores: np.ndarray, k: int) -> np.ndarray:
+    """Find the columns of each row's k highest scores, in no order."""
     rows, size = scores.shape
-    width = size // depth
+    width = size // GROUP_SIZE
     if width <= k:
-        return np.argpartition(scores, -k, axis=1)[:, -k:]
+        return np.argpartition(scores, -k)[:, -k:]
     # The k highest lie in the k groups with the highest maxima, and maxima are far quicker to find.
-    maxima = scores[:, : width * depth].reshape(rows, depth, width).max(axis=1)
-    groups = np.argpartition(maxima, -k, axis=1)[:, -k:]
-    columns = (groups[:, :, None] + width * np.arange(depth)).reshape(rows, -1)
-    columns = np.hstack([columns, np.tile(np.arange(width * depth, size), (rows, 1))])
-    best = np.argpartition(np.take_along_axis(scores, columns, axis=1), -k, axis=1)[:, -k:]
+    grouped = width * GROUP_SIZE
+    maxima = scores[:, :grouped].reshape(rows, GROUP_SIZE, width).max(axis=1)
+    groups = np.argpartition(maxima, -k)[:, -k:]
+    columns = (groups[:, :, None] + np.arange(0, grouped, width)).reshape(rows, -1)
+    columns = np.hstack([columns, np.tile(np.arange(grouped, size), (rows, 1))])
+    best = np.argpartition(np.take_along_axis(scores, columns, axis=1), -k)[:, -k:]
     return np.take_along_axis(columns, best, axis=1)
 
 
 def _by_word(
     pair: Comparison, words: Iterable[str] | None, step: Step, values: Callable
 ) -> pd.DataFrame:
-    _ = pair.drift  # Refuses first where the shared words are too few.
+    """Make a table of `values(measure, positions)`, with a blank row for a word that is not shared."""
+    _ = pair.drift  # It refuses first where the shared words are too few.
     words = pair.words() if words is None else pair.expand(words)
     positions, missing = pair.positions(words)
     pair.warn_missing(missing)
@@ -221,6 +226,5 @@ def compare_neighbours(a: Space, b: Space, word: str, k: int = 10) -> pd.DataFra
     >>> el.compare_neighbours(debates[1946], debates[2012], "climate").loc["atmosphere", "change"]
     'lost'
     """
-    return remember(
-        Comparison(a, b).neighbours(word, k), Step("compare_neighbours"), [a, b], word=word, k=k
-    )
+    table = Comparison(a, b).neighbours(word, k)
+    return remember(table, Step("compare_neighbours"), [a, b], word=word, k=k)

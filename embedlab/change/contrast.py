@@ -76,9 +76,12 @@ def contrast(
     index = pd.MultiIndex.from_product([words, list(defined)], names=["word", "axis"])
 
     def built(space: Space) -> list[Axis]:
-        return [Axis(Anchoring(space, *how)).named(name) for name, how in defined.items()]
+        return [
+            Axis(Anchoring(space, *definition)).named(name) for name, definition in defined.items()
+        ]
 
     def standardised(side: int, space: Space) -> pd.Series:
+        """Score the words in standard deviations of the shared words. Side 0 is a, and 1 is b."""
         # A run may lack some of the shared words.
         scores = scores_of(space, shared.words(side), directions(built(space)))
         z = (scores - np.nanmean(scores, axis=0)) / np.nanstd(scores, axis=0, ddof=1)
@@ -87,20 +90,24 @@ def contrast(
     used = built(whole(a))
     typed = [word for axis in used if not axis.poles.credit for word in axis._anchoring.missing]
     shared.warn_missing(missing + typed)
-    table = pd.DataFrame({name: standardised(n, shared.spaces[n]) for n, name in enumerate("ab")})
+    table = pd.DataFrame({"a": standardised(0, whole(a)), "b": standardised(1, whole(b))})
     table["difference"] = table["b"] - table["a"]
     settings: dict[str, Any] = {"shared_words": len(shared), "dropped": missing}
-    if ensembles := {side: x for side, x in enumerate((a, b)) if isinstance(x, Ensemble)}:
-        values = {
-            n: repeated(partial(standardised, n), runs, index) for n, runs in ensembles.items()
-        }
-        se = np.linalg.norm([ensembles[n]._error(values[n]) for n in values], axis=0)
-        count = np.min([own.count(axis=1) for own in values.values()], axis=0)
+    ensembles = {side: model for side, model in enumerate((a, b)) if isinstance(model, Ensemble)}
+    if ensembles:
+        errors = []
+        counts = []
+        for side, runs in ensembles.items():
+            values = repeated(partial(standardised, side), runs, index)
+            errors.append(runs._error(values))
+            counts.append(values.count(axis=1))
+        se = np.linalg.norm(errors, axis=0)
+        count = np.min(counts, axis=0)
         bounded = interval_table(
             table.pop("difference"), se, count, "runs", index=index, level=level, value="difference"
         )
         table = table.assign(**bounded, runs=count)
         settings |= {"over": "corpora", "runs": min(map(len, ensembles.values())), "level": level}
-        settings |= {f"runs of {'ab'[n]}": runs._describe() for n, runs in ensembles.items()}
+        settings |= {f"runs of {'ab'[side]}": runs._describe() for side, runs in ensembles.items()}
     table["anchors"] = [axis._anchoring.fewest() for axis in used] * len(words)
     return remember(table, CONTRAST, shared.spaces, used, **settings)

@@ -79,7 +79,7 @@ def shuffled(
     recipe = as_recipe(recipe)
     sizes = pd.Series({"one half": 1, "the other": 1})
     ordered = True
-    real = {}
+    parts = {}
     if by is not None:
         labels = corpus._groups(by)
         listed, ordered = in_order(corpus, labels)
@@ -100,23 +100,19 @@ def shuffled(
     splits = []
     for _ in range(whole_number(n, "n", least=3)):
         order = generator.permutation(len(lengths))
-        group = np.empty(len(lengths), dtype=int)
-        group[order] = np.searchsorted(borders, np.cumsum(lengths[order]) - lengths[order] / 2)
-        if len(set(group)) < len(sizes):
-            raise ValueError(
-                f"{len(lengths)} units ({over}) are too few to deal into these groups."
-                + (
-                    ""
-                    if over == "documents"
-                    else " To deal out single texts, pass unit='document'."
-                )
-            )
-        splits.append(
-            {
-                label: corpus._keeping(np.flatnonzero(group[units] == m), "a random part")
-                for m, label in enumerate(sizes.index.tolist())
-            }
-        )
+        middles = np.cumsum(lengths[order]) - lengths[order] / 2
+        groups = np.empty(len(lengths), dtype=int)
+        groups[order] = np.searchsorted(borders, middles)
+        if len(set(groups)) < len(sizes):
+            message = f"{len(lengths)} units ({over}) are too few to deal into these groups."
+            if over != "documents":
+                message += " To deal out single texts, pass unit='document'."
+            raise ValueError(message)
+        split = {
+            label: corpus._keeping(np.flatnonzero(groups[units] == group), "a random part")
+            for group, label in enumerate(sizes.index)
+        }
+        splits.append(split)
     settings = {
         "chance": "random halves" if by is None else "shuffled labels",
         "by": by,
@@ -127,10 +123,11 @@ def shuffled(
         "recipe": repr(recipe),
         "corpus": corpus._describe(),
     }
-    if by is not None:
-        # A floor must rest on the anchors of the real groups, and so needs the words they would have.
-        counts = {label: part.counts() for label, part in parts.items()}
-        real = {label: Vocabulary(n.index[n >= recipe.min_count]) for label, n in counts.items()}
+    # A floor must rest on the anchors of the real groups, and so needs the words they would have.
+    real = {}
+    for label, part in parts.items():
+        counts = part.counts()
+        real[label] = Vocabulary(counts.index[counts >= recipe.min_count])
     trained = train_groups(corpus, splits, recipe, folder)
     return Controls([timeline_of(models, ordered)._beside(real) for models in trained], settings)
 
@@ -205,8 +202,9 @@ class Controls:
         >>> floor = control.floor(lambda timeline: timeline.trace(len))
         """
         results = [attempt(analysis, timeline) for timeline in self.timelines]
+        results = [result for result in results if result is not None]
         # Where no shuffle has the words, the analysis's own error says which are lacking.
-        results = [own for own in results if own is not None] or [analysis(self.timelines[0])]
+        results = results or [analysis(self.timelines[0])]
         values = pd.concat(map(estimates, results), axis=1, sort=False)
         table = prediction_table(values, "shuffles")
         table["shuffles"] = table["n"]

@@ -20,6 +20,9 @@ from embedlab.infer.repeats import estimates
 from embedlab.learn.ensemble import Model, whole
 
 MOVER_WORDS = 10_000
+CHANGE = Step(
+    sentence="We took the change from the period {periods[0]} to the period {periods[1]}."
+)
 
 
 def change(
@@ -28,6 +31,7 @@ def change(
     axes: Axes,
     level: float,
 ) -> pd.DataFrame:
+    """Give the last period's result less the first's, with an interval over anchors."""
     first, last = map(whole, first_and_last(ends))
     defined = definitions(axes)
     _, notes = count_anchors(ends, defined)
@@ -38,19 +42,16 @@ def change(
     if notes:
         warn_dropped("\n".join(notes))
 
-    def last_less_first(axes: dict[str, Axis]) -> pd.Series:
+    def last_less_first(late: dict[str, Axis]) -> pd.Series:
         early = {
-            name: axis(first, late.poles, late.method).named(name) for name, late in axes.items()
+            name: axis(first, built.poles, built.method).named(name) for name, built in late.items()
         }
-        return estimates(analysis(last, axes)) - estimates(analysis(first, early))
+        return estimates(analysis(last, late)) - estimates(analysis(first, early))
 
     table = anchor_intervals(last, in_both, last_less_first, level)
     record = recall(table)._replace(models=resting_on([first, last]).models)
-    step = Step(
-        sentence="We took the change from the period {periods[0]} to the period {periods[1]}."
-    )
     periods = list(ends)
-    return attach(table, record.after(step, periods=[periods[0], periods[-1]]))
+    return attach(table, record.after(CHANGE, periods=[periods[0], periods[-1]]))
 
 
 def first_and_last(periods: Mapping[Any, Model]) -> tuple[Model, Model]:
@@ -59,18 +60,18 @@ def first_and_last(periods: Mapping[Any, Model]) -> tuple[Model, Model]:
 
 
 def movers(ends: Mapping[Any, Model], axis: Axes | None, n: int) -> pd.DataFrame:
+    """List the common words that moved most, on an axis or else by their drift."""
+    periods = list(ends)
     first, last = first_and_last(ends)
     pair = Comparison(whole(first), whole(last))
     common = commonest(pair.log_frequency, len(pair), MOVER_WORDS)
     words = pd.Index(pair.words(0, common), name="word")
-    settings: dict[str, Any] = {"movers": whole_number(n, "n"), "periods": list(ends)}
+    settings: dict[str, Any] = {"movers": whole_number(n, "n"), "periods": periods}
     if axis is None:
-        table = pd.DataFrame({"drift": pair.drift[common]}, words)
-        return remember(
-            table.nlargest(n, "drift"), COMPARISON, pair.spaces, shared_words=len(pair), **settings
-        )
+        table = pd.DataFrame({"drift": pair.drift[common]}, words).nlargest(n, "drift")
+        return remember(table, COMPARISON, pair.spaces, shared_words=len(pair), **settings)
     ((anchors, _),) = definitions(axis).values()
     table = contrast(first, last, words.drop(anchors.positive + anchors.negative, "ignore"), axis)
     moved = table.droplevel("axis").iloc[both_ends(table["difference"].to_numpy(), n)]
-    names = {"a": next(iter(ends)), "b": list(ends)[-1]}
-    return attach(moved.rename(columns=names), recall(table).after(**settings))
+    moved = moved.rename(columns={"a": periods[0], "b": periods[-1]})
+    return attach(moved, recall(table).after(**settings))

@@ -4,7 +4,7 @@ import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import count
+from itertools import combinations, count
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +21,7 @@ from embedlab.text.sequence import renumbering
 from embedlab.text.tokens import tokenize
 
 LONGEST = 5
+BLOCK_LINES = 250_000
 # Lines such as "burnt_NOUN" and "_NOUN_" repeat the counts of the untagged lines.
 _TAGGED = re.compile(
     r"_(?:NOUN|VERB|ADJ|ADV|PRON|DET|ADP|NUM|CONJ|PRT|X|\.|ROOT|START|END)_?(?: |$)"
@@ -28,7 +29,7 @@ _TAGGED = re.compile(
 
 
 def _decades(source: Source) -> Iterator[tuple[str, Counter[int]]]:
-    """Each untagged line's n-gram, and its matches by decade."""
+    """Yield each untagged line's n-gram, and its matches by decade."""
     with source.open() as stream:
         for number, raw in enumerate(iter(lambda: stream.readline(1_000_000), b""), start=1):
             ngram, *fields = raw.decode("utf-8-sig", "replace").rstrip().split("\t")
@@ -37,9 +38,8 @@ def _decades(source: Source) -> Iterator[tuple[str, Counter[int]]]:
             matches: Counter[int] = Counter()
             try:
                 # Version 3 has a field for each year, and version 2 a line.
-                for year, times, _ in (
-                    [f.split(",") for f in fields] if "," in fields[0] else [fields]
-                ):
+                years = [field.split(",") for field in fields] if "," in fields[0] else [fields]
+                for year, times, _ in years:
                     matches[int(year) // 10 * 10] += int(times)
             except (ValueError, IndexError):
                 cause = (
@@ -50,17 +50,18 @@ def _decades(source: Source) -> Iterator[tuple[str, Counter[int]]]:
 
 
 def train_on_ngrams(files: list[Source], recipe: PPMI, name: str) -> dict[int, Space]:
-    """An n-gram counts as a document that occurs `matches` times."""
+    """Train a model for each decade. An n-gram counts as one document for each of its matches."""
     with scratch() as folder:
         words = _spool(files, folder)
         spaces = {}
         thin = {}
         for path in progress("Training", "decades", sorted(folder.iterdir())):
+            decade = int(path.name)
             try:
-                spaces[int(path.name)] = _train(path, words, recipe, f"{name}, {path.name}s")
+                spaces[decade] = _train(path, words, recipe, f"{name}, {decade}s")
             except ValueError as error:
-                # Without its traceback, which would keep the file mapped.
-                thin[int(path.name)] = ValueError(str(error))
+                # The error's traceback would keep the file mapped.
+                thin[decade] = ValueError(str(error))
     if not spaces:
         raise next(iter(thin.values()), ValueError(f"{name} holds no untagged n-grams."))
     if thin:
@@ -69,7 +70,10 @@ def train_on_ngrams(files: list[Source], recipe: PPMI, name: str) -> dict[int, S
 
 
 def _spool(files: list[Source], folder: Path) -> list[str]:
-    """Sort the n-grams into a file for each decade, so that one is counted at a time."""
+    """Sort the n-grams into a file for each decade, so that one is counted at a time.
+
+    A line of such a file has LONGEST positions in the returned words, and then the matches.
+    """
     numbers: dict[str, int] = defaultdict(count().__next__)
     waiting: dict[int, array] = defaultdict(lambda: array("q"))
 
@@ -95,18 +99,19 @@ def _spool(files: list[Source], folder: Path) -> list[str]:
 
 
 def _train(path: Path, words: list[str], recipe: PPMI, name: str) -> Space:
+    """Train on one decade's file, as `_spool` wrote it."""
     lines = np.memmap(path, np.int64, "r").reshape(-1, LONGEST + 1)
     # The last place collects the padding, which is -1.
     counts = np.zeros(len(words) + 1, dtype=np.int64)
-    for block in blocks(len(lines), 250_000):
+    for block in blocks(len(lines), BLOCK_LINES):
         np.add.at(counts, lines[block, :-1], lines[block, -1:])
     kept = frequent(counts[:-1], recipe)
     positions = renumbering(kept, len(words))
     pairs = (
         (positions[lines[block, first]], positions[lines[block, second]], lines[block, -1])
-        for block in blocks(len(lines), 250_000)
-        for first in range(LONGEST)
-        for second in range(first + 1, min(LONGEST, first + recipe.window + 1))
+        for block in blocks(len(lines), BLOCK_LINES)
+        for first, second in combinations(range(LONGEST), 2)
+        if second - first <= recipe.window
     )
     vectors = reduce(count_pairs(pairs, len(kept)), recipe)
     corpus = {

@@ -1,6 +1,7 @@
 """Axes in the periods of a timeline, where one that has too few anchors is left blank."""
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -26,15 +27,15 @@ def count_anchors(
     periods: Mapping[Any, Model], defined: Definitions
 ) -> tuple[pd.DataFrame, list[str]]:
     """Count each axis's anchors in each period, and list what the user must be told of them."""
-    counts = pd.DataFrame(0, pd.Index(list(periods), name="period"), list(defined))
+    counts = defaultdict(list)
     notes = []
     thin: dict[str, list[str]] = {name: [] for name in defined}
-    for row, (period, model) in enumerate(periods.items()):
-        for column, (name, (anchors, method)) in enumerate(defined.items()):
+    for period, model in periods.items():
+        for name, (anchors, method) in defined.items():
             try:
                 anchoring = Anchoring(whole(model), anchors, method)
             except TooFewAnchorsError as error:
-                counts.iloc[row, column] = error.survivors
+                counts[name].append(error.survivors)
                 if error.shared:
                     notes.append(
                         f"The axis {name!r} is left blank, since the periods share only "
@@ -44,14 +45,15 @@ def count_anchors(
                 else:
                     thin[name].append(f"{period} has {error.survivors}")
                 continue
-            counts.iloc[row, column] = anchoring.fewest()
+            counts[name].append(anchoring.fewest())
             if anchoring.missing and not anchors.credit:
                 notes.append(
                     f"Anchors of {name!r} that not every period has: {quoted(anchoring.missing)}."
                 )
     notes += [
-        f"Some periods have too few anchors of {name!r}, and are left blank: {', '.join(has)}."
-        for name, has in thin.items()
-        if has
+        f"Some periods have too few anchors of {name!r}, and are left blank: {', '.join(blanks)}."
+        for name, blanks in thin.items()
+        if blanks
     ]
-    return counts, list(dict.fromkeys(notes))
+    table = pd.DataFrame(counts, pd.Index(list(periods), name="period"))
+    return table, list(dict.fromkeys(notes))

@@ -61,18 +61,20 @@ def load_timeline(source: str | PathLike, recipe: PPMI = NGRAM_RECIPE) -> Timeli
         return open_timeline(path.resolve())
     if "bundled" in entry:
         return _shipped(path, entry)
-    sources = _files_in(path)
-    if matrices := [s for s in sources if re.fullmatch(r"\d+-w\.npy", s.name)]:
-        decades = {int(s.name.split("-")[0]): s for s in matrices}
+    files = _files_in(path)
+    if matrices := [file for file in files if re.fullmatch(r"\d+-w\.npy", file.name)]:
+        decades = {int(file.name.split("-")[0]): file for file in matrices}
         if len(decades) < len(matrices):
             raise ValueError(f"{path.name} holds several sets of decades. Give the folder of one.")
-        return Timeline({year: partial(_decade, s, entry, year) for year, s in decades.items()})
+        openers = {year: partial(_decade, file, entry, year) for year, file in decades.items()}
+        return Timeline(openers)
     if not isinstance(recipe, PPMI):
         raise TypeError("Ngrams are weighted by their counts, which takes an el.PPMI recipe.")
-    return Timeline(train_on_ngrams(sources, recipe, path.name))
+    return Timeline(train_on_ngrams(files, recipe, path.name))
 
 
 def _shipped(path: Path, entry: dict[str, Any]) -> Timeline:
+    """Open a timeline that ships with embedlab, with its twin."""
     periods: dict[str, dict[int, Space]] = {"real": {}, "shuffled": {}}
     for name, space in unpack(path).items():
         dates, year = name.split()
@@ -89,9 +91,9 @@ def _files_in(path: Path) -> list[Source]:
 
 
 def _decade(source: Source, entry: dict[str, Any], year: int) -> Space:
-    return credited(
-        converted(source), entry | {"name": f"{entry.get('name', 'HistWords')} {year}s"}
-    )
+    """Open one decade of HistWords."""
+    name = f"{entry.get('name', 'HistWords')} {year}s"
+    return credited(converted(source), entry | {"name": name})
 
 
 def train_timeline(
@@ -157,13 +159,14 @@ def train_timeline(
 
 
 def _claimed(folder: str | PathLike) -> Path:
+    """Mark a folder as one that holds a timeline's models, and give its path."""
     path = Path(folder).expanduser().resolve()
     claim(path / MODELS, {"format": FORMAT}, "the models of a timeline")
     return path
 
 
 def _place(folder: Path, part: Corpus, plan: list[Any]) -> Path:
-    """A model's folder is named after its tokens and its plan, so that none is taken for another."""
+    """Name a model's folder after its tokens and its plan, so that none is taken for another."""
     path = folder / cache.key_of([part._summary(), *plan])
     if path.exists() or not any(folder.glob("*/")):
         return path

@@ -9,7 +9,7 @@ import numpy as np
 
 from embedlab.change.order import are_sortable
 from embedlab.core.folders import parts_of, read_mark, replacing
-from embedlab.learn.ensemble import Design, Ensemble, Model
+from embedlab.learn.ensemble import Design, Ensemble, Model, whole
 from embedlab.learn.stored import Stored
 
 FORMAT = 1
@@ -24,15 +24,15 @@ def save(
     if odd := [label for label in labels if not isinstance(label, int | float | str)]:
         raise TypeError(f"To be saved, periods must be named by numbers or text, not {odd[0]!r}.")
     listed: dict[str, Any] = {key: [] for key in PREFIXES}
-    with replacing(
-        folder / MARK, {"format": FORMAT, "ordered": ordered} | listed, "a saved timeline"
-    ) as parts:
-        for key, own in zip(PREFIXES, (periods, twin or {}), strict=True):
-            for number, (label, period) in enumerate(zip(labels, own.values(), strict=False)):
-                runs = period if isinstance(period, Ensemble) else None
+    # The mark is written last, when the lists that it shares with `listed` have been filled.
+    content = {"format": FORMAT, "ordered": ordered} | listed
+    with replacing(folder / MARK, content, "a saved timeline") as parts:
+        for key, models in zip(PREFIXES, (periods, twin or {}), strict=True):
+            for number, (label, model) in enumerate(zip(labels, models.values(), strict=False)):
+                runs = model if isinstance(model, Ensemble) else None
                 listed[key].append({"label": label, "runs": runs and runs._design._asdict()})
-                for run, space in enumerate(chain([runs.space], runs) if runs else [period]):
-                    space.save(parts / f"{PREFIXES[key]}{number}-{run}")  # type: ignore[union-attr]
+                for run, space in enumerate(chain([whole(model)], runs or [])):
+                    space.save(parts / f"{PREFIXES[key]}{number}-{run}")
 
 
 def read(folder: Path) -> tuple[dict[Any, Any], dict[Any, Any], bool]:
@@ -40,18 +40,18 @@ def read(folder: Path) -> tuple[dict[Any, Any], dict[Any, Any], bool]:
     content = read_mark(folder / MARK, FORMAT)
     parts = parts_of(folder / MARK, content)
     periods, twin = (
-        {
-            listed["label"]: _period(parts, f"{prefix}{number}", listed["runs"])
-            for number, listed in enumerate(content.get(key, []))
-        }
-        for key, prefix in PREFIXES.items()
+        _models(parts, prefix, content.get(key, [])) for key, prefix in PREFIXES.items()
     )
     # Version 0.2.0 listed labels of text by the alphabet.
     return periods, twin, content.get("ordered", are_sortable(periods))
 
 
-def _period(parts: Path, name: str, design: dict[str, Any] | None) -> Stored | Ensemble:
-    if not design:
-        return Stored(parts / f"{name}-0")
-    stores = [Stored(parts / f"{name}-{run}") for run in range(len(design["shares"]) + 1)]
-    return Ensemble(stores, Design(**design))
+def _models(parts: Path, prefix: str, listed: list[dict[str, Any]]) -> dict[Any, Stored | Ensemble]:
+    """Give the model, or the runs, of each period that the mark lists."""
+    models = {}
+    for number, period in enumerate(listed):
+        design = period["runs"]
+        runs = len(design["shares"]) if design else 0
+        stores = [Stored(parts / f"{prefix}{number}-{run}") for run in range(runs + 1)]
+        models[period["label"]] = Ensemble(stores, Design(**design)) if design else stores[0]
+    return models

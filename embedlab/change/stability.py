@@ -24,11 +24,15 @@ STABILITY = Step(
 
 
 def commonest(frequency: np.ndarray | None, size: int, n: int) -> np.ndarray:
-    """Where frequencies are unknown, the first words, which most models put in that order."""
+    """Give the rows of the n commonest of `size` words.
+
+    Where frequencies are unknown, take the first, since most models list words in that order.
+    """
     return np.arange(min(size, n)) if frequency is None else top(frequency, n)
 
 
 def stability(periods: Mapping[Any, Model], defined: Definitions) -> pd.Series:
+    """Correlate the common words' scores on each axis between each two periods."""
     scores = {}
     records = []
     for period, model in periods.items():
@@ -38,12 +42,13 @@ def stability(periods: Mapping[Any, Model], defined: Definitions) -> pd.Series:
         columns = {axis.name: space._cosines(axis)[rows] for axis in axes}
         scores[period] = pd.DataFrame(columns, space._index(rows)).reindex(columns=list(defined))
         records.append(resting_on([space], axes).after(STABILITY))
-    table = {
+    correlations = {
         (later, name, since): scores[since][name].corr(scores[later][name], min_periods=3)
         for name in defined
         for since, later in itertools.combinations(periods, 2)
     }
-    if notes := count_anchors(periods, defined)[1]:
+    _, notes = count_anchors(periods, defined)
+    if notes:
         warn_dropped("\n".join(notes))
-    result = pd.Series(table, name="r").rename_axis(["period", "axis", "since"])
+    result = pd.Series(correlations, name="r").rename_axis(["period", "axis", "since"])
     return attach(result, merged(records))

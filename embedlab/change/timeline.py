@@ -66,10 +66,10 @@ class Timeline(Mapping):
             raise TypeError("A timeline takes a dict of spaces by period, such as {1900: space}.")
         labels = sorted(periods) if are_sortable(periods) else list(periods)
         self._periods = {label: periods[label] for label in labels}
-        for label, value in self._periods.items():
-            if not isinstance(value, Model) and not callable(value):
+        for label, period in self._periods.items():
+            if not isinstance(period, Model) and not callable(period):
                 raise TypeError(
-                    f"The period {label!r} holds a {type(value).__name__}, not a space."
+                    f"The period {label!r} holds a {type(period).__name__}, not a space."
                 )
         # For some periods, the models or the words that theirs are compared with.
         self._others: dict[Any, list[Period | Vocabulary]] = {}
@@ -86,7 +86,8 @@ class Timeline(Mapping):
         return model._compared_with(list(map(_vocabulary, self._others[period])))
 
     def _part(self, labels: Iterable[Any]) -> Timeline:
-        part = Timeline({label: self._periods[label] for label in labels}, None)
+        """Make a timeline of these periods, which is otherwise like this one."""
+        part = Timeline({label: self._periods[label] for label in labels})
         part.twin = self.twin and self.twin._part(part)
         part._others = self._others
         part._ordered = self._ordered
@@ -103,14 +104,14 @@ class Timeline(Mapping):
         """Give this timeline with each period compared with all the others, or with none."""
         vocabularies: list[Any] = []
         if one_of(anchors, "anchors", ("shared", "own")) == "shared":
-            vocabularies = [
-                words for model in self.values() for words in whole(model)._vocabularies
-            ]
+            for model in self.values():
+                vocabularies += whole(model)._vocabularies
         compared = self._part(self)
         compared._others = dict.fromkeys(self, vocabularies)
         return compared
 
     def _in_order(self) -> list[Any]:
+        """List the periods from first to last, or refuse if they have no order."""
         if not self._ordered:
             raise ValueError(
                 f"Nothing says in which order {quoted(self, 30)} come. List them from first to last: "
@@ -173,9 +174,10 @@ class Timeline(Mapping):
         labels = self._in_order()
         if are_sortable(labels):
             kept = [label for label in labels if first <= label <= last]
+        elif first in labels and last in labels:
+            kept = labels[labels.index(first) : labels.index(last) + 1]
         else:
-            known = first in labels and last in labels
-            kept = labels[labels.index(first) : labels.index(last) + 1] if known else []
+            kept = []
         if not kept:
             raise ValueError(
                 f"No period lies from {first!r} to {last!r}. There are {quoted(self, 30)}."
@@ -213,9 +215,9 @@ class Timeline(Mapping):
         if table.index.nlevels == 1:
             return table.rename_axis(DATES)
         record = recall(table)
-        levels = range(table.index.nlevels)
         table = table.rename_axis([DATES, *table.index.names[1:]])
-        return attach(table.reorder_levels([*levels[1:], 0]), record)
+        dates_last = [*range(1, table.index.nlevels), 0]
+        return attach(table.reorder_levels(dates_last), record)
 
     def neighbours(self, word: str, k: int = 10) -> pd.DataFrame:
         """List a word's nearest words in each period.
@@ -238,14 +240,10 @@ class Timeline(Mapping):
         ['atmosphere', 'tension', 'easing']
         """
         ranks = pd.RangeIndex(1, whole_number(k, "k") + 1, name="rank")
-
-        def nearest(period: Any) -> pd.Series:
-            return whole(self[period]).neighbours(word, k)
-
-        trace = Trace(self, nearest)
+        trace = Trace(self, lambda period: whole(self[period]).neighbours(word, k))
         record = recall(trace.stacked())
         trace.warn()
-        rows = {period: dict(enumerate(own.index, 1)) for period, own in trace.results.items()}
+        rows = {period: dict(enumerate(near.index, 1)) for period, near in trace.results.items()}
         table = pd.DataFrame.from_dict(rows, orient="index")
         return attach(table.reindex(pd.Index(list(self), name="period"), columns=ranks), record)
 
@@ -275,7 +273,8 @@ class Timeline(Mapping):
         return self._compared(anchors)._traced(analysis)
 
     def _traced(self, analysis: Analysis, *notes: str) -> pd.DataFrame | pd.Series:
-        with_runs = any(isinstance(value, Ensemble) for value in self._periods.values())
+        """Run an analysis in every period, and add these notes to its warning of missing words."""
+        with_runs = any(isinstance(period, Ensemble) for period in self._periods.values())
         trace = Trace(self, lambda period: applied(analysis, self[period], with_runs))
         table = trace.stacked()
         trace.warn(*notes)
@@ -324,12 +323,12 @@ class Timeline(Mapping):
         ['affluence']
         """
         defined = definitions(axes)
-        each = [
+        by_period = [
             {axis.name: axis.poles for axis in built_in(whole(model), defined)}
             for model in self._compared().values()
         ]
-        everywhere = [name for name in defined if all(name in built for built in each)]
-        return {name: replace(each[0][name], name=name) for name in everywhere}
+        everywhere = [name for name in defined if all(name in built for built in by_period)]
+        return {name: replace(by_period[0][name], name=name) for name in everywhere}
 
     def project(self, words: Iterable[str], axes: Axes, anchors: str = "shared") -> pd.DataFrame:
         """Score words on axes in every period.
@@ -393,12 +392,12 @@ class Timeline(Mapping):
         defined = definitions(axes)
         if len(defined) < 2:
             raise ValueError("An angle needs two axes.")
-        index = pd.MultiIndex.from_tuples(
-            itertools.permutations(defined, 2), names=["axis", "other"]
-        )
+        pairs = itertools.permutations(defined, 2)
+        index = pd.MultiIndex.from_tuples(pairs, names=["axis", "other"])
 
         def analysis(space: Space) -> pd.Series:
-            if len(built := built_in(space, defined)) < 2:
+            built = built_in(space, defined)
+            if len(built) < 2:
                 return pd.Series(np.nan, index)
             return angles(space, built).stack(future_stack=True).reindex(index)
 
@@ -407,16 +406,15 @@ class Timeline(Mapping):
     def _with_anchors(
         self, analysis: Analysis, defined: Definitions, levels: list[str]
     ) -> pd.DataFrame:
+        """Trace an analysis, and give each row the fewest anchors of the axes in its index `levels`."""
         counted, notes = count_anchors(self, defined)
         counts = counted.stack(future_stack=True)
         traced = self._traced(analysis, *notes)
         record = recall(traced)
         table = traced.to_frame("estimate") if isinstance(traced, pd.Series) else traced
-        keys = (
-            zip(*map(table.index.get_level_values, ("period", level)), strict=True)
-            for level in levels
-        )
-        table["anchors"] = np.min([counts.loc[list(key)] for key in keys], axis=0)
+        labels = table.index.get_level_values
+        keys = [list(zip(labels("period"), labels(level), strict=True)) for level in levels]
+        table["anchors"] = np.min([counts.loc[key] for key in keys], axis=0)
         return attach(table, record)
 
     def stability(self, axes: Axes, anchors: str = "shared") -> pd.Series:

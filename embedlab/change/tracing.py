@@ -16,7 +16,7 @@ from embedlab.learn.ensemble import Analysis, Ensemble, Model, record_in
 
 
 class Trace:
-    """`results` has each period's result. A period that lacks the words for one is in `failures`."""
+    """The `results` of a computation by period, and the `failures` of those that lack its words."""
 
     def __init__(self, periods: Iterable[Any], compute: Callable[[Any], Any]) -> None:
         self._periods = list(periods)
@@ -34,32 +34,37 @@ class Trace:
                 self._raised[warning.category, str(warning.message)][period] = None
 
     def warn(self, *notes: str) -> None:
-        """Each warning again, with the periods that raised it. Those of missing words become one."""
-        ours = [*notes, *(f"Left blank: {p!r}. {error}" for p, error in self.failures.items())]
+        """Give each warning again, with the periods that raised it.
+
+        Those of missing words become one, which starts with the `notes`.
+        """
+        lines = list(notes)
+        lines += [f"Left blank: {period!r}. {error}" for period, error in self.failures.items()]
         for (category, message), periods in self._raised.items():
             if len(periods) < len(self._periods):
                 message = f"In {quoted(periods, 30)}: {message}"
             if category is DroppedWordsWarning:
-                ours.append(message)
+                lines.append(message)
             else:
                 warn(message, category)
-        if ours:
-            warn("\n".join(ours), DroppedWordsWarning)
+        if lines:
+            warn("\n".join(lines), DroppedWordsWarning)
 
     def stacked(self) -> pd.DataFrame | pd.Series:
-        """With the period as the first level of the index."""
+        """Join the results in one table, with the period as the first level of the index."""
         if not self.results:
             raise next(iter(self.failures.values()))
-        model = next(iter(self.results.values()))
-        if not isinstance(model, pd.Series | pd.DataFrame):
+        first = next(iter(self.results.values()))
+        if not isinstance(first, Table):
             return pd.Series(self.results).reindex(pd.Index(self._periods, name="period"))
-        blank = model.iloc[:0].reindex(model.index.unique())
+        blank = first.iloc[:0].reindex(first.index.unique())
         parts = {period: self.results.get(period, blank) for period in self._periods}
         record = merged([recall(result) for result in self.results.values()])
         return attach(pd.concat(parts, names=["period"]), record)
 
 
 def applied(analysis: Analysis, period: Model, with_runs: bool) -> Any:
+    """Run an analysis on one period. If other periods have runs, shape its result like theirs."""
     if isinstance(period, Ensemble):
         return period.estimate(analysis)
     result = analysis(period)
