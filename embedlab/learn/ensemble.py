@@ -48,7 +48,7 @@ class Ensemble:
     def __init__(
         self, stores: list[Stored], design: Design, others: Sequence[Vocabulary] = ()
     ) -> None:
-        """The first of the `stores` has the whole corpus's model."""
+        """Take the whole corpus's model from the first of the `stores`, and a run from each other."""
         self._stores = stores
         self._design = design
         self._others = others
@@ -122,34 +122,30 @@ class Ensemble:
         full = as_numbers(result)
         values = repeated(analysis, self, full.index)
         runs = values.count(axis=1)
+        fair = fairly_sampled(values)
         bounds = None
         if interval == "percentile":
-            bounds = middle(fairly_sampled(values), level)
+            bounds = middle(fair, level)
         elif interval == "kozlowski":
-            bounds = subsampling_bounds(
-                fairly_sampled(values), np.array(self._design.shares), level
-            )
+            bounds = subsampling_bounds(fair, np.array(self._design.shares), level)
         se = np.nan if bounds else self._error(values)
         table = interval_table(full, se, runs, "runs", index=full.index, level=level, bounds=bounds)
+        settings = self._describe() | {"level": level, "interval": interval}
         chance = chance_of(self.space, result, level) if interval == "t" else None
         if chance is not None:
             table = judged(table.assign(chance=chance))
+            settings["chance"] = RANDOM_AXES
         table["bias"] = values.mean(axis=1) - full
-        agreeing = fairly_sampled(values).mul(full, axis=0).gt(0).sum(axis=1)
+        agreeing = fair.mul(full, axis=0).gt(0).sum(axis=1)
         table["same_sign"] = (agreeing == runs) & (runs > 1)
         table["runs"] = runs
-
-        settings = self._describe() | {"level": level, "interval": interval}
-        if chance is not None:
-            settings["chance"] = RANDOM_AXES
         return attach(table, record_in(self.space, result).after(**settings))
 
     def _error(self, values: pd.DataFrame) -> pd.Series:
-        """The standard error of the whole corpus's value, from a column for each run."""
+        """Give the standard error of the whole corpus's value, from a column for each run."""
         self._refuse_partition()
-        return runs_error(
-            values, float(np.mean(self._design.shares)) if self.scheme == "subsets" else None
-        )
+        share = float(np.mean(self._design.shares)) if self.scheme == "subsets" else None
+        return runs_error(values, share)
 
     def _refuse_partition(self) -> None:
         if self.scheme == "partition":
@@ -160,7 +156,7 @@ class Ensemble:
             )
 
     def _describe(self) -> dict[str, Any]:
-        """What a methods record says of these runs."""
+        """Give what a methods record says of these runs."""
         return {
             "over": f"corpora ({len(self)} {self.scheme} runs)",
             "runs": len(self),
@@ -171,16 +167,18 @@ class Ensemble:
 
 
 def short_of_runs(result: Any, most: int = 20) -> str:
-    """A sentence on the rows of a table that only some of its runs had the words for, if any."""
-    total = recall(result).settings.get("runs")
+    """Name in a sentence the rows of a table that only some of its runs had the words for, if any."""
+    runs = recall(result).settings.get("runs")
     rows = result.to_frame().T if isinstance(result, pd.Series) else result
-    if total is None or (value := value_column(rows)) is None or "n" not in rows:
+    value = value_column(rows)
+    if runs is None or value is None or "n" not in rows:
         return ""
-    counts = rows["n"][rows[value].notna() & (rows["n"] < np.min(total))]
-    named = [
-        f"{' · '.join(map(str, key)) if isinstance(key, tuple) else key} ({n:.0f} of {np.min(total)})"
-        for key, n in counts.items()
-    ]
+    total = np.min(runs)
+    counts = rows["n"][rows[value].notna() & (rows["n"] < total)]
+    named = []
+    for key, count in counts.items():
+        label = " · ".join(map(str, key)) if isinstance(key, tuple) else key
+        named.append(f"{label} ({count:.0f} of {total})")
     more = f", and {len(named) - most:,} more" if len(named) > most else ""
     return f"Only some runs gave a value for {', '.join(named[:most])}{more}." if named else ""
 

@@ -32,7 +32,7 @@ def train_all(
 
     By default every core works. An executor's workers need to see only the folder `shared`.
     """
-    # loky, since the standard library's spawned workers cannot be started from a plain script.
+    # Unlike loky's, the standard library's spawned workers cannot be started from a plain script.
     import loky
 
     waiting = {folder: job for folder, job in jobs.items() if not store.is_sound(folder)}
@@ -46,15 +46,15 @@ def train_all(
             if executor and waiting:
                 tokens = stack.enter_context(held_folder(shared))
                 storage.copy_to(tokens, texts=False)
-        orders = [
+        tasks = [
             (folder, tokens, part._numbers, part.info, recipe, corpus._word_order())
             for folder, (part, recipe) in waiting.items()
         ]
         for folder in waiting:
             (folder / store.MANIFEST).unlink(missing_ok=True)
         if executor is None and workers <= 1:
-            for order in orders:
-                _train_into(*order)
+            for task in tasks:
+                _train_into(*task)
                 bar.update()
             return
         if executor is None:
@@ -67,7 +67,7 @@ def train_all(
             )
             # After an error or an interrupt, nobody wants to wait for the running jobs.
             stack.push(lambda failure, *_: pool.shutdown(kill_workers=failure is not None))
-        futures = [executor.submit(_train_into, *order) for order in orders]
+        futures = [executor.submit(_train_into, *task) for task in tasks]
         for future in futures:
             stack.callback(future.cancel)
         for future in as_completed(futures):
@@ -83,6 +83,7 @@ def _train_into(
     recipe: Recipe,
     order: np.ndarray,
 ) -> None:
+    """Train on the documents of these `numbers` in the storage at `tokens`, and save the model."""
     if not tokens.is_dir():
         raise FileNotFoundError(
             f"A worker cannot see {tokens.parent}. Pass a folder= that all the workers share."
@@ -92,7 +93,7 @@ def _train_into(
 
 
 def _end_with(parent: int) -> None:
-    """A killed parent cannot stop its workers, so they watch it."""
+    """End this worker when its parent ends, since a parent that is killed cannot stop it."""
     import psutil
 
     def watch() -> None:

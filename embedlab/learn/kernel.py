@@ -42,6 +42,7 @@ def compiled(function: Callable) -> Any:
 
 @inlined
 def _error(score: Any, label: float, rate: float) -> Any:
+    """Give the label less the sigmoid of the score, times the learning rate."""
     reach: Any = np.float32(REACH)
     place = (min(max(score, -reach), reach) + reach) * np.float32(STEPS / 2 / REACH)
     return (label - SIGMOID[np.uint32(place + np.float32(0.5))]) * rate
@@ -60,7 +61,7 @@ def step(
     rate: float,
     errors: np.ndarray,
 ) -> None:
-    """One gradient step for `count` contexts and the six output rows from `rows[first]` on.
+    """Take one gradient step for `count` contexts and the six output rows from `rows[first]` on.
 
     The first of them has this `label`, and the others are negatives.
     """
@@ -73,18 +74,18 @@ def step(
     zero = spread(np.float32(0))
     none = np.float32(0)
 
-    # Each context word's six scores, and from them its six errors.
+    # Each context word gets six scores, and from them six errors.
     for n in range(count):
         sa = sb = sc = sd = se = sf = zero
         row = contexts[n]
         for at in range(0, width, LANES):
-            own = load(inputs, row + at)
-            sa = add_product(sa, own, load(outputs, a + at))
-            sb = add_product(sb, own, load(outputs, b + at))
-            sc = add_product(sc, own, load(outputs, c + at))
-            sd = add_product(sd, own, load(outputs, d + at))
-            se = add_product(se, own, load(outputs, e + at))
-            sf = add_product(sf, own, load(outputs, f + at))
+            context = load(inputs, row + at)
+            sa = add_product(sa, context, load(outputs, a + at))
+            sb = add_product(sb, context, load(outputs, b + at))
+            sc = add_product(sc, context, load(outputs, c + at))
+            sd = add_product(sd, context, load(outputs, d + at))
+            se = add_product(se, context, load(outputs, e + at))
+            sf = add_product(sf, context, load(outputs, f + at))
         errors[n, 0] = _error(summed(sa), label, rate)
         errors[n, 1] = _error(summed(sb), none, rate)
         errors[n, 2] = _error(summed(sc), none, rate)
@@ -104,22 +105,23 @@ def step(
         sa = sb = sc = sd = se = sf = zero
         for n in range(count):
             place = contexts[n] + at
-            own = load(inputs, place)
+            context = load(inputs, place)
             ea = spread(errors[n, 0])
             eb = spread(errors[n, 1])
             ec = spread(errors[n, 2])
             ed = spread(errors[n, 3])
             ee = spread(errors[n, 4])
             ef = spread(errors[n, 5])
-            sa = add_product(sa, ea, own)
-            sb = add_product(sb, eb, own)
-            sc = add_product(sc, ec, own)
-            sd = add_product(sd, ed, own)
-            se = add_product(se, ee, own)
-            sf = add_product(sf, ef, own)
-            own = add_product(add_product(add_product(own, ea, oa), eb, ob), ec, oc)
-            store(inputs, place, add_product(add_product(add_product(own, ed, od), ee, oe), ef, of))
-        # Loaded again, since two of the six may be one row.
+            sa = add_product(sa, ea, context)
+            sb = add_product(sb, eb, context)
+            sc = add_product(sc, ec, context)
+            sd = add_product(sd, ed, context)
+            se = add_product(se, ee, context)
+            sf = add_product(sf, ef, context)
+            moved = add_product(add_product(add_product(context, ea, oa), eb, ob), ec, oc)
+            moved = add_product(add_product(add_product(moved, ed, od), ee, oe), ef, of)
+            store(inputs, place, moved)
+        # They are loaded again, since two of the six may be one row.
         store(outputs, a + at, add_product(load(outputs, a + at), one, sa))
         store(outputs, b + at, add_product(load(outputs, b + at), one, sb))
         store(outputs, c + at, add_product(load(outputs, c + at), one, sc))
@@ -130,7 +132,7 @@ def step(
 
 @inlined
 def _random(state: np.ndarray) -> Any:
-    """32 random bits, by splitmix64."""
+    """Draw 32 random bits, by splitmix64."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
     bits = (state[0] ^ (state[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -138,7 +140,10 @@ def _random(state: np.ndarray) -> Any:
 
 
 def alias_table(weights: np.ndarray) -> np.ndarray:
-    """Walker's table, to draw by weight in one look: each slot's chance, in 32 bits, and its stand-in."""
+    """Make Walker's table, to draw by weight in one look.
+
+    Each slot has its chance, in 32 bits, and its stand-in.
+    """
     shares = (weights * len(weights) / weights.sum()).tolist()
     table = [(2**32 - 1, word) for word in range(len(shares))]
     small = [word for word, share in enumerate(shares) if share < 1]
@@ -157,7 +162,10 @@ def alias_table(weights: np.ndarray) -> np.ndarray:
 def draw_outputs(
     target: int, negatives: int, table: np.ndarray, width: int, state: np.ndarray, rows: np.ndarray
 ) -> None:
-    """The target's row, then its negatives'. Where there is no negative, a spare row past the words."""
+    """Fill `rows` with the target's row, and then with those of random negatives.
+
+    A place without a negative gets the spare row past the words.
+    """
     rows[0] = target * width
     for n in range(1, len(rows)):
         word: Any = len(table)
@@ -199,13 +207,13 @@ def train_pieces(
             size += _random(state) < keep[token]
         if size < 2:
             continue
+        rate = rates[piece]
         draw_outputs(words[0], negatives, table, width, state, following)
         for position in range(size):
             # The next position's rows arrive from memory while this one is computed.
             rows, following = following, rows
-            draw_outputs(
-                words[min(position + 1, size - 1)], negatives, table, width, state, following
-            )
+            next_word = words[min(position + 1, size - 1)]
+            draw_outputs(next_word, negatives, table, width, state, following)
             entering = words[min(position + window + 1, size - 1)] * width
             for at in range(0, width, LANES):
                 prefetch(inputs, entering + at)
@@ -219,18 +227,8 @@ def train_pieces(
                     contexts[count] = words[other] * width
                     count += 1
             for first in range(0, len(rows), GROUP):
-                step(
-                    inputs,
-                    outputs,
-                    width,
-                    contexts,
-                    count,
-                    rows,
-                    first,
-                    np.float32(first == 0),
-                    rates[piece],
-                    errors,
-                )
+                label: Any = np.float32(first == 0)
+                step(inputs, outputs, width, contexts, count, rows, first, label, rate, errors)
                 # The spare row stays zero, so that it moves no context word.
                 for at in range(0, width, LANES):
                     store(outputs, spare + at, spread(np.float32(0)))

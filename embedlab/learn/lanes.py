@@ -27,7 +27,7 @@ _lanes = _LanesType()
 
 
 def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """Of array[at], from the first two arguments."""
+    """Emit the address of array[at], where those are an intrinsic's first two arguments."""
     array = context.make_array(signature.args[0])(context, builder, arguments[0])
     return builder.bitcast(builder.gep(array.data, [arguments[1]]), _VECTOR.as_pointer())
 
@@ -58,9 +58,8 @@ def prefetch(_: Any, array: Any, at: Any) -> Any:
     """Start bringing these floats into the cache."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = builder.bitcast(
-            _address(context, builder, signature, arguments), ir.IntType(8).as_pointer()
-        )
+        address = _address(context, builder, signature, arguments)
+        address = builder.bitcast(address, ir.IntType(8).as_pointer())
         _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, _INT(0), _INT(3), _INT(1)])
 
     return types.void(array, types.intp), emit
@@ -68,7 +67,7 @@ def prefetch(_: Any, array: Any, at: Any) -> Any:
 
 @intrinsic
 def spread(_: Any, value: Any) -> Any:
-    """One number in every lane."""
+    """Put one number in every lane."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         first = builder.insert_element(_VECTOR(ir.Undefined), arguments[0], _INT(0))
@@ -79,7 +78,7 @@ def spread(_: Any, value: Any) -> Any:
 
 @intrinsic
 def add_product(_: Any, total: Any, a: Any, b: Any) -> Any:
-    """total + a * b"""
+    """Compute total + a * b in each lane."""
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return _call(builder, f"llvm.fmuladd.v{LANES}f32", _VECTOR, [*arguments[1:], arguments[0]])

@@ -70,8 +70,10 @@ class PPMI(Recipe):
 
 
 def followers(corpus: TokenSequence, positions: np.ndarray, window: int, bar: Any = None) -> Any:
-    """How often each word has each other word within `window` places after it, in one document."""
-    size = int(positions.max()) + 1
+    """Count how often each word has each other word within `window` places after it.
+
+    `positions` has each token's row, or -1. No pair reaches across two documents.
+    """
 
     def pairs() -> Iterator[tuple[np.ndarray, np.ndarray, float]]:
         for ids, _ in corpus._batches(gap=window):
@@ -82,11 +84,11 @@ def followers(corpus: TokenSequence, positions: np.ndarray, window: int, bar: An
             if bar is not None:
                 bar.update(int((ids >= 0).sum()))
 
-    return count_pairs(pairs(), size)
+    return count_pairs(pairs(), int(positions.max()) + 1)
 
 
 def count_pairs(pairs: Iterable[tuple[np.ndarray, np.ndarray, Any]], size: int) -> Any:
-    """A sparse matrix from batches of (rows, columns, weights), where -1 marks no word."""
+    """Sum batches of (rows, columns, weights) into a sparse matrix. A -1 marks no word."""
     import psutil
     from scipy.sparse import coo_array, csr_array
 
@@ -99,7 +101,8 @@ def count_pairs(pairs: Iterable[tuple[np.ndarray, np.ndarray, Any]], size: int) 
         sums.append(coo_array((values, (rows[both], columns[both])), shape=(size, size)).tocsr())
         while len(sums) > 1 and 2 * sums[-1].nnz >= sums[-2].nnz:
             sums.append(sums.pop() + sums.pop())
-        if (needed := BYTES_A_PAIR * sums[0].nnz) > room:
+        needed = BYTES_A_PAIR * sums[0].nnz
+        if needed > room:
             raise MemoryError(
                 f"This corpus has over {sums[0].nnz:,} different pairs of words, whose matrix needs over "
                 f"{needed / 1e9:.1f} GB, and {room / 1e9:.1f} GB is free. Use el.SkipGram, or raise "
@@ -109,7 +112,7 @@ def count_pairs(pairs: Iterable[tuple[np.ndarray, np.ndarray, Any]], size: int) 
 
 
 def reduce(following: Any, recipe: PPMI) -> np.ndarray:
-    """Vectors from the counts of `followers`. A word that the SVD does not reach is all zeros."""
+    """Make vectors from the counts of `followers`. A word that the SVD does not reach is all zeros."""
     from scipy import sparse
 
     counts = sparse.hstack([following.T, following]) if recipe.sides else following + following.T
@@ -134,7 +137,7 @@ def reduce(following: Any, recipe: PPMI) -> np.ndarray:
 
 
 def _leading(matrix: Any, recipe: PPMI) -> tuple[np.ndarray, np.ndarray]:
-    """Left singular vectors and singular values, at least as many as the recipe's dimensions."""
+    """Find at least as many left singular vectors and values as the recipe has dimensions."""
     from scipy.sparse.linalg import LinearOperator, eigsh
 
     size = matrix.shape[0]

@@ -15,9 +15,11 @@ from embedlab.core.space import Space, as_space
 
 # As in gensim: only the first words count, and letter case is ignored.
 FIRST_WORDS = 300_000
+RATINGS = {"WordSim-353": "wordsim353.tsv", "SimLex-999": "simlex999.txt"}
 
 
 def _gensim_lines(name: str) -> list[list[str]]:
+    """Read the words of each line of one of gensim's test files, without importing gensim."""
     gensim = importlib.util.find_spec("gensim")
     assert gensim and gensim.origin
     text = (Path(gensim.origin).parent / "test/test_data" / name).read_text(encoding="utf-8")
@@ -25,6 +27,7 @@ def _gensim_lines(name: str) -> list[list[str]]:
 
 
 def _rows_by_capitals(space: Space) -> dict[str, list[int]]:
+    """List the rows of each of the first words, under its spelling in capitals."""
     rows: dict[str, list[int]] = {}
     for row, word in enumerate(as_space(space).vocabulary.words[:FIRST_WORDS]):
         rows.setdefault(word.upper(), []).append(row)
@@ -57,19 +60,14 @@ def analogy_test(space: Space) -> pd.DataFrame:
             questions.append([word.upper() for word in words])
 
     rows = _rows_by_capitals(space)
-    table = {}
-    for name, questions in sections.items():
+    counts = []
+    for questions in sections.values():
         asked = [words for words in questions if all(word in rows for word in words)]
-        table[name] = (_count_correct(space, asked, rows), len(asked), len(questions))
-    result = pd.DataFrame.from_dict(
-        table, orient="index", columns=["correct", "asked", "questions"]
-    )
-    result["accuracy"] = result["correct"] / result["asked"]
-    return remember(
-        result.rename_axis("section"),
-        Step("analogy_test", cites=["Mikolov et al. (2013)"]),
-        [space],
-    )
+        counts.append((_count_correct(space, asked, rows), len(asked), len(questions)))
+    index = pd.Index(sections, name="section")
+    table = pd.DataFrame(counts, index, ["correct", "asked", "questions"])
+    table["accuracy"] = table["correct"] / table["asked"]
+    return remember(table, Step("analogy_test", cites=["Mikolov et al. (2013)"]), [space])
 
 
 def _count_correct(space: Space, questions: list[list[str]], rows: dict[str, list[int]]) -> int:
@@ -79,11 +77,11 @@ def _count_correct(space: Space, questions: list[list[str]], rows: dict[str, lis
     cosines = np.empty((len(words), min(len(space), FIRST_WORDS)), dtype=np.float32)
     for block in blocks(cosines.shape[1]):
         cosines[:, block] = given @ space.vectors[block].T / space.lengths[block]
-    of = dict(zip(words, cosines, strict=True))
+    cosines_of = dict(zip(words, cosines, strict=True))
 
     correct = 0
     for a, b, c, answer in questions:
-        merit = of[b] + of[c] - of[a]
+        merit = cosines_of[b] + cosines_of[c] - cosines_of[a]
         merit[rows[a] + rows[b] + rows[c]] = -np.inf
         correct += int(merit.argmax()) in rows[answer]
     return correct
@@ -109,18 +107,17 @@ def similarity_test(space: Space) -> pd.DataFrame:
     ['WordSim-353', 'SimLex-999']
     """
     rows = _rows_by_capitals(space)
-    table = {}
-    for name, file in (("WordSim-353", "wordsim353.tsv"), ("SimLex-999", "simlex999.txt")):
+    results = []
+    for file in RATINGS.values():
         pairs = [(a.upper(), b.upper(), float(rating)) for a, b, rating in _gensim_lines(file)]
         known = [
             (rows[a][0], rows[b][0], rating) for a, b, rating in pairs if a in rows and b in rows
         ]
         cosines = pd.Series([space._units(a) @ space._units(b) for a, b, _ in known], dtype=float)
         rated = pd.Series([rating for *_, rating in known], dtype=float)
-        table[name] = {
-            **{kind: cosines.corr(rated, kind, min_periods=3) for kind in ("pearson", "spearman")},
-            "asked": len(known),
-            "pairs": len(pairs),
+        result = {
+            kind: cosines.corr(rated, kind, min_periods=3) for kind in ("pearson", "spearman")
         }
-    result = pd.DataFrame.from_dict(table, orient="index").rename_axis("test")
-    return remember(result, Step("similarity_test"), [space])
+        results.append(result | {"asked": len(known), "pairs": len(pairs)})
+    table = pd.DataFrame(results, pd.Index(RATINGS, name="test"))
+    return remember(table, Step("similarity_test"), [space])

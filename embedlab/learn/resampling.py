@@ -91,8 +91,8 @@ def resample(
     if scheme == "partition":
         _refuse_small_parts(corpus, recipe, draws)
 
-    sizes = [len(np.unique(units[positions])) for positions in draws]
-    design = Design(scheme, [size / int(units.max() + 1) for size in sizes], seed, unit)
+    unit_count = int(units.max()) + 1
+    shares = [len(np.unique(units[positions])) / unit_count for positions in draws]
     plan = {
         "corpus": corpus._describe()["checksum"],
         "recipe": repr(recipe),
@@ -103,7 +103,7 @@ def resample(
         "n": n if scheme == "partition" else None,
     }
     path = Path(cache.folder_for(plan) if folder is None else folder).expanduser().resolve()
-    resampled = {"units": int(units.max()) + 1, "unit's name": unit}
+    resampled = {"units": unit_count, "unit's name": unit}
     found = claim(path / PLAN, {"format": FORMAT} | plan | resampled, "runs")
     if found["corpus"] != plan["corpus"]:
         plan["corpus"] = corpus._former_summary()["checksum"]
@@ -114,13 +114,12 @@ def resample(
         )
     jobs = {path / "whole": (corpus, recipe)}
     for number, positions in enumerate(draws, start=1):
-        # A seed of its own, so that the spread of the runs includes the noise of training.
-        jobs[path / f"run-{number:03}"] = (
-            corpus._keeping(positions),
-            replace(recipe, seed=recipe.seed + number),
-        )
+        # Each run has another seed, so that their spread includes the noise of training.
+        reseeded = replace(recipe, seed=recipe.seed + number)
+        jobs[path / f"run-{number:03}"] = corpus._keeping(positions), reseeded
     train_all(corpus, jobs, executor, None if folder is None else path)
-    return Ensemble([Stored(store, corpus.info) for store in jobs], design)
+    stores = [Stored(store, corpus.info) for store in jobs]
+    return Ensemble(stores, Design(scheme, shares, seed, unit))
 
 
 def load_runs(folder: str | PathLike) -> Ensemble:
@@ -147,24 +146,24 @@ def load_runs(folder: str | PathLike) -> Ensemble:
         raise ValueError(f"{path} holds no runs: it has no {PLAN}.")
     plan = read_mark(path / PLAN, FORMAT)
     numbered = [run for run in path.iterdir() if re.fullmatch(r"run-[0-9]+", run.name)]
-    stores = sorted(filter(is_sound, numbered), key=lambda run: int(run.name[4:]))
-    if not is_sound(path / "whole") or len(stores) < (plan["n"] or 2):
+    runs = sorted(filter(is_sound, numbered), key=lambda run: int(run.name.removeprefix("run-")))
+    if not is_sound(path / "whole") or len(runs) < (plan["n"] or 2):
         raise ValueError(
             f"The runs in {path} are unfinished or damaged. Call el.resample again to resume them."
         )
-    whole, *sizes = (
-        read_manifest(own)["info"]["corpus"]["documents"] for own in [path / "whole", *stores]
-    )
+    stores = [path / "whole", *runs]
+    whole, *sizes = (read_manifest(store)["info"]["corpus"]["documents"] for store in stores)
     shares = np.array(sizes) / whole
     unit = None
     if plan["unit"] != _checksum_of(np.arange(whole)):
         unit = plan.get("unit's name", "groups of documents")
         shares[:] = _share_of_units(plan)
     design = Design(plan["scheme"], shares.tolist(), plan["seed"], unit)
-    return Ensemble(list(map(Stored, [path / "whole", *stores])), design)
+    return Ensemble(list(map(Stored, stores)), design)
 
 
 def _share_of_units(plan: dict[str, Any]) -> Any:
+    """Work out from a stored plan what share of the units a run holds: one for all, or one each."""
     if "units" not in plan:
         # Version 0.1.0 did not store their number.
         return 1 / plan["n"] if plan["n"] else SUBSET_SHARE
@@ -178,7 +177,7 @@ def _checksum_of(units: np.ndarray) -> str:
 
 
 def _draws(units: np.ndarray, scheme: str, n: int, seed: int) -> list[np.ndarray]:
-    """The positions of each run's documents."""
+    """Draw units for each of n runs, and give the positions of each run's documents."""
     size = int(units.max(initial=-1)) + 1
     least = max(FEWEST_UNITS, n if scheme == "partition" else 0)
     if size < least:
@@ -195,15 +194,16 @@ def _draws(units: np.ndarray, scheme: str, n: int, seed: int) -> list[np.ndarray
             chosen = generator.permutation(size)[: round(SUBSET_SHARE * size)]
         else:
             chosen = generator.permutation(size)[number::n]
-        draws.append(np.repeat(np.arange(len(units)), np.bincount(chosen, minlength=size)[units]))
+        times = np.bincount(chosen, minlength=size)
+        draws.append(np.repeat(np.arange(len(units)), times[units]))
     return draws
 
 
 def _refuse_small_parts(corpus: Corpus, recipe: Recipe, draws: list[np.ndarray]) -> None:
-    """A model of a small part is another kind of model, whose spread says little of the whole's."""
+    """Refuse parts so small that their models' spread would say little of the whole's."""
     lengths = corpus.lengths.to_numpy()
-    smallest = min(int(lengths[positions].sum()) for positions in draws)
-    needed = min(1_000_000, 50 * int((corpus._tally() >= recipe.min_count).sum()))
+    smallest = min(lengths[positions].sum() for positions in draws)
+    needed = min(1_000_000, 50 * (corpus._tally() >= recipe.min_count).sum())
     if smallest < needed:
         raise ValueError(
             f"The parts are too small: one has {smallest:,} words, and this vocabulary needs "

@@ -26,8 +26,9 @@ class Recipe(ABC):
     if TYPE_CHECKING:
         seed: int = 0
 
-    def _check(self, *own: str) -> None:
-        for name in ("dimensions", "window", "min_count", "seed", *own):
+    def _check(self, *further: str) -> None:
+        """Check that the common fields and these further ones are whole numbers within limits."""
+        for name in ("dimensions", "window", "min_count", "seed", *further):
             value = whole_number(getattr(self, name), name, least=0 if name == "seed" else 1)
             if value > LIMITS.get(name, value):
                 raise ValueError(f"{name} can be at most {LIMITS[name]:,}, not {value:,}.")
@@ -41,4 +42,4 @@ class Recipe(ABC):
     def _fit(
         self, corpus: TokenSequence, kept: np.ndarray, counts: np.ndarray, bar: Any
     ) -> np.ndarray:
-        """A row for each of the `kept` words. `counts` has those of all the corpus's words."""
+        """Train a vector for each of the `kept` words. `counts` covers all the storage's words."""

@@ -72,42 +72,28 @@ class SkipGram(Recipe):
         common = COMMON * counts[kept].sum() / counts[kept]
         keep = np.zeros(len(counts), np.int64)
         keep[kept] = np.minimum(np.sqrt(common) + common, 1) * 2**32
-        drawing = (
-            renumbering(kept, len(counts)),
-            keep,
-            kernel.alias_table(counts[kept] ** POWER),
-            self.window,
-            self.negatives,
-        )
+        positions = renumbering(kept, len(counts))
+        table = kernel.alias_table(counts[kept] ** POWER)
+        drawing = positions, keep, table, self.window, self.negatives
         state = generator.integers(2**63, size=1, dtype=np.uint64)
 
         stretches = corpus._stretches(PIECE)
         tokens = corpus._storage.mapped()
         pieces = corpus._storage.starts[stretches[:, 0], :1] + stretches[:, 1:]
         total = int(counts.sum())
-        at_a_time = WORK_AT_A_TIME // (3 * width * self.window * (self.negatives + 1))
+        work_a_token = 3 * width * self.window * (self.negatives + 1)
+        pauses = [*np.arange(0, total, max(WORK_AT_A_TIME // work_a_token, 1)), total]
         bar.total = total * self.epochs
         for epoch in range(self.epochs):
             # In a corpus's own order, its last documents would always have the last word.
             pieces = generator.permutation(pieces)
             done = np.append(0, np.cumsum(pieces[:, 1] - pieces[:, 0]))
-            rates = np.interp(
-                epoch + done / total, [0, self.epochs], [FIRST_RATE, LAST_RATE]
-            ).astype(np.float32)
-            borders = np.unique(
-                np.searchsorted(done, [*np.arange(0, total, max(at_a_time, 1)), total])
-            )
+            rates = np.interp(epoch + done / total, [0, self.epochs], [FIRST_RATE, LAST_RATE])
+            rates = rates.astype(np.float32)
+            borders = np.unique(np.searchsorted(done, pauses))
             for first, last in itertools.pairwise(borders):
-                kernel.train_pieces(
-                    inputs,
-                    outputs,
-                    width,
-                    tokens,
-                    pieces[first:last],
-                    rates[first:last],
-                    *drawing,
-                    state,
-                )
+                batch = pieces[first:last], rates[first:last]
+                kernel.train_pieces(inputs, outputs, width, tokens, *batch, *drawing, state)
                 bar.update(int(done[last] - done[first]))
         # A word that never had a neighbour still has its random start. As zeros, it is left out.
         vectors[(vectors[:, :2] == start).all(axis=1)] = 0
@@ -115,6 +101,6 @@ class SkipGram(Recipe):
 
 
 def _aligned(size: int) -> np.ndarray:
-    """Zeros that start at a cache line, so that no load straddles two."""
+    """Make zeros that start at a cache line, so that no load straddles two."""
     room = np.zeros(size + 16, np.float32)
     return room[-room.ctypes.data % 64 // 4 :][:size]

@@ -9,7 +9,7 @@ from embedlab.learn.train import trained_on
 
 
 class Stored:
-    """Calling it opens the model that the folder held when this was made, and never another.
+    """A saved model. A call opens the one that the folder held when this was made, and no other.
 
     Any corpus of the same tokens may have trained it, so `corpus` says which is now in hand.
     """
@@ -20,10 +20,8 @@ class Stored:
         self._corpus = corpus
 
     def __call__(self) -> Space:
-        if (
-            not is_store(self.folder)
-            or (space := open_space(self.folder)).checksum != self.checksum
-        ):
+        space = open_space(self.folder) if is_store(self.folder) else None
+        if space is None or space.checksum != self.checksum:
             raise ValueError(
                 f"The model in {self.folder} was removed or replaced after you opened it. Make the "
                 "call that gave you these models again."

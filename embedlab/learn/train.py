@@ -49,7 +49,10 @@ def fit(
     order: np.ndarray,
     quiet: bool = False,
 ) -> Space:
-    """Words of one count take this `order`, so that the same tokens give the same model."""
+    """Train a space by the recipe, and record `info` of its corpus.
+
+    Words of one count take this `order`, so that the same tokens give the same model.
+    """
     counts = corpus._tally()
     kept = order[frequent(counts[order], recipe)]
     with progress("Training", "words", quiet=quiet) as bar:
@@ -59,7 +62,7 @@ def fit(
 
 
 def frequent(counts: np.ndarray, recipe: Recipe) -> np.ndarray:
-    """The positions of the words that reach the recipe's minimum count, commonest first."""
+    """Give the positions of the words that reach the recipe's minimum count, commonest first."""
     kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= recipe.min_count)]
     if len(kept) < recipe._fewest_words:
         raise ValueError(
@@ -76,20 +79,20 @@ def trained_space(
     recipe: Recipe,
     corpus: dict[str, Any],
 ) -> Space:
+    """Make a space of the words that got a usable vector, and record the others as dropped."""
     usable = usable_rows(vectors)
     index = np.array(words, dtype=object)
     if not usable.any():
         raise ValueError(
             f"Nothing can be learned from {corpus['name']}: no word has another beside it."
         )
-    info = trained_on(corpus, repr(recipe)) | {
-        "dropped": index[~usable].tolist(),
-        "by_frequency": True,
-    }
+    info = trained_on(corpus, repr(recipe))
+    info |= {"dropped": index[~usable].tolist(), "by_frequency": True}
     return Space._from_checked(index[usable], vectors[usable], info=info, counts=counts[usable])
 
 
 def trained_on(corpus: dict[str, Any], recipe: str) -> dict[str, Any]:
+    """Give what a space's `info` says of its training, from its corpus's facts and a recipe's repr."""
     name = f"{recipe.partition('(')[0]} of {corpus['name']}"
     return {"name": name, "recipe": recipe, "corpus": corpus}
 
@@ -124,14 +127,13 @@ def rank_recipes(corpus: Corpus, recipes: Iterable[Recipe | str]) -> pd.DataFram
     shared = counts.index[counts >= max(recipe.min_count for recipe in recipes)]
     for recipe in progress("Ranking", "recipes", recipes, len(recipes)):
         space = train(corpus, recipe)
-        total = analogy_test(space.subset(word for word in shared if word in space)).sum()
-        if not total["asked"]:
+        sections = analogy_test(space.subset(word for word in shared if word in space))
+        correct, asked = sections[["correct", "asked"]].sum()
+        if not asked:
             raise ValueError(
                 "This corpus lacks the words of every analogy, so it cannot rank recipes."
             )
-        rows.append(
-            (recipe, int(total["correct"]), int(total["asked"]), total["correct"] / total["asked"])
-        )
+        rows.append((recipe, correct, asked, correct / asked))
     table = pd.DataFrame(rows, columns=["recipe", "correct", "asked", "accuracy"])
     table = table.sort_values("accuracy", ascending=False, kind="stable", ignore_index=True)
     return remember(table, Step("rank_recipes"), corpus=corpus._describe())

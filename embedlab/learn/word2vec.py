@@ -70,7 +70,8 @@ class Word2Vec(Recipe):
         words = np.array(corpus._storage.words, dtype=object)
         pieces = corpus._stretches(PIECE)
         generator = np.random.default_rng(self.seed)
-        bar.total = int(counts.sum()) * self.epochs
+        total = int(counts.sum())
+        bar.total = total * self.epochs
 
         class Shuffled:
             # In a corpus's own order, its last documents would always have the last word.
@@ -89,5 +90,5 @@ class Word2Vec(Recipe):
             workers=self.threads,
         )
         model.build_vocab_from_freq(dict(zip(words[kept], counts[kept].tolist(), strict=True)))
-        model.train(Shuffled(), total_words=int(counts.sum()), epochs=self.epochs)
+        model.train(Shuffled(), total_words=total, epochs=self.epochs)
         return model.wv[list(words[kept])]
