@@ -27,7 +27,7 @@ MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def stories(corpus: TokenSequence, documents: np.ndarray) -> np.ndarray:
-    """A code for each of these documents, which it shares with its near copies."""
+    """Give each of these documents a code, which it shares with its near copies."""
     from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
 
@@ -39,7 +39,7 @@ def stories(corpus: TokenSequence, documents: np.ndarray) -> np.ndarray:
 
 
 def counted_once(corpus: TokenSequence, documents: np.ndarray, units: np.ndarray) -> np.ndarray:
-    """Which of these documents count, if each story stays with one of the `units` that have it.
+    """Say which of these documents count, if each story stays with one of the `units` that have it.
 
     That unit is drawn at random, since the first in the corpus may always be of one side.
     """
@@ -50,7 +50,7 @@ def counted_once(corpus: TokenSequence, documents: np.ndarray, units: np.ndarray
 
 
 def _signatures(corpus: TokenSequence) -> np.ndarray:
-    """Each run's hash falls into a bin. A document's row has the least hash of each bin."""
+    """Hash each run of words into a bin, and give a row of each bin's least hash for each document."""
     least = np.full(len(corpus) * BINS, EMPTY, np.uint32)
     for ids, owners in corpus._batches():
         tokens = ids.astype(np.uint64)
@@ -68,7 +68,10 @@ def _signatures(corpus: TokenSequence) -> np.ndarray:
 
 
 def _alike(signatures: np.ndarray) -> np.ndarray:
-    """Two rows of positions. Each text is tried against the first that agrees with it in a bin."""
+    """Find the pairs of near copies, as two rows of positions.
+
+    Each text is tried against the first that agrees with it in a bin.
+    """
     keys = np.empty(0, np.int64)
     for column in signatures.T:
         filled = np.flatnonzero(column != EMPTY)
@@ -81,6 +84,7 @@ def _alike(signatures: np.ndarray) -> np.ndarray:
     alike = np.zeros(pairs.shape[1], dtype=bool)
     for block in blocks(len(alike)):
         a, b = signatures[pairs[:, block]]
-        filled = np.minimum(a, b) != EMPTY
-        alike[block] = ((a == b) & filled).sum(axis=1) >= LEAST_SHARED * filled.sum(axis=1)
+        in_either = np.minimum(a, b) != EMPTY
+        agreeing = (a == b) & in_either
+        alike[block] = agreeing.sum(axis=1) >= LEAST_SHARED * in_either.sum(axis=1)
     return pairs[:, alike]

@@ -62,7 +62,7 @@ class Corpus(TokenSequence):
         self.skipped = skipped
 
     def _account(self) -> str:
-        """What it holds, and how it was read."""
+        """Say what the corpus holds, and how it was read."""
         reasons = self.skipped["reason"].value_counts().head(5)
         notes = [
             f"{counted(len(self), 'document')} of {self.lengths.sum():,} words from {self.info['name']}",
@@ -76,7 +76,7 @@ class Corpus(TokenSequence):
         return f"<Corpus: {self._account()}>"
 
     def _describe(self) -> dict[str, Any]:
-        """What a model records of its training text."""
+        """Give what a model records of its training text."""
         return self.info | self._summary()
 
     def take(self, positions: Any) -> Corpus:
@@ -104,10 +104,8 @@ class Corpus(TokenSequence):
         meta = self.meta.iloc[positions].copy()
         info = self.info
         if which:
-            filters = [
-                *info.get(FILTERS, []),
-                f"{which} ({len(meta):,} of {len(self):,} documents)",
-            ]
+            latest = f"{which} ({len(meta):,} of {len(self):,} documents)"
+            filters = [*info.get(FILTERS, []), latest]
             info = info | {FILTERS: [_without_removed_names(text, meta) for text in filters]}
         return Corpus(self._storage, meta, info, self.skipped, self._numbers[positions])
 
@@ -124,11 +122,11 @@ class Corpus(TokenSequence):
         >>> corpus = el.read_corpus(["We want free trade.", "Trade brings jobs."])
         >>> corpus.save("my_corpus")
         """
-        own = Storage(zip(self._storage.texts(self._numbers), self, strict=True))
+        storage = Storage(zip(self._storage.texts(self._numbers), self, strict=True))
         # What was skipped names documents of the whole, which may be those that a filter removed.
         whole = all(text.startswith(CLEANED) for text in self.info.get(FILTERS, []))
         skipped = self.skipped if whole else self.skipped.iloc[:0]
-        saving.save(Path(folder).expanduser(), own, self.meta, self.info, skipped)
+        saving.save(Path(folder).expanduser(), storage, self.meta, self.info, skipped)
 
     def filter(self, keep: str | Iterable[bool]) -> Corpus:
         """Keep the documents that meet a condition.
@@ -150,8 +148,9 @@ class Corpus(TokenSequence):
         >>> len(corpus.filter("year > 2000"))
         1
         """
-        which = f"those with {keep}" if isinstance(keep, str) else "a selection"
+        which = "a selection"
         if isinstance(keep, str):
+            which = f"those with {keep}"
             self._refuse_unclear_dates(re.findall(r"\w+", keep))
             try:
                 keep = self.meta.eval(keep, level=1)
@@ -218,23 +217,25 @@ class Corpus(TokenSequence):
                 )
             self._refuse_unclear_dates([by])
             return self.meta[by]
-        if isinstance(by, pd.Series) and self.meta.index.isin(by.index).all():
-            if by.index.equals(self.meta.index):
-                return by.set_axis(self.meta.index)
+        index = self.meta.index
+        if isinstance(by, pd.Series) and index.isin(by.index).all():
+            if by.index.equals(index):
+                return by.set_axis(index)
             if by.index.equals(self._storage.labels):
-                return by.iloc[self._numbers].set_axis(self.meta.index)
+                return by.iloc[self._numbers].set_axis(index)
             if by.index.name != "document" or not by.index.is_unique:
                 raise ValueError(
                     "This Series is indexed otherwise than corpus.meta, so its values could go by "
                     "label or by row. Pass .to_numpy() for rows, or .loc[corpus.meta.index] for labels."
                 )
-            return by.reindex(self.meta.index)
+            return by.reindex(index)
         values = pd.Series(by if hasattr(by, "__len__") else list(by))
         if len(values) != len(self):
             raise ValueError(f"There are {len(values):,} values for {len(self):,} documents.")
-        return values.set_axis(self.meta.index)
+        return values.set_axis(index)
 
     def _refuse_unclear_dates(self, used: list[str]) -> None:
+        """Refuse to use the column of dates while some could be read with the day or month first."""
         if "date" in used and UNCLEAR in self.meta:
             unclear = self.meta[UNCLEAR][self.meta["date"].isna()].dropna()
             if len(unclear):
@@ -265,11 +266,11 @@ class Corpus(TokenSequence):
         >>> corpus.periods([1990, 2010]).tolist()
         [1990, 2010]
         """
-        years = self.meta["year"] if "year" in self.meta else pd.Series(np.nan, self.meta.index)
+        years = self.meta.get("year", pd.Series(np.nan, self.meta.index))
         return periods_of(years, self.lengths, starts)
 
     def _groups(self, by: str | int) -> pd.Series:
-        """Each document's group: a column of `meta`, or its period of so many years."""
+        """Give each document's group: its value in a column, or its period of so many years."""
         if isinstance(by, str):
             labels = self.column(by)
         elif "year" not in self.meta:
@@ -280,16 +281,16 @@ class Corpus(TokenSequence):
             )
         else:
             labels = (self.column("year") // whole_number(by, "by") * by).rename("period")
-        if blank := int(labels.isna().sum()):
+        if blank := labels.isna().sum():
             warn_dropped(f"{blank:,} documents have no {labels.name}, and are left out.")
         return labels
 
     def _units(self, unit: str | None) -> np.ndarray:
-        """A code for each document's group, the documents themselves by default."""
+        """Give a code for each document's value in a column. By default each document has one."""
         if unit is None or (unit == "document" and unit not in self.meta):
             return np.arange(len(self))
         codes, _ = pd.factorize(self.column(unit))
-        if blank := int((codes < 0).sum()):
+        if blank := (codes < 0).sum():
             raise ValueError(
                 f"{blank:,} documents have no {unit!r}. Filter them out, or give them one."
             )
@@ -303,12 +304,15 @@ class Corpus(TokenSequence):
         return next((name for name in self.meta if plain_name(name) in ("author", "authors")), None)
 
     def _compared_over(self, unit: str | None, by: Any = None) -> tuple[np.ndarray, str]:
-        """A code for each document's unit, and the units' name, for comparing the groups
-        of `by`. One author's texts are alike, so by default the unit is the author. To compare the
-        authors themselves, or the texts of a single one, it is the document."""
+        """Give a code for each document's unit, and the units' name, to compare the groups of `by`.
+
+        One author's texts are alike, so by default the unit is the author. To compare the authors
+        themselves, or the texts of a single one, it is the document.
+        """
         if unit is not None:
             return self._units(unit), unit if unit in self.meta else "documents"
-        if (author := self.author) is not None and author != by:
+        author = self.author
+        if author is not None and author != by:
             names = self.meta[author].astype("string").str.strip().str.casefold()
             codes, known = pd.factorize(names.where(names != ""))
             # A text that nobody signed is a unit of its own.
@@ -359,19 +363,17 @@ class Corpus(TokenSequence):
         >>> len(el.read_corpus(["A text.", "", "A text."]).clean())
         1
         """
-        flaws = inspection.flaws(self, whole_number(min_words, "min_words"))
         reasons = {"empty": "empty", "short": f"under {min_words} words", "duplicate": "repeated"}
-        gone = flaws[list(reasons)].any(axis=1).to_numpy()
-        why = flaws[list(reasons)][gone].idxmax(axis=1).map(reasons).to_numpy()
-        cleaned = self._keeping(
-            np.flatnonzero(~gone), f"{CLEANED} of at least {counted(min_words, 'word')}"
-        )
+        flaws = inspection.flaws(self, whole_number(min_words, "min_words"))[list(reasons)]
+        gone = flaws.any(axis=1).to_numpy()
+        why = flaws[gone].idxmax(axis=1).map(reasons).to_numpy()
+        which = f"{CLEANED} of at least {counted(min_words, 'word')}"
+        cleaned = self._keeping(np.flatnonzero(~gone), which)
         dropped = pd.DataFrame({"file": self.meta.index[gone].map(str), "reason": why})
         cleaned.skipped = pd.concat([self.skipped, dropped], ignore_index=True)
-        counts = "".join(
-            f"; {n:,} {reason}" for reason, n in dropped["reason"].value_counts().items()
-        )
-        announce(f"Dropped {len(dropped):,} of {len(self):,} documents{counts}.")
+        counts = dropped["reason"].value_counts()
+        details = "".join(f"; {count:,} {reason}" for reason, count in counts.items())
+        announce(f"Dropped {len(dropped):,} of {len(self):,} documents{details}.")
         return cleaned
 
     def contexts(
@@ -443,7 +445,10 @@ class Corpus(TokenSequence):
 
 
 def _without_removed_names(query: str, kept: pd.DataFrame) -> str:
-    """A filter is saved with its corpus and its models, so it must not name those whom it removed."""
+    """Blank out the quoted names in a filter that no kept document has.
+
+    A filter is saved with its corpus and its models, so it must not name those whom it removed.
+    """
 
     def shown(quote: re.Match) -> str:
         harmless = not any(map(str.isalpha, quote[2])) or kept.isin([quote[2]]).any(axis=None)

@@ -10,20 +10,19 @@ import pandas as pd
 
 from embedlab.core.guards import whole_number, word_list
 from embedlab.text.copies import stories
-from embedlab.text.places import occurrences
+from embedlab.text.places import occurrences_of_each
 from embedlab.text.sequence import TokenSequence
 
 
 def flaws(corpus: TokenSequence, min_words: int) -> pd.DataFrame:
+    """Say of each document whether it is empty, short, a duplicate or undated."""
     lengths = corpus.lengths
-    digests = pd.Index(
-        [hashlib.blake2b(ids.data, digest_size=16).digest() for ids in corpus._ids()]
-    )
+    digests = [hashlib.blake2b(ids.data, digest_size=16).digest() for ids in corpus._ids()]
     return pd.DataFrame(
         {
             "empty": lengths == 0,
             "short": (lengths > 0) & (lengths < min_words),
-            "duplicate": (lengths > 0) & digests.duplicated(),
+            "duplicate": (lengths > 0) & pd.Index(digests).duplicated(),
             "missing date": corpus.meta["date"].isna() if "date" in corpus.meta else True,
         }
     )
@@ -53,13 +52,12 @@ class Audit:
         self.flaws = flaws(corpus, whole_number(min_words, "min_words"))
         again = pd.Index(stories(corpus, np.arange(len(corpus)))).duplicated()
         self.flaws.insert(3, "near copy", again & ~self.flaws["duplicate"])
-        self.documents = pd.concat([pd.Series({"all": len(corpus)}), self.flaws.sum()]).rename(
-            "documents"
-        )
+        self.documents = pd.Series({"all": len(corpus), **self.flaws.sum()}, name="documents")
         self._min_words = min_words
         rows = {}
         for word in word_list(words):
-            uses = np.bincount(occurrences(corpus, word).documents, minlength=1)
+            (places,) = occurrences_of_each(corpus, [word])
+            uses = np.bincount(places.documents, minlength=1)
             share = uses.max() / uses.sum() if uses.any() else np.nan
             rows[word] = (uses.sum(), np.count_nonzero(uses), share)
         columns = ["count", "documents", "share in one document"]

@@ -9,6 +9,7 @@ Joiner = Callable[[list[str]], list[str]]
 
 
 def detected(documents: Iterable[list[str]], min_count: int, threshold: float) -> Joiner:
+    """Make a function that joins the words which these documents often have side by side."""
     from gensim.models.phrases import ENGLISH_CONNECTOR_WORDS, Phrases
 
     # gensim splits its phrases at the delimiter to score them, so no token may hold one.
@@ -19,10 +20,10 @@ def detected(documents: Iterable[list[str]], min_count: int, threshold: float) -
 
 
 def listed(phrases: Iterable[str]) -> Joiner:
-    """The longest of these phrases that fits wins."""
+    """Make a function that joins these phrases. The longest that fits wins."""
     runs = set()
     for phrase in word_list(phrases, "Phrases"):
-        # As typed too, for a tokenizer that keeps capitals.
+        # It is also taken as typed, for a tokenizer that keeps capitals.
         runs |= {tuple(split(phrase.replace("_", " "))) for split in (tokenize, str.split)}
     sizes = sorted({len(run) for run in runs if len(run) > 1}, reverse=True)
     firsts = {run[0] for run in runs if run}

@@ -1,6 +1,6 @@
 """Where words are used in a corpus, and the text around them as it was written."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,13 +26,14 @@ class Places(NamedTuple):
 
 
 def target_words(target: Target) -> list[str]:
-    if not (words := word_list([target] if isinstance(target, str) else target)):
+    words = word_list([target] if isinstance(target, str) else target)
+    if not words:
         raise ValueError("The list of words is empty.")
     return words
 
 
 def _token_numbers(corpus: TokenSequence, word: str) -> list[list[int]]:
-    """For each of a phrase's words, the tokens that it may be."""
+    """List, for each of a phrase's words, the tokens that it may be."""
     vocabulary = corpus._storage.vocabulary
     parts = [word] if vocabulary.find(word) is not None else word.replace("_", " ").split()
     if "*" not in word and any(vocabulary.find(part) is None for part in parts):
@@ -41,33 +42,29 @@ def _token_numbers(corpus: TokenSequence, word: str) -> list[list[int]]:
 
 
 def occurrences_of_each(corpus: TokenSequence, words: list[str]) -> list[Places]:
-    """Inside joined phrases too. A phrase's words are found side by side."""
+    """Find each word's uses, inside joined phrases too. A phrase's words are found side by side."""
     corpus = corpus._unjoined()
-    wanted = [_token_numbers(corpus, word) for word in words]
-    gap = max(map(len, wanted), default=0)
-    first = np.zeros(len(corpus._storage.words) + 1, dtype=bool)
-    first[[number for own in wanted if own for number in own[0]]] = True
+    phrases = [_token_numbers(corpus, word) for word in words]
+    gap = max(map(len, phrases), default=0)
+    starts_one = np.zeros(len(corpus._storage.words) + 1, dtype=bool)
+    starts_one[[number for phrase in phrases if phrase for number in phrase[0]]] = True
     parts = [np.empty((2 + gap, 0), dtype=int)]
     for ids, owners in corpus._batches(gap):
-        hits = np.flatnonzero(first[ids])
+        hits = np.flatnonzero(starts_one[ids])
         starts = hits - np.searchsorted(owners, owners[hits]) - gap
         parts.append(np.array([owners[hits], starts, *(ids[hits + step] for step in range(gap))]))
     documents, starts, *following = np.hstack(parts)
-    found = []
-    for own in wanted:
-        hits = np.flatnonzero(np.isin(following[0], own[0])) if own else np.array([], dtype=int)
-        for tokens, numbers in zip(following[1:], own[1:], strict=False):
+    each = []
+    for phrase in phrases:
+        hits = np.flatnonzero(np.isin(following[0], phrase[0]) if phrase else [])
+        for tokens, numbers in zip(following[1:], phrase[1:], strict=False):
             hits = hits[np.isin(tokens[hits], numbers)]
-        found.append(Places(documents[hits], starts[hits], starts[hits] + len(own)))
-    return found
-
-
-def occurrences(corpus: TokenSequence, word: str) -> Places:
-    return occurrences_of_each(corpus, [word])[0]
+        each.append(Places(documents[hits], starts[hits], starts[hits] + len(phrase)))
+    return each
 
 
 def found(corpus: TokenSequence, target: Target) -> Places:
-    """The uses of any of these words, in order. Of uses that overlap, the longest counts."""
+    """Find the uses of any of these words, in order. A use that lies within another is left out."""
     words = target_words(target)
     each = occurrences_of_each(corpus, words)
     missing = [word for word, places in zip(words, each, strict=True) if not len(places.documents)]
@@ -85,7 +82,7 @@ def found(corpus: TokenSequence, target: Target) -> Places:
 def sampled(
     corpus: TokenSequence, rates: np.ndarray, generator: np.random.Generator
 ) -> tuple[np.ndarray, Places]:
-    """Each token of an unjoined corpus, by chance at its word's rate: its word, and its place."""
+    """Draw each token of an unjoined corpus at its word's rate, and give their words and places."""
     parts = []
     for ids, owners in corpus._batches():
         hits = np.flatnonzero(generator.random(len(ids)) < rates[ids])
@@ -97,64 +94,60 @@ def sampled(
 def anywhere(
     corpus: TokenSequence, texts: np.ndarray, documents: np.ndarray, generator: np.random.Generator
 ) -> Places:
-    """For each of `documents`, a random token of those that share its code in `texts`."""
+    """Draw for each of `documents` a token from the documents that share its code in `texts`."""
     order = np.argsort(texts, kind="stable")
     bounds = np.append(0, corpus._unjoined().lengths.to_numpy()[order].cumsum())
-    first, last = (
-        np.searchsorted(texts[order], texts[documents], end) for end in ("left", "right")
-    )
+    first = np.searchsorted(texts[order], texts[documents], "left")
+    last = np.searchsorted(texts[order], texts[documents], "right")
     drawn = generator.integers(bounds[first], bounds[last])
     owners = np.searchsorted(bounds, drawn, "right") - 1
-    return Places(order[owners], drawn - bounds[owners], drawn - bounds[owners] + 1)
+    starts = drawn - bounds[owners]
+    return Places(order[owners], starts, starts + 1)
 
 
 def among_unjoined(corpus: TokenSequence, places: Places) -> Places:
-    """Stretches of the corpus's own tokens, as stretches of the unjoined ones."""
-    sizes = np.array([len(phrase_parts(word)) for word in corpus._storage.words])
+    """Turn stretches of the corpus's tokens into stretches of its unjoined tokens."""
+    storage = corpus._storage
+    sizes = np.array([len(phrase_parts(word)) for word in storage.words])
     numbers = corpus._numbers[places.documents]
-    ends = (
-        np.array(
-            [
-                sizes[ids].sum()
-                for ids in corpus._storage.ids(zip(numbers, 0 * end, end, strict=True))
-            ]
-        )
-        for end in (places.starts, np.minimum(places.stops, corpus._storage.sizes[numbers, 0]))
-    )
+    ends = []
+    for end in (places.starts, np.minimum(places.stops, storage.sizes[numbers, 0])):
+        before = storage.ids(zip(numbers, 0 * end, end, strict=True))
+        ends.append(np.array([sizes[ids].sum() for ids in before]))
     return Places(places.documents, *ends)
 
 
 def written(corpus: TokenSequence, places: Places, window: int) -> list[tuple[str, str, str]]:
-    """The text before, of and after each place, reaching `window` tokens to each side."""
+    """Give the text before, of and after each place, reaching `window` tokens to each side."""
     lines = [("", "", "")] * len(places.documents)
-    for rows, text, spans in _texts(corpus, places):
+    rows_by_document = (
+        pd.Series(places.documents).groupby(corpus._numbers[places.documents]).indices
+    )
+    texts = corpus._storage.texts(rows_by_document)
+    token_lists = corpus._storage.unjoined.tokens(rows_by_document)
+    for rows, text, tokens in zip(rows_by_document.values(), texts, token_lists, strict=True):
+        spans = token_spans(text, tokens)
         for row in rows:
             start = int(places.starts[row])
             stop = int(places.stops[row])
-            # Up to the next token, so as to take in the punctuation between.
+            # The text reaches up to the next token, so as to take in the punctuation between.
             left = spans[start - window - 1][1] if start > window else 0
             right = spans[stop + window][0] if stop + window < len(spans) else len(text)
-            before = text[left : spans[start][0]]
-            after = text[spans[stop - 1][1] : right]
-            before = before.lstrip(".,;:!?)]”’") if left else before
-            lines[row] = before, text[spans[start][0] : spans[stop - 1][1]], after.rstrip("([“‘")
+            word_start = spans[start][0]
+            word_end = spans[stop - 1][1]
+            before = text[left:word_start]
+            if left:
+                before = before.lstrip(".,;:!?)]”’")
+            lines[row] = before, text[word_start:word_end], text[word_end:right].rstrip("([“‘")
     return lines
-
-
-def _texts(corpus: TokenSequence, places: Places) -> Iterator[tuple[np.ndarray, str, list]]:
-    rows = pd.Series(places.documents).groupby(corpus._numbers[places.documents]).indices
-    tokens = corpus._storage.unjoined.tokens(rows)
-    texts = corpus._storage.texts(rows)
-    for own, text, words in zip(rows.values(), texts, tokens, strict=True):
-        yield own, text, token_spans(text, words)
 
 
 def passages(
     corpus: TokenSequence, places: Places, window: int, author: str | None
 ) -> pd.DataFrame:
-    """With what is known of who wrote each, where and when. `passage` marks the word with [ ].
+    """Make a table of the text around each place, with any author, title and date.
 
-    Without a window, each place is itself the passage.
+    `passage` marks the word with [ ]. Without a window, each place is itself the passage.
     """
     meta = corpus.meta
     lines = written(corpus, places, window)

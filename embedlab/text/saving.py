@@ -11,39 +11,37 @@ from embedlab.text.storage import Storage
 
 FORMAT = 1
 MARK = "embedlab-corpus.json"
+# A column of mixed types, such as 3 and "three", is kept as text.
+MIXED = ("mixed", "mixed-integer")
 
 
 def save(
     folder: Path, storage: Storage, meta: pd.DataFrame, info: dict[str, Any], skipped: pd.DataFrame
 ) -> None:
     # Parquet keeps neither tuples nor categories that are not text, so those go in tables of their own.
-    table = meta.reset_index(drop=True).rename(columns=str)
-    categories = {}
+    columns = meta.reset_index(drop=True).rename(columns=str)
+    ordered = {}
     tables = {"labels": pd.DataFrame(meta.index.tolist()).rename(columns=str), "skipped": skipped}
-    for number, name in enumerate(table.select_dtypes("category")):
-        if pd.api.types.is_string_dtype(table[name].cat.categories):
-            # The others may be the names of people whom a filter removed.
-            table[name] = table[name].cat.remove_unused_categories()
-        tables[f"categories-{number}"] = table[name].cat.categories.to_frame(
-            index=False, name="category"
-        )
-        categories[name] = table[name].cat.ordered
-        table[name] = table[name].cat.codes
-    with replacing(
-        folder / MARK, {"format": FORMAT, "info": info, "ordered": categories}, "a saved corpus"
-    ) as parts:
+    for number, name in enumerate(columns.select_dtypes("category")):
+        values = columns[name].array
+        if pd.api.types.is_string_dtype(values.categories):
+            # The unused ones may be the names of people whom a filter removed.
+            values = values.remove_unused_categories()
+        tables[f"categories-{number}"] = values.categories.to_frame(index=False, name="category")
+        ordered[name] = values.ordered
+        columns[name] = values.codes
+    tables["meta"] = columns
+    content = {"format": FORMAT, "info": info, "ordered": ordered}
+    with replacing(folder / MARK, content, "a saved corpus") as parts:
         storage.copy_to(parts, texts=True)
-        for name, own in (tables | {"meta": table}).items():
-            # A column of mixed types, such as 3 and "three", is kept as text.
-            mixed = [
-                n for n in own if pd.api.types.infer_dtype(own[n]) in ("mixed", "mixed-integer")
-            ]
-            own.astype(dict.fromkeys(mixed, "string")).to_parquet(
-                parts / f"{name}.parquet", index=False
-            )
+        for name, table in tables.items():
+            mixed = [column for column in table if pd.api.types.infer_dtype(table[column]) in MIXED]
+            storable = table.astype(dict.fromkeys(mixed, "string"))
+            storable.to_parquet(parts / f"{name}.parquet", index=False)
 
 
 def read(folder: Path) -> tuple[Storage, pd.DataFrame, dict[str, Any], pd.DataFrame]:
+    """Give a saved corpus's storage, `meta`, `info` and `skipped`."""
     remove_leftovers(folder / MARK)
     if not (folder / MARK).exists():
         raise ValueError(f"Saving a corpus to {folder} did not finish. Save it again.")
@@ -52,7 +50,7 @@ def read(folder: Path) -> tuple[Storage, pd.DataFrame, dict[str, Any], pd.DataFr
     try:
         storage = Storage.at(parts, copy=True)
         meta, labels, skipped = (
-            pd.read_parquet(parts / f"{n}.parquet") for n in ("meta", "labels", "skipped")
+            pd.read_parquet(parts / f"{name}.parquet") for name in ("meta", "labels", "skipped")
         )
         for number, (name, ordered) in enumerate(content["ordered"].items()):
             categories = pd.read_parquet(parts / f"categories-{number}.parquet")["category"].array
@@ -63,9 +61,5 @@ def read(folder: Path) -> tuple[Storage, pd.DataFrame, dict[str, Any], pd.DataFr
     except (OSError, ValueError, KeyError) as error:
         raise ValueError(f"The saved corpus {folder} is damaged: {error}") from None
     storage.labels = labels.set_index(list(labels)).index.to_flat_index().rename("document")
-    return (
-        storage,
-        meta.reindex(range(len(labels))).set_axis(storage.labels),
-        content["info"],
-        skipped,
-    )
+    meta = meta.reindex(range(len(labels))).set_axis(storage.labels)
+    return storage, meta, content["info"], skipped

@@ -80,22 +80,24 @@ class TokenSequence:
         return next(self._storage.texts(numbers))
 
     def _ids(self) -> Iterator[np.ndarray]:
+        """Yield each document's tokens, as positions in the storage's words."""
         sizes = zip(self._numbers.tolist(), self.lengths, strict=True)
         return self._storage.ids((number, 0, size) for number, size in sizes)
 
     def _stretches(self, longest: int) -> np.ndarray:
-        """Rows of (document, start, stop) that cut the documents into pieces."""
+        """Cut the documents into pieces, and give a row of (document, start, stop) for each."""
         sizes = self.lengths.to_numpy()
         pieces = -(-sizes // longest)
-        owner = np.repeat(np.arange(len(self)), pieces)
-        starts = (np.arange(len(owner)) - (np.cumsum(pieces) - pieces)[owner]) * longest
-        return np.column_stack(
-            [self._numbers[owner], starts, np.minimum(starts + longest, sizes[owner])]
-        )
+        owners = np.repeat(np.arange(len(self)), pieces)
+        starts = (np.arange(len(owners)) - np.searchsorted(owners, owners)) * longest
+        stops = np.minimum(starts + longest, sizes[owners])
+        return np.column_stack([self._numbers[owners], starts, stops])
 
     def _batches(self, gap: int = 0) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Whole documents end to end, each after `gap` tokens of -1, and each token's
-        document as a position in `meta`."""
+        """Yield the tokens of whole documents end to end, and each token's position in `meta`.
+
+        `gap` tokens of -1 come before each document, and after the last of a batch.
+        """
         filler = np.full(gap, -1, np.int32)
         parts = []
         first = 0
@@ -105,16 +107,15 @@ class TokenSequence:
             size += len(parts[-1])
             if size >= BATCH_TOKENS or position == len(self):
                 parts[-1] = np.concatenate([parts[-1], filler])
-                owners = np.repeat(
-                    np.arange(first, position, dtype=np.int32), list(map(len, parts))
-                )
+                documents = np.arange(first, position, dtype=np.int32)
+                owners = np.repeat(documents, list(map(len, parts)))
                 yield np.concatenate(parts), owners
                 parts = []
                 first = position
                 size = 0
 
     def _tally(self) -> np.ndarray:
-        """The count of each of `storage.words`."""
+        """Count each of the storage's words in these documents."""
         counts = np.zeros(len(self._storage.words), dtype=np.int64)
         for ids, _ in self._batches():
             np.add.at(counts, ids, 1)
@@ -143,6 +144,7 @@ class TokenSequence:
         return TokenSequence(storage or self._storage, meta, self._numbers[positions])
 
     def _unjoined(self) -> TokenSequence:
+        """Give these documents with their joined phrases as separate words again."""
         return TokenSequence(self._storage.unjoined, self.meta, self._numbers)
 
     def _word_order(self) -> np.ndarray:
@@ -154,10 +156,11 @@ class TokenSequence:
         return self._identity()[1]
 
     def _former_summary(self) -> dict[str, Any]:
-        """Folders of version 0.2.0 know a part of a corpus by the words of the whole."""
+        """Give the summary as folders of version 0.2.0 have it, by the words of the whole corpus."""
         return self._summary_in(np.arange(len(self._storage.words)))
 
     def _identity(self) -> tuple[np.ndarray, dict[str, Any]]:
+        """Give the word order and the summary, which are worked out once for each selection."""
         known = self._storage.identities
         key = hashlib.sha256(self._numbers.tobytes()).digest()
         if key not in known:
@@ -171,6 +174,7 @@ class TokenSequence:
         return known[key]
 
     def _summary_in(self, order: np.ndarray) -> dict[str, Any]:
+        """Give the size, and a checksum of the tokens when their words are numbered in this order."""
         words = self._storage.words
         digest = hashlib.sha256(json.dumps([words[number] for number in order]).encode())
         positions = renumbering(order, len(words))

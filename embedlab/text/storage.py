@@ -35,34 +35,36 @@ class Storage:
     """
 
     def __init__(self, documents: Iterable[tuple[str, Iterable[str]]]) -> None:
-        self._own_folder()
+        self._make_folder()
         numbers: dict[str, int] = defaultdict(count().__next__)
         ends = array("q", [0, 0])
         digest = hashlib.sha256()
         with (
-            (self._folder / "tokens").open("wb") as tokens,
-            (self._folder / "texts").open("wb") as texts,
+            (self.folder / "tokens").open("wb") as tokens,
+            (self.folder / "texts").open("wb") as texts,
         ):
             for text, words in documents:
                 tokens.write(np.fromiter(map(numbers.__getitem__, words), np.int32).data)
-                texts.write(encoded := text.encode(errors="replace"))
+                encoded = text.encode(errors="replace")
+                texts.write(encoded)
                 digest.update(encoded + b"\0")
                 ends.extend((tokens.tell() // 4, texts.tell()))
         listed = {
             "words": word_list(numbers, "A tokenizer's result"),
             "checksum": digest.hexdigest(),
         }
-        (self._folder / "words.json").write_text(json.dumps(listed), encoding="utf-8")
-        np.save(self._folder / "bounds.npy", np.array(ends).reshape(-1, 2))
+        (self.folder / "words.json").write_text(json.dumps(listed), encoding="utf-8")
+        np.save(self.folder / "bounds.npy", np.array(ends).reshape(-1, 2))
         self._read_index()
 
-    def _own_folder(self) -> None:
-        self._folder = new_scratch()
-        weakref.finalize(self, shutil.rmtree, self._folder, ignore_errors=True)
+    def _make_folder(self) -> None:
+        """Make a temporary folder, which is removed with this storage."""
+        self.folder = new_scratch()
+        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
 
     def _read_index(self) -> None:
-        listed = json.loads((self._folder / "words.json").read_bytes())
-        bounds = np.load(self._folder / "bounds.npy")
+        listed = json.loads((self.folder / "words.json").read_bytes())
+        bounds = np.load(self.folder / "bounds.npy")
         self.words: list[str] = listed["words"]
         self.starts = bounds[:-1]
         self.sizes = np.diff(bounds, axis=0)
@@ -71,23 +73,19 @@ class Storage:
         # What has been worked out of each selection of the documents, since it takes two passes.
         self.identities: dict[bytes, Any] = {}
 
-    @property
-    def folder(self) -> Path:
-        return self._folder
-
     @classmethod
     def at(cls, folder: Path, copy: bool = False) -> "Storage":
-        """What `copy_to` wrote, read where it lies or from a `copy` of our own."""
+        """Open what `copy_to` wrote, where it lies or from a temporary `copy`."""
         storage = cls.__new__(cls)
-        storage._folder = folder
+        storage.folder = folder
         if copy:
-            storage._own_folder()
-            _copy(folder, storage._folder, (*TOKEN_FILES, "texts"))
+            storage._make_folder()
+            _copy(folder, storage.folder, (*TOKEN_FILES, "texts"))
         storage._read_index()
         return storage
 
     def copy_to(self, folder: Path, texts: bool) -> None:
-        _copy(self._folder, folder, (*TOKEN_FILES, "texts") if texts else TOKEN_FILES)
+        _copy(self.folder, folder, (*TOKEN_FILES, "texts") if texts else TOKEN_FILES)
 
     def __reduce__(self) -> Any:
         raise TypeError(
@@ -99,65 +97,60 @@ class Storage:
         return self
 
     def mapped(self) -> np.ndarray:
-        """All the tokens, end to end."""
-        return np.asarray(np.memmap(self._folder / "tokens", np.int32, "r"))
+        """Map all the tokens into memory, end to end."""
+        return np.asarray(np.memmap(self.folder / "tokens", np.int32, "r"))
 
     def ids(self, stretches: Iterable[tuple[int, int, int]]) -> Iterator[np.ndarray]:
-        """The tokens of each (document, start, stop)."""
-        with (self._folder / "tokens").open("rb") as file:
+        """Yield the tokens of each (document, start, stop), as positions in `words`."""
+        with (self.folder / "tokens").open("rb") as file:
             for document, start, stop in stretches:
                 file.seek(4 * (int(self.starts[document, 0]) + start))
                 yield np.frombuffer(file.read(4 * (stop - start)), np.int32)
 
     def around(self, documents: np.ndarray, places: np.ndarray) -> np.ndarray:
-        """The tokens at a row of places in each document, with -1 beyond its ends."""
+        """Give the tokens at a row of places in each document, with -1 beyond its ends."""
         inside = (places >= 0) & (places < self.sizes[documents, :1])
-        tokens = self.mapped()
-        return np.where(
-            inside, tokens[np.where(inside, self.starts[documents, :1] + places, 0)], -1
-        )
+        offsets = np.where(inside, self.starts[documents, :1] + places, 0)
+        return np.where(inside, self.mapped()[offsets], -1)
 
     @cached_property
     def counts(self) -> np.ndarray:
         """How often each word occurs in all the documents."""
         counts = np.zeros(len(self.words), dtype=np.int64)
-        with (self._folder / "tokens").open("rb") as file:
+        with (self.folder / "tokens").open("rb") as file:
             while block := file.read(1 << 22):
                 np.add.at(counts, np.frombuffer(block, np.int32), 1)
         return counts
 
     def tokens(self, documents: Iterable[int]) -> Iterator[list[str]]:
+        """Yield each of these documents as a list of words."""
         words = np.array(self.words, dtype=object)
-        return (
-            words[ids].tolist() for ids in self.ids((n, 0, self.sizes[n, 0]) for n in documents)
-        )
+        stretches = ((document, 0, self.sizes[document, 0]) for document in documents)
+        return (words[ids].tolist() for ids in self.ids(stretches))
 
     @cached_property
     def as_written(self) -> "Storage":
         """The same tokens in the same places, with the capitals that the texts give them."""
         numbers = range(len(self.sizes))
-        return Storage(
-            ("", with_capitals(*own))
-            for own in zip(self.tokens(numbers), self.texts(numbers), strict=True)
-        )
+        documents = zip(self.tokens(numbers), self.texts(numbers), strict=True)
+        return Storage(("", with_capitals(tokens, text)) for tokens, text in documents)
 
     @property
     def unjoined(self) -> "Storage":
-        """With phrases such as breast_cancer as their words again. Uses are placed in these."""
+        """The tokens with phrases such as breast_cancer as words again. Uses are placed in these."""
         return self._unjoined or self
 
     @cached_property
     def _unjoined(self) -> "Storage | None":
-        return (
-            self.unjoined_but(())
-            if any(len(phrase_parts(word)) > 1 for word in self.words)
-            else None
-        )
+        # To cache the storage itself would make a cycle, which would delay removing its folder.
+        joined = any(len(phrase_parts(word)) > 1 for word in self.words)
+        return self.unjoined_but(()) if joined else None
 
     def unjoined_but(self, kept: Container[str]) -> "Storage":
-        """In the places of `unjoined`, but with a `kept` phrase standing for each of its words."""
+        """Split phrases as `unjoined` does, but let a `kept` phrase stand for each of its words."""
         parts = {
-            w: [w] * len(phrase_parts(w)) if w in kept else phrase_parts(w) for w in self.words
+            word: [word] * len(phrase_parts(word)) if word in kept else phrase_parts(word)
+            for word in self.words
         }
         documents = self.tokens(range(len(self.sizes)))
         return Storage(
@@ -169,7 +162,7 @@ class Storage:
         return Vocabulary(self.words)
 
     def texts(self, documents: Iterable[int]) -> Iterator[str]:
-        with (self._folder / "texts").open("rb") as file:
+        with (self.folder / "texts").open("rb") as file:
             for document in documents:
                 file.seek(self.starts[document, 1])
                 yield file.read(self.sizes[document, 1]).decode()

@@ -29,7 +29,9 @@ _PIECE = 1_000_000
 
 
 def tokenize(text: str) -> list[str]:
-    """Lower-case words with their accents, inner hyphens and apostrophes. Links make none.
+    """Split a text into lower-case words, which keep accents, inner hyphens and apostrophes.
+
+    Links make no words.
 
     >>> tokenize("It’s a well-known café -- isn't it?")
     ["it's", 'a', 'well-known', 'café', "isn't", 'it']
@@ -38,10 +40,13 @@ def tokenize(text: str) -> list[str]:
 
 
 def _plain(text: str) -> str:
+    """Give a text with its entities read, its letters in one form, and no markup or elisions."""
     text = _ENTITY.sub(lambda match: html.unescape(f"&{match[1]};"), text)
-    plain = _VARIANT.sub(lambda m: _SAME.get(m[0], unicodedata.normalize("NFKC", m[0])), text)
-    plain = _MARKUP.sub(" ", unicodedata.normalize("NFC", plain))
-    return _ELISION.sub(" ", plain)
+    text = _VARIANT.sub(
+        lambda match: _SAME.get(match[0], unicodedata.normalize("NFKC", match[0])), text
+    )
+    text = _MARKUP.sub(" ", unicodedata.normalize("NFC", text))
+    return _ELISION.sub(" ", text)
 
 
 def phrase_parts(token: str) -> list[str]:
@@ -49,7 +54,7 @@ def phrase_parts(token: str) -> list[str]:
 
 
 def with_capitals(tokens: list[str], text: str) -> list[str]:
-    """A text's tokens in the case that it uses. Those of another tokenizer stay as they are.
+    """Give a text's tokens the capitals that it uses. Those of another tokenizer stay as they are.
 
     >>> with_capitals(["in", "new_york"], "In New York.")
     ['In', 'New_York']
@@ -62,27 +67,27 @@ def with_capitals(tokens: list[str], text: str) -> list[str]:
 
 
 def token_spans(text: str, tokens: list[str]) -> list[tuple[int, int]]:
-    """Where each of a text's tokens stands in it. Phrases must be unjoined.
+    """Find where each of a text's tokens starts and ends in it. Phrases must be unjoined.
 
     >>> token_spans("Salt &amp; l’eau", ["salt", "l", "eau"])
     [(0, 4), (11, 12), (13, 16)]
     """
 
     def filled(match: re.Match) -> str:
-        # A joiner keeps a word together, and starts none.
+        """Replace an entity by its character, padded to the entity's length."""
         letter = html.unescape(f"&{match[1]};")
+        if len(letter) > 1:
+            return match[0]
+        # A joiner keeps a word together, and starts none.
         filler = "\u200d" * (len(match[0]) - 1)
-        return (
-            match[0]
-            if len(letter) > 1
-            else letter + filler
-            if letter.isalpha()
-            else filler + letter
-        )
+        return letter + filler if letter.isalpha() else filler + letter
 
-    same = _VARIANT.sub(lambda m: _SAME.get(m[0], m[0]) or "\u200d", _ENTITY.sub(filled, text))
-    same = _ELISION.sub(" ", _MARKUP.sub(lambda match: " " * len(match[0]), same))
-    spans = [match.span() for match in _TOKEN.finditer(same.replace("_", " "))]
+    # Unlike those of `_plain`, these steps keep every character in its place.
+    plain = _ENTITY.sub(filled, text)
+    plain = _VARIANT.sub(lambda match: _SAME.get(match[0], match[0]) or "\u200d", plain)
+    plain = _MARKUP.sub(lambda match: " " * len(match[0]), plain)
+    plain = _ELISION.sub(" ", plain).replace("_", " ")
+    spans = [match.span() for match in _TOKEN.finditer(plain)]
     if len(spans) == len(tokens):
         return spans
     # Another tokenizer made them. A token that it rewrote is placed after the one before.
@@ -91,12 +96,16 @@ def token_spans(text: str, tokens: list[str]) -> list[tuple[int, int]]:
     end = 0
     for token in tokens:
         start = lower.find(token.lower(), end, end + 500)
-        spans.append((end, end) if start < 0 else (start, end := start + len(token)))
+        if start < 0:
+            start = end
+        else:
+            end = start + len(token)
+        spans.append((start, end))
     return spans
 
 
 def tokenize_lazily(text: str) -> Iterator[str]:
-    """The same tokens, without holding a book-length list of them."""
+    """Yield the tokens of `tokenize`, without holding a book-length list of them."""
     start = 0
     while start < len(text):
         end = text.find(" ", start + _PIECE)
