@@ -19,14 +19,44 @@ def test_groups_are_compared_over_the_author_column():
     names = ["Ann", "ann ", "Bo", "Bo", "Cy", None, None]
     for corpus, over in [
         (written_by("Author", names), "Author"),
-        (written_by("Speaker", names, author="speaker"), "Speaker"),
+        (written_by("Delegate", names, author="delegate"), "Delegate"),
+        *(
+            (written_by(name, names), name)
+            for name in ("speaker", "User Name", "respondent", "byline")
+        ),
     ]:
         assert corpus.author == over
         assert means(corpus)[["n", "over", "documents"]].iloc[0].tolist() == [5, over, 7]
         assert means(corpus, unit="document")[["n", "over"]].iloc[0].tolist() == [7, "documents"]
-    assert means(written_by("speaker", names))["over"].iloc[0] == "documents"
-    with pytest.raises(ValueError, match=r"Set author= to one of .*'speaker'"):
-        written_by("speaker", names, author="writer")
+    assert means(written_by("delegate", names))["over"].iloc[0] == "documents"
+    with pytest.raises(ValueError, match=r"Set author= to one of .*'delegate'"):
+        written_by("delegate", names, author="writer")
+
+
+def test_the_reading_line_says_that_there_is_no_author_and_one_can_be_set(tmp_path):
+    corpus = written_by("country", ["Peru", "Peru", "Chad"])
+    part = corpus.take([0, 1, 2])
+    assert "no authors found" in repr(corpus)
+    corpus.author = "Country"
+    corpus.save(tmp_path)
+    assert "authors from 'country'" in repr(el.read_corpus(tmp_path)) and part.author is None
+    assert means(corpus)["n"].iloc[0] == 2
+    signed = written_by("speaker", ["Ann", "Ann", "Bo"])
+    signed.author = None
+    assert means(signed)["n"].iloc[0] == 3
+
+
+def test_uses_of_your_own_are_counted_over_their_authors():
+    meta = {"author": ["Ann", "ann", "Bo", None], "row": range(4)}
+    assert el.Uses(np.eye(4), meta).counts["author"].tolist() == [3]
+    assert el.Uses(np.eye(4), meta, "row").counts["row"].tolist() == [4]
+    assert el.Uses(np.eye(4), meta, by="author").unit == "rows"
+
+
+def test_different_authors_short_answers_are_no_copies():
+    long = "a word " * 15
+    table = pd.DataFrame({"text": ["Jobs."] * 4 + [long] * 2, "respondent": [1, 2, 3, 3, 4, 5]})
+    assert list(el.read_corpus(table).clean().meta.index) == [0, 1, 2, 4]
 
 
 def test_authors_themselves_are_compared_over_their_documents():

@@ -3,6 +3,7 @@ import hashlib
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -20,7 +21,17 @@ class Handler(BaseHTTPRequestHandler):
         status, body, promised = (
             self.server.failures.pop() if self.server.failures else self.server.reply
         )
+        self.server.ranges.append(self.headers["Range"])
+        if (
+            self.headers["Range"]
+            and self.headers["If-Range"] == self.server.headers.get("ETag")
+            and status == 200
+        ):
+            start = int(self.headers["Range"].removeprefix("bytes=").strip("-"))
+            status, body, promised = 206, body[start:], promised and promised - start
         self.send_response(status)
+        for name, value in self.server.headers.items():
+            self.send_header(name, value)
         if self.server.encoding:
             self.send_header("Content-Encoding", self.server.encoding)
         self.send_header("Content-Length", str(promised or len(body)))
@@ -38,6 +49,7 @@ def server(home, monkeypatch):
     running = HTTPServer(("127.0.0.1", 0), Handler)
     running.reply, running.requests = (200, CONTENT, None), 0
     running.failures, running.encoding, running.pause = [], None, 0
+    running.headers, running.ranges = {}, []
     monkeypatch.setattr("embedlab.data.download.WAITS", (0, 0.01, 0.02))
     threading.Thread(target=running.serve_forever, args=[0.01], daemon=True).start()
     running.entry = manifests()["kozlowski/affluence"] | {
@@ -86,6 +98,40 @@ def test_a_failed_download_leaves_nothing_and_says_what_to_do(server, home, repl
 def test_a_broken_download_is_tried_again(server):
     server.failures = [(503, b"Busy", None), (200, CONTENT[:9], len(CONTENT))]
     assert catalog.fetch("toy").read_bytes() == CONTENT and server.requests == 3
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_busy_server_is_given_the_time_that_it_asks_for(server, monkeypatch, status):
+    waited = []
+    monkeypatch.setattr(
+        "embedlab.data.download.time", SimpleNamespace(sleep=waited.append, time=lambda: 0)
+    )
+    for asked in ("17", "Thu, 01 Jan 1970 00:00:17 GMT"):
+        server.failures, server.headers = [(status, b"Busy", None)], {"Retry-After": asked}
+        catalog.fetch("toy").unlink()
+    assert waited == [17, 17]
+    server.failures, server.headers = [(status, b"Busy", None)], {"Retry-After": "3600"}
+    with pytest.raises(el.DataUnavailableError, match="come back in 60 minutes"):
+        catalog.fetch("toy")
+
+
+def test_a_cut_download_goes_on_from_where_it_stopped(server, home):
+    server.headers = {"ETag": '"a"'}
+    server.failures = [(200, CONTENT[:end], len(CONTENT)) for end in (20, 16, 12, 8, 4)]
+    assert catalog.fetch("toy").read_bytes() == CONTENT and len(files_in(home)) == 1
+    assert server.ranges == [None, *(f"bytes={end}-" for end in (4, 8, 12, 16, 20))]
+
+
+@pytest.mark.parametrize("version", ['"a"', '"b"'])
+def test_a_later_call_goes_on_too_unless_the_file_has_changed(server, version):
+    server.headers = {"ETag": '"a"'}
+    start = CONTENT[:9] if version == '"a"' else b"old start"
+    server.failures = [(404, b"", None), (200, start, len(CONTENT))]
+    with pytest.raises(el.DataUnavailableError):
+        catalog.fetch("toy")
+    assert not el.on_hand("toy")
+    server.headers = {"ETag": version}
+    assert catalog.fetch("toy").read_bytes() == CONTENT and server.ranges[-1] == "bytes=9-"
 
 
 @pytest.mark.parametrize("name", ["toy.csv", "toy.csv.gz"])

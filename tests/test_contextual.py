@@ -1,4 +1,5 @@
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -115,3 +116,87 @@ def test_without_the_extra_the_error_gives_the_install_line(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     with pytest.raises(ModuleNotFoundError, match="pip install torch transformers"):
         el.contextual(MODEL, el.read_corpus(RIVER))
+
+
+@pytest.fixture
+def folder(reader_of, tmp_path):
+    from huggingface_hub import try_to_load_from_cache
+
+    return shutil.copytree(
+        Path(try_to_load_from_cache(MODEL, "config.json")).parent, tmp_path / "model"
+    )
+
+
+def test_a_folder_that_lacks_its_tokenizer_or_its_weights_is_refused(reader_of, folder, tmp_path):
+    from safetensors.torch import load_file, save_file
+
+    corpus = el.read_corpus(RIVER)
+    bare = shutil.copytree(
+        folder, tmp_path / "bare", ignore=shutil.ignore_patterns("*token*", "vocab*")
+    )
+    with pytest.raises(ValueError, match="lacks its tokenizer"):
+        reader_of(corpus, bare)
+    weights = {
+        f"mine.{name}": array.clone()
+        for name, array in load_file(folder / "model.safetensors").items()
+    }
+    save_file(weights, folder / "model.safetensors")
+    with pytest.raises(ValueError, match="did not all load"):
+        reader_of(corpus, folder)
+    for mistyped in ("./modle", tmp_path / "modle", "my models/bert/base"):
+        with pytest.raises(FileNotFoundError, match="no folder"):
+            reader_of(corpus, mistyped)
+
+
+def test_a_decoder_a_tokenizer_without_places_and_an_unknown_script_are_refused(
+    reader_of, folder, tmp_path
+):
+    import transformers
+
+    corpus = el.read_corpus(RIVER)
+    shape = {"n_embd": 8, "n_layer": 1, "n_head": 1, "vocab_size": 30522}
+    transformers.GPT2Model(transformers.GPT2Config(**shape)).save_pretrained(tmp_path / "decoder")
+    transformers.AutoTokenizer.from_pretrained(folder).save_pretrained(tmp_path / "decoder")
+    with pytest.raises(ValueError, match="is a decoder"):
+        reader_of(corpus, tmp_path / "decoder")
+    shape = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 1, "vocab_size": 384}
+    transformers.BertModel(transformers.BertConfig(**shape)).save_pretrained(tmp_path / "bytes")
+    transformers.ByT5Tokenizer().save_pretrained(tmp_path / "bytes")
+    with pytest.raises(ValueError, match="where its pieces stand"):
+        reader_of(corpus, tmp_path / "bytes")
+    with pytest.raises(ValueError, match="model of their language"):
+        reader_of(el.read_corpus(["ሰላም ለዓለም ይሁን።", "እንደምን አደራችሁ"]))
+
+
+@pytest.mark.parametrize("declared", [{}, {"pooling": "cls"}, {"prompt": "query: "}])
+def test_whole_texts_and_their_anchors_are_read_as_the_model_declares(
+    reader_of, folder, tmp_path, declared
+):
+    from sentence_transformers import SentenceTransformer
+
+    if "pooling" in declared:
+        settings = {
+            "word_embedding_dimension": 384,
+            "pooling_mode_cls_token": True,
+            "pooling_mode_mean_tokens": False,
+        }
+        (folder / "1_Pooling/config.json").write_text(json.dumps(settings))
+    if "prompt" in declared:
+        settings = {"prompts": {"query": declared["prompt"]}, "default_prompt_name": "query"}
+        (folder / "config_sentence_transformers.json").write_text(json.dumps(settings))
+    texts = ["Jobs", "Family.", *RIVER]
+    model = SentenceTransformer(str(folder))
+    documents = reader_of(el.read_corpus(texts), folder).documents()
+    np.testing.assert_allclose(documents.vectors, model.encode(texts), atol=1e-5)
+    (axis,), _ = documents._axes(["work/leisure"])
+    assert el.cosine(axis, np.subtract(*model.encode(["work", "leisure"]))) == pytest.approx(1)
+
+
+def test_no_part_of_a_long_text_is_cut_off(reader_of):
+    start = "We fished in the river. " * 100
+    first, second = (
+        reader_of(el.read_corpus([start, start + "The bank raised its rate. " * 100]))
+        .documents()
+        .vectors
+    )
+    assert el.cosine(first, second) < 0.9

@@ -103,8 +103,12 @@ def test_the_text_is_the_text(saved, name, content, expected):
             "text,date\nHi,20400\n",
             "clock='excel' makes it 1955-11-07; clock='stata' makes it 2015-11-08",
         ),
-        ("a.txt", "Document 1 de 2\n\nLe Port\n", "LexisNexis export"),
-        ("a.txt", "Pier\nDocument HBRPST0020200303eg3300001\n", "Factiva export"),
+        ("a.txt", "Document 1 de 2\n\nLe Port\n\nCopyright 2020 Le Port\n", "LexisNexis export"),
+        (
+            "a.txt",
+            "Pier\n(c) 2020 Harbour Post\nDocument HBRPST0020200303eg3300001\n",
+            "Factiva export",
+        ),
     ],
 )
 def test_what_could_be_read_two_ways_is_asked(saved, name, content, asked):

@@ -240,7 +240,7 @@ def test_dask_workers_need_only_the_folder(corpus, home, tmp_path):
     ):
         client.run(see_only, str(own), str(tmp_path / "runs"), str(ROOT), sys.prefix)
         assert os.getpid() not in client.run(os.getpid).values()
-        runs = bootstraps(corpus, executor=client.get_executor(), folder=tmp_path / "runs")
+        runs = bootstraps(corpus, executor=client, folder=tmp_path / "runs")
         with pytest.raises(FileNotFoundError):
             bootstraps(corpus, executor=client.get_executor())
     assert checksums(runs) == checksums(bootstraps(corpus))

@@ -78,7 +78,13 @@ def test_a_header_says_which_pole_is_positive(saved, header):
             {"dimension": "x"},
             PAIRS,
         ),
-        (el.words, "Trade\nBaker\nSmith\n", "header=True", {"header": True}, ["Baker", "Smith"]),
+        (
+            el.words,
+            "Occupation\nBaker\nSmith\n",
+            "header=True",
+            {"header": True},
+            ["Baker", "Smith"],
+        ),
         (
             el.words,
             "job_title\nbaker\nsmith\n",
@@ -178,7 +184,7 @@ def test_ratings_are_of_the_words_and_not_of_their_numbers(saved):
     )
     assert found.to_dict() == {"fig": 4.5, "plum": 3}
     assert "columns not used: 'item', 'rater'; the mean of 3 ratings" in repr(found)
-    with pytest.raises(ValueError, match="Several columns could hold the rated words"):
+    with pytest.raises(ValueError, match="scores of pairs of words"):
         el.ratings(saved("word1,word2,likeness\nfig,plum,5\n"))
 
 
@@ -188,7 +194,7 @@ def test_a_category_of_a_liwc_dictionary(saved, gap):
     file = saved("\n".join(lines).replace("|", gap), name="own.dic")
     assert el.words(file, category="Work") == ["toil*", "day off"]
     assert el.words(file, category="play") == ["day off", "game"]
-    with pytest.raises(ValueError, match="category= to one or more of 'work', 'play'"):
+    with pytest.raises(ValueError, match=r"'work', 'play'(?s:.*)category='work'"):
         el.words(file)
 
 
@@ -242,7 +248,7 @@ def test_the_account_is_printed_in_a_notebook_alone(saved, capsys):
         el.words(file)
     finally:
         InteractiveShell.clear_instance()
-    assert capsys.readouterr().out == "2 words from list.csv; decoded as utf-16\n"
+    assert capsys.readouterr().out == "2 words from list.csv; decoded as utf-16, giving 'soufflé'\n"
 
 
 def test_the_authors_tables(real_data):

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
-from embedlab.core.guards import word_list
+from embedlab.core.guards import quoted, word_list
 
 
 @dataclass(frozen=True)
@@ -97,6 +97,14 @@ class Anchors:
         if not self.paired:
             raise ValueError(f"The anchors {self.name!r} are two lists, not pairs.")
         return list(zip(self.positive, self.negative, strict=True))
+
+    def _apart(self) -> Anchors:
+        """Refuse a word that stands at both poles."""
+        if both := set(self.positive).intersection(self.negative):
+            raise ValueError(
+                f"These words are at both poles: {quoted(sorted(both))}. Keep each at one."
+            )
+        return self
 
     def flip(self) -> Anchors:
         """Exchange the two poles.

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 
@@ -53,8 +54,14 @@ def _shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
-def announce(account: str) -> str:
+def announce(account: str, once: bool = False) -> str:
     """Return an account of what was done, and print it under IPython. A script stays silent."""
-    if account and _shell():
-        print(account)
+    if account and (shell := _shell()):
+        _print_in_cell(account, shell, shell.execution_count if once else object())
     return account
+
+
+@lru_cache
+def _print_in_cell(account: str, *cell: Any) -> None:
+    """Print it only once in a cell, which may read a file again for each run or period."""
+    print(account)

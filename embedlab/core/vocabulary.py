@@ -49,7 +49,8 @@ class Vocabulary:
         # An accent pasted as a mark of its own looks the same, and is the same letter.
         word = unicodedata.normalize("NFC", word)
         if not self.cased:
-            word = word.lower()
+            # Python's own lower case of a Turkish İ has two dots.
+            word = word.replace("İ", "i").lower()
         forms = (word, word.replace(" ", "_"), unicodedata.normalize("NFD", word))
         return next((self._rows[form] for form in forms if form in self._rows), None)
 

@@ -17,11 +17,13 @@ import pandas as pd
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import word_list
 from embedlab.core.progress import announce
-from embedlab.data.anchor_tables import Labels, read_anchors
+from embedlab.data.anchor_tables import Labels, anchors_in, is_anchor_header
 from embedlab.data.catalog import locate
 from embedlab.data.columns import Choice
+from embedlab.data.formats import Request, read_list
+from embedlab.data.layout import Header
 from embedlab.data.manifests import manifests
-from embedlab.data.tables import Header
+from embedlab.data.tables import Question, offering_the_way_out
 
 HOW_TO_TYPE = "Write pairs with a slash and part them with commas, as in 'rich/poor, upper class/lower class'."
 
@@ -33,6 +35,7 @@ def anchors(
     name: str | None = None,
     labels: Labels = None,
     encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Anchors:
     """Read the anchor words of an axis.
 
@@ -48,9 +51,12 @@ def anchors(
     name : str
         What tables and charts call the axis.
     labels : tuple of str
-        The names of the positive pole and the negative pole.
+        The names of the positive pole and the negative pole. If they are the poles' own words or
+        headings the other way round, the poles are exchanged.
     encoding : str
         The file's encoding, such as "cp1252". Needed only if letters come out wrong.
+    sheet : str
+        The name of the sheet, if a workbook has several.
 
     Returns
     -------
@@ -64,9 +70,31 @@ def anchors(
     if labels is not None and len(word_list(labels, "labels")) != 2:
         raise ValueError("labels names the two poles, the positive first: ('rich', 'poor').")
     with naming_the_axis(name):
-        found = quietly(source, header, dimension, labels, encoding)
+        request = Request(is_anchor_header, header, sheet, encoding, of_words=True)
+        found = _read(source, request, dimension, labels)
+    if labels and _are_reversed(labels, found):
+        found = found.flip()
     announce(found.reading)
     return replace(found, name=name or found.name, labels=labels or found.labels)
+
+
+def _are_reversed(labels: tuple[str, str], found: Anchors) -> bool:
+    poles = zip(found.labels[::-1], (found.negative, found.positive), strict=True)
+    return all(
+        label.casefold() in map(str.casefold, [heading, *words])
+        for label, (heading, words) in zip(labels, poles, strict=True)
+    )
+
+
+def passed_as_an_axis(source: str | PathLike) -> Anchors:
+    """Read anchors for a call that has no arguments with which to answer a question."""
+    try:
+        found = _read(source, Request(is_anchor_header, of_words=True))
+    except Question as question:
+        advice = f"Give that argument to el.anchors({str(source)!r}, ...), and use its result as the axis."
+        raise Question(f"{question}\n{advice}") from None
+    announce(found.reading, once=True)
+    return found
 
 
 @contextmanager
@@ -77,24 +105,26 @@ def naming_the_axis(name: str | None) -> Iterator[None]:
     except ValueError as error:
         if not name:
             raise
-        raise ValueError(f"The axis {name!r} cannot be read. {error}") from None
+        raise (Question if isinstance(error, Question) else ValueError)(
+            f"The axis {name!r} cannot be read. {error}"
+        ) from None
 
 
-def quietly(
-    source: Any,
-    header: Header = None,
-    dimension: Choice = None,
-    labels: Labels = None,
-    encoding: str | None = None,
+def _read(
+    source: Any, request: Request, dimension: Choice = None, labels: Labels = None
 ) -> Anchors:
-    """For an axis that is built again in every run or period."""
-    own_name = dimension if isinstance(dimension, str) else ""
+    def from_table(table: Any, request: Request) -> Anchors:
+        with offering_the_way_out():
+            found = anchors_in(read_list(table, request), dimension, labels)
+        return found._apart()
+
+    name = dimension if isinstance(dimension, str) else ""
     if isinstance(source, Anchors):
         return source
     if isinstance(source, pd.DataFrame):
-        return replace(read_anchors(source, header, dimension, labels, encoding), name=own_name)
+        return replace(from_table(source, request), name=name)
     if _is_typed(source):
-        return _from_text(source)
+        return _from_text(source)._apart()
     several_words = isinstance(source, str) and re.fullmatch(r"[^./\\]*\w[,; ]+\w[^./\\]*", source)
     if several_words and not os.path.exists(source):  # noqa: PTH110
         raise ValueError(f"{source!r} is no file, and holds no pairs. {HOW_TO_TYPE}")
@@ -104,9 +134,9 @@ def quietly(
     elif "variable" in entry:
         found = _from_script(path, entry)
     else:
-        found = read_anchors(path, False if entry else header, dimension, labels, encoding)
+        found = from_table(path, request._replace(header=False) if entry else request)
     if not entry:
-        return replace(found, name=own_name or Path(source).stem)
+        return replace(found, name=name or Path(source).stem)
     credit = f"{entry['citation']}. {entry['source']}"
     return replace(found, name=entry["name"], labels=entry["labels"], credit=credit, reading="")
 

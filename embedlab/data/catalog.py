@@ -8,12 +8,14 @@ import os
 import shutil
 import tempfile
 import zipfile
+import zlib
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from filelock import FileLock
 
 from embedlab.core.guards import quoted
 from embedlab.core.store import is_store
@@ -143,12 +145,24 @@ def fetch(name: str) -> Path:
             f"{state}, and EMBEDLAB_OFFLINE forbids downloads. Unset it, or {by_hand}"
         )
     try:
-        return _receive(name, lambda part: download(address, part))
+        return _receive(name, lambda part: _download(address, target, part))
     except (OSError, ValueError) as error:
         raise DataUnavailableError(
-            f"The download of {name} failed, and nothing was kept. Try again, or {by_hand}\n"
+            f"The download of {name} failed. Try again, and it goes on where it stopped, or {by_hand}\n"
             f"The cause: {error}"
         ) from None
+
+
+def _download(address: str, target: Path, part: Path) -> None:
+    """Download beside the target, where a later call finds what a stopped one left."""
+    unfinished = target.with_name(f"unfinished-{target.name}")
+    with FileLock(Path(tempfile.gettempdir(), f"embedlab{zlib.crc32(bytes(target))}.lock")):
+        try:
+            download(address, unfinished)
+            unfinished.replace(part)
+        finally:
+            if not unfinished.with_name(f"{unfinished.name}.version").exists():
+                unfinished.unlink(missing_ok=True)
 
 
 def add(name: str, file: str | PathLike) -> Path:

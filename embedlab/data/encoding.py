@@ -1,13 +1,20 @@
-"""Bytes to text."""
+"""Bytes to text, and to the values of JSON."""
 
 import codecs
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import chardet
 
+from embedlab.core.guards import quoted
+from embedlab.data.tables import Question
+
 SAMPLE_BYTES = 1 << 18
+LONGEST_TEXT = 200_000_000
+MOST_JSON_BYTES = 500_000_000
 # Formats that people bring and embedlab does not read, by their first bytes.
 FOREIGN = {
     rb"RD[XAB][23]\n|X\n\0\0\0": "an R data file. In R, save the table with write.csv",
@@ -38,7 +45,7 @@ def refuse_foreign(name: str, start: bytes) -> None:
 
 
 class TextFile:
-    """A file of any size. Its encoding is found once, and `notes` names any that is not UTF-8."""
+    """A file of any size. Its encoding is found once, and `notes` shows any that is not UTF-8."""
 
     def __init__(self, path: Path, encoding: str | None = None) -> None:
         with path.open("rb") as file:
@@ -48,11 +55,20 @@ class TextFile:
                 sample = file.read(SAMPLE_BYTES)
         self.path = path
         self.encoding = encoding_of(sample, encoding).removesuffix("-sig")
-        self.notes = (
-            [] if sample.isascii() or self.encoding == "utf-8" else [f"decoded as {self.encoding}"]
-        )
+        if b"\0\0" in sample and not self.encoding.startswith(("utf-16", "utf-32")):
+            raise ValueError(f"{path.name} is not plain text. Save it as .txt, .csv or .docx.")
+        self.notes = []
+        if not sample.isascii() and self.encoding != "utf-8":
+            # They let the user see a wrong guess.
+            words = sample.decode(self.encoding, "replace").removeprefix("\ufeff")
+            unusual = dict.fromkeys(w[:20] for w in re.split(r"[\s,;]+", words) if not w.isascii())
+            self.notes = [
+                f"decoded as {self.encoding}, giving {quoted([*unusual][:3])}".removesuffix(
+                    ", giving "
+                )
+            ]
 
-    def lines(self, longest: int) -> Iterator[str]:
+    def lines(self, longest: int = LONGEST_TEXT) -> Iterator[str]:
         with self.path.open(encoding=self.encoding) as file:
             try:
                 for number, line in enumerate(iter(lambda: file.readline(longest), "")):
@@ -62,7 +78,36 @@ class TextFile:
                         )
                     yield line if number else line.removeprefix("\ufeff")
             except UnicodeError:
-                raise ValueError(
+                raise Question(
                     f"{self.path.name} is not text in the encoding {self.encoding}. Name the right one, "
                     "as in encoding='cp1252', or save it as UTF-8."
                 ) from None
+
+
+def json_values(file: TextFile) -> Iterator[Any]:
+    """Give the value of each line of JSON Lines, or the one value of JSON."""
+    path = file.path
+    lines = file.lines(MOST_JSON_BYTES)
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
+    for position, (number, line) in enumerate(filled):
+        try:
+            try:
+                value = json.loads(line, strict=False)
+            except json.JSONDecodeError:
+                if position or (path.suffix.lower() == ".jsonl" and line.strip() not in "[{"):
+                    raise
+                if path.stat().st_size > MOST_JSON_BYTES:
+                    raise ValueError(
+                        f"{path.name}: JSON of over 500 MB must be JSON Lines."
+                    ) from None
+                value = json.loads(line + "".join(lines), strict=False)
+        except json.JSONDecodeError as error:
+            where = number if position else number + error.lineno - 1
+            raise ValueError(
+                f"{path.name}, line {where}: This is not valid JSON ({error.msg})."
+            ) from None
+        except RecursionError:
+            raise ValueError(
+                f"{path.name}, line {number}: The JSON is nested too deeply."
+            ) from None
+        yield value

@@ -23,7 +23,9 @@ REPORTED = {
 }
 
 
-def load(source: Any, limit: int | None = None, encoding: str | None = None) -> Space:
+def load(
+    source: Any, limit: int | None = None, encoding: str | None = None, sheet: str | None = None
+) -> Space:
     """Open a model of word vectors.
 
     Parameters
@@ -36,6 +38,8 @@ def load(source: Any, limit: int | None = None, encoding: str | None = None) -> 
         Keep only this many of the first words, which in most models are the commonest.
     encoding : str
         The encoding of the words in a file, if it is not UTF-8.
+    sheet : str
+        The name of the sheet, if a workbook has several.
 
     Returns
     -------
@@ -50,22 +54,22 @@ def load(source: Any, limit: int | None = None, encoding: str | None = None) -> 
     if isinstance(source, Space):
         space = source
     elif isinstance(source, str | PathLike):
-        space = _from_name_or_path(source, encoding)
+        space = _from_name_or_path(source, encoding, sheet)
     else:
         space = _reported(from_object(source))
     return space if rows is None else space._take(rows)
 
 
-def _from_name_or_path(source: str | PathLike, encoding: str | None) -> Space:
+def _from_name_or_path(source: str | PathLike, encoding: str | None, sheet: str | None) -> Space:
     path = Path(source).expanduser()
     if any(parent.is_file() for parent in path.parents):
-        return _reported(converted(find_model(path, encoding)))
+        return _reported(converted(find_model(path, encoding, sheet)))
     entry, file = locate(source, "vectors")
     if file is None:
         return starter()
     if store.is_store(file):
         return open_space(file)
-    return credited(_reported(converted(find_model(file, encoding))), entry)
+    return credited(_reported(converted(find_model(file, encoding, sheet))), entry)
 
 
 def credited(space: Space, entry: dict[str, Any]) -> Space:

@@ -4,13 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+import pandas as pd
+
 MISSING = {"", "na", "n/a", "nan", "null", "none", "nat", "#n/a", "-", "–", "—", ".", "?"}
-_NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d{1,2})?")
+_NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)([eE][-+]?\d{1,3})?")
 _GROUPED = r"[-+]?[1-9]\d{{0,2}}(\{0}\d{{3}})+(\{1}\d+)?"
 
 
 class CellError(ValueError):
-    """Its arguments are the cause and the cell's position."""
+    """Its arguments are the cause and the cell's row."""
 
 
 def _plain(cell: str) -> str:
@@ -27,31 +29,31 @@ def mostly_numbers(cells: Iterable[str]) -> bool:
     return 2 * sum(map(is_number, present)) >= max(len(present), 1)
 
 
-def numbers(written: Iterable[str], semicolons: bool = False) -> list[float]:
-    """NaN where a cell is empty or marked as missing. A file of `semicolons` has decimal commas."""
-    cells = ["" if cell.lower() in MISSING else _plain(cell) for cell in written]
+def numbers(written: pd.Series, separator: str) -> pd.Series:
+    """Read a column's numbers. A file that is parted by semicolons has decimal commas."""
+    cells = {cell: _plain(cell) for cell in written.unique() if cell.lower() not in MISSING}
 
-    def misfit(decimal: str, thousands: str) -> int | None:
-        grouped = re.compile(_GROUPED.format(thousands, decimal))
-        fits = (grouped.fullmatch(c) if thousands in c else c.count(decimal) <= 1 for c in cells)
-        return next((position for position, fit in enumerate(fits) if not fit), None)
+    def refusal(cause: str, cell: str) -> CellError:
+        return CellError(cause.format(repr(cell)), written.eq(cell).idxmax())
 
-    for position, cell in enumerate(cells):
-        if cell and not _NUMBER.fullmatch(cell):
-            raise CellError(
-                f"{cell!r} is not a number. Correct it or leave the cell empty.", position
-            )
-    marks = [pair for pair in ((".", ","), (",", ".")) if misfit(*pair) is None]
-    comma = next((position for position, cell in enumerate(cells) if "," in cell), None)
+    def misfits(decimal: str, thousands: str) -> list[str]:
+        grouped = re.compile(_GROUPED.format(thousands, decimal)).fullmatch
+        return [
+            cell
+            for cell, plain in cells.items()
+            if (not grouped(plain) if thousands in plain else plain.count(decimal) > 1)
+        ]
+
+    if words := [cell for cell, plain in cells.items() if not _NUMBER.fullmatch(plain)]:
+        raise refusal("{} is not a number. Correct it or leave the cell empty.", words[0])
+    marks = [pair for pair in (".,", ",.") if not misfits(*pair)]
+    commas = [cell for cell in cells if "," in cell]
     if not marks:
-        position = misfit(".", ",") or 0
-        raise CellError(
-            f"{cells[position]!r} does not use the decimal mark of the other rows.", position
+        raise refusal("{} does not use the decimal mark of the other rows.", misfits(".", ",")[0])
+    if len(marks) == 2 and commas and separator != ";":
+        raise refusal(
+            "The comma in {} could mark decimals or thousands. Use a decimal point.", commas[0]
         )
-    if len(marks) == 2 and comma is not None and not semicolons:
-        raise CellError(
-            f"The comma in {cells[comma]!r} could mark decimals or thousands. Use a decimal point.",
-            comma,
-        )
-    decimal, thousands = marks[0 if comma is None else -1]
-    return [float(cell.replace(thousands, "").replace(decimal, ".") or "nan") for cell in cells]
+    to_points = str.maketrans(marks[-1 if commas else 0][0], ".", marks[-1 if commas else 0][1])
+    values = written.map({cell: float(plain.translate(to_points)) for cell, plain in cells.items()})
+    return values.astype(float).convert_dtypes()

@@ -7,17 +7,17 @@ from os import PathLike
 import numpy as np
 import pandas as pd
 
-from embedlab.core.guards import quoted
 from embedlab.core.progress import announce
 from embedlab.core.record import Step
 from embedlab.core.results import remember
 from embedlab.data.catalog import locate
-from embedlab.data.columns import Choice, Columns, name_parts, open_list
-from embedlab.data.encoding import TextFile
-from embedlab.data.numbers import is_number
-from embedlab.data.tables import ROW_NUMBER_NAMES, WORD_NAMES, Header, Table, any_of
+from embedlab.data.columns import Choice, Columns, name_parts
+from embedlab.data.formats import Request, read_list
+from embedlab.data.layout import Header
+from embedlab.data.tables import ROW_NUMBER_NAMES, WORD_NAMES, Table, any_of, offering_the_way_out
 
 BRYSBAERT_COLUMN = "Conc.M"
+MISSING_CODES = (-9999, -999, -99, -98, -9, 98, 99, 999, 9999)
 RATERS = {"rater", "participant", "respondent", "subject", "annotator", "coder", "worker", "id"}
 
 
@@ -32,11 +32,13 @@ class Ratings(pd.Series):
 
 def ratings(
     source: str | PathLike | pd.DataFrame,
-    column: str | None = None,
+    column: str | int | None = None,
+    word_column: str | int | None = None,
     *,
     header: Header = None,
     dimension: Choice = None,
     encoding: str | None = None,
+    sheet: str | None = None,
 ) -> pd.Series:
     """Read people's ratings of words.
 
@@ -45,14 +47,16 @@ def ratings(
     source : str, path or DataFrame
         "glasgow" ships with embedlab. Or give a table with a column of words and a column of
         numbers.
-    column : str
-        The column of ratings, if the table has several columns of numbers.
+    column, word_column : str or int
+        The column of ratings and that of the words, if you are asked: a name, or a number from 1.
     header : bool or int
         Whether the table has a header, or the number of its row. Needed only if you are asked.
     dimension : str or list
         Whose rows to take, if the rows rate several qualities.
     encoding : str
         The file's encoding, such as "cp1252". Needed only if letters come out wrong.
+    sheet : str
+        The name of the sheet, if a workbook has several.
 
     Returns
     -------
@@ -64,15 +68,16 @@ def ratings(
     >>> float(el.ratings("glasgow")["apple"])
     6.824
     """
-    entry, path = ({}, None) if isinstance(source, pd.DataFrame) else locate(source, "ratings")
-    if path and path.suffix.lower() == ".dct":
-        name = path.name
-        values, reading = _from_mrc(TextFile(path, encoding))
-    else:
-        is_header = any_of([*WORD_NAMES, *([column] if column else [])])
-        table = open_list(path or source, is_header, header, encoding)
-        name = table.name
-        values, reading = _from_table(table, column, dimension)
+    entry, path = (
+        ({}, None) if isinstance(source, pd.DataFrame | pd.Series) else locate(source, "ratings")
+    )
+    is_header = any_of(
+        [*WORD_NAMES, *(name for name in (column, word_column) if isinstance(name, str))]
+    )
+    with offering_the_way_out():
+        table = read_list(path or source, Request(is_header, header, sheet, encoding))
+        values, reading = _ratings_in(Columns(table), column, word_column, dimension)
+    name = table.name
     result = Ratings(values.dropna().groupby(level=0, sort=False).mean().rename_axis("word"))
     if result.empty:
         raise ValueError(f"{name}: No word has a rating.")
@@ -83,89 +88,88 @@ def ratings(
     return remember(result, step, source=entry.get("citation", name), reading=result.reading)
 
 
-def _from_mrc(file: TextFile) -> tuple[pd.Series, str]:
-    found = {}
-    for number, line in enumerate(file.lines(100_000), start=1):
-        if not line.strip():
-            continue
-        if not line[28:31].isdigit() or "|" not in line[51:]:
-            raise ValueError(
-                f"{file.path.name}, line {number}: This is no line of the MRC dictionary."
-            )
-        # Zero means unrated. A word has a line for each part of speech.
-        if rating := int(line[28:31]):
-            found[line[51:].partition("|")[0].strip().lower()] = rating
-    return pd.Series(found, name="concreteness", dtype=float), f"rated words from {file.path.name}"
-
-
-def _from_table(table: Table, wanted: str | None, dimension: Choice) -> tuple[pd.Series, str]:
-    columns = Columns(table)
-    if table.header and (
-        wide := [r for r in columns.rows if len(r.cells) > len(table.header.cells)]
-    ):
+def _ratings_in(
+    columns: Columns, given: str | int | None, given_words: str | int | None, dimension: Choice
+) -> tuple[pd.Series, str]:
+    table = columns.table
+    if table.overflow:
         raise table.error(
             "This row has more cells than the header. Is a decimal comma splitting a number?",
-            wide[0],
+            table.overflow,
         )
-    worded = [
-        n for n in columns.worded if RATERS.isdisjoint(name_parts(columns.names[n]))
-    ] or columns.worded
-    named = [n for n in worded if any_of(WORD_NAMES)([columns.names[n].rstrip("0123456789")])]
-    words = named or [n for n in worded if len(worded) == 1 or not columns.is_grouping(n)]
-    if not worded or not columns.numeric:
+    if given is None and not (columns.worded and columns.numeric):
         raise table.question("Expected a column of words and a column of numbers.")
-    if len(words) != 1:
-        raise table.question(
-            "Several columns could hold the rated words.", "Head that one 'word', and no other."
-        )
-    word = words[0]
-    column = _choose_column(columns, wanted)
+    worded = [n for n in columns.worded if RATERS.isdisjoint(name_parts(columns.names[n]))]
+    word = _word_column(columns, worded or columns.worded, given_words)
+    numbering = [
+        n
+        for n in columns.named(*ROW_NUMBER_NAMES, *WORD_NAMES, *RATERS, "year", "wave")
+        if any(columns.names)
+    ]
+    options = [n for n in columns.numeric if n not in numbering] or columns.numeric
+    if given is None:
+        options = columns.named(BRYSBAERT_COLUMN) or options
+    column = columns.pick(given, options, "column", "There are several kinds of rating.")
+    if column in table.faults:
+        raise table.faults[column]
+    if column not in columns.numeric:
+        raise table.error(f"Column {given!r} holds no numbers. In a DataFrame, use pd.to_numeric.")
 
-    # Units or a second header line have no word.
-    columns.rows = [row for row in columns.rows if row.get(word) or is_number(row.get(column))]
-    if nameless := [row for row in columns.rows if not row.get(word)]:
-        raise table.error("This row has a rating but no word.", nameless[0])
-    # A column that tells a word's repeats apart may tell apart what was rated.
+    rated = columns.rows[columns.rows[column].notna()]
+    columns.rows = rated
+    if "" in (words := columns.cells(word)):
+        raise table.error("This row has a rating but no word.", rated.index[words.index("")])
     others = [
         n
         for n in columns.filled
         if n not in (word, column) and (n in worded or columns.is_grouping(n))
     ]
-    distinct = len(set(columns.cells(word)))
+    unchosen = columns.choose(others, dimension, "dimension")
+    # A column that tells a word's repeats apart may tell apart what was rated.
+    words = columns.cells(word)
     telling = [
-        n
-        for n in others
-        if len(set(zip(columns.cells(word), columns.cells(n), strict=True))) > distinct
+        n for n in unchosen if len(set(zip(words, columns.cells(n), strict=True))) > len(set(words))
     ]
-    columns.choose(
-        others if dimension is not None else telling + columns.named("dimension"),
-        dimension,
-        "dimension",
+    columns.refuse_mixed(
+        telling + [n for n in columns.named("dimension") if n in unchosen], dimension, "dimension"
     )
 
     name = dimension if isinstance(dimension, str) else columns.names[column] or "rating"
-    values = pd.Series(table.numbers(columns.rows, column), columns.words(word), name=name)
-    if _ends_in_a_total(values):
-        table.notes.append(f"row {columns.rows[-1].line} is a total")
+    values = pd.Series(columns.rows[column].to_numpy(float), words, name=name)
+    if table.shown and _ends_in_a_total(values):
+        table.notes.append(f"row {columns.rows.index[-1]} is a total")
         values = values.iloc[:-1]
+    if table.name != Table.name:
+        _refuse_missing_codes(table, values.set_axis(columns.rows.index[: len(values)]))
     return values, columns.account("rated words", [word, column])
 
 
-def _choose_column(columns: Columns, wanted: str | None) -> int:
-    if named := columns.named(wanted or BRYSBAERT_COLUMN):
-        return named[0]
-    numbering = (
-        columns.named(*ROW_NUMBER_NAMES, *WORD_NAMES, *RATERS) if columns.table.header else []
+def _word_column(columns: Columns, worded: list[int], given: str | int | None) -> int:
+    named = [n for n in worded if any_of(WORD_NAMES)([columns.names[n].rstrip("0123456789")])]
+    options = named or [n for n in worded if not columns.is_grouping(n)] or worded
+    alike = len(options) == 2 and all(
+        cell.isalpha() for n in options for cell in columns.cells(n)[:5]
     )
-    options = [n for n in columns.numeric if n not in numbering] or columns.numeric
-    if not wanted and len(options) == 1:
-        return options[0]
-    cause = f"There is no column {wanted!r}." if wanted else "There are several kinds of rating."
-    if not columns.table.header:
-        raise columns.table.question(cause, "Add a header row, and name the ratings with column=.")
-    raise columns.table.question(
-        cause, f"Set column= to one of {quoted(columns.names[n] for n in options)}."
+    if given is None and alike and (named or not any(columns.names)):
+        raise columns.table.question(
+            "These seem to be scores of pairs of words, and a rating is of one word."
+        )
+    return columns.pick(
+        given, options, "word_column", "Several columns could hold the rated words."
     )
+
+
+def _refuse_missing_codes(table: Table, values: pd.Series) -> None:
+    """Refuse a code such as -99, if it lies further from the other ratings than they reach."""
+    coded = values.isin(MISSING_CODES)
+    low, high = values[~coded].agg(["min", "max"])
+    far = values[coded & ((values < 2 * low - high) | (values > 2 * high - low))]
+    if len(far):
+        raise table.error(
+            f"{far.iloc[0]:g} seems to stand for a missing rating, as the others lie from {low:g} to "
+            f"{high:g}. Empty those cells, or use pandas' na_values=[{far.iloc[0]:g}].",
+            far.index[0],
+        )
 
 
 def _ends_in_a_total(values: pd.Series) -> bool:

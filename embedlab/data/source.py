@@ -14,6 +14,8 @@ from os import PathLike
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
+from backports import zstd
+
 from embedlab.core.folders import scratch
 
 # Limits one unpacked file. The largest public models are under 20 GB.
@@ -22,12 +24,15 @@ COMPRESSIONS: dict[bytes, Callable] = {
     rb"\x1f\x8b": gzip.open,
     rb"BZh.1AY&SY": bz2.open,
     rb"\xfd7zXZ": lzma.open,
+    # Reddit's dumps need a longer window than is allowed by default.
+    rb"\(\xb5/\xfd": partial(zstd.open, options={zstd.DecompressionParameter.window_log_max: 31}),
 }
 OFFICE = (".xlsx", ".xlsm", ".docx", ".ods", ".odt", ".numbers", ".pptx")
 DAMAGE = (
     EOFError,
     zlib.error,
     lzma.LZMAError,
+    zstd.ZstdError,
     gzip.BadGzipFile,
     zipfile.BadZipFile,
     tarfile.TarError,
@@ -106,12 +111,19 @@ def member_names(path: Path) -> list[str]:
 class Source:
     """A file, which may be compressed, or be a `member` of an archive."""
 
-    def __init__(self, path: Path, member: str | None = None, encoding: str | None = None) -> None:
+    def __init__(
+        self,
+        path: Path,
+        member: str | None = None,
+        encoding: str | None = None,
+        sheet: str | None = None,
+    ) -> None:
+        self.sheet = sheet
         self.path = path
         self.member = member
         self.encoding = encoding
         self.name = Path(member or path).name
-        self.unpacked_name = re.sub(r"(?i)\.(gz|bz2|xz)$", "", self.name)
+        self.unpacked_name = re.sub(r"(?i)\.(gz|bz2|xz|zst)$", "", self.name)
 
     def error(self, cause: str, line: int | None = None) -> ValueError:
         return ValueError(f"{self.name}{f', line {line:,}' if line else ''}: {cause}")

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from os import PathLike
-from pathlib import Path
 
 import pandas as pd
 
-from embedlab.core.guards import counted, quoted
+from embedlab.core.guards import counted
 from embedlab.core.progress import announce
-from embedlab.data.columns import Choice, Columns, name_parts, open_list, settle_first_row
-from embedlab.data.liwc import read_categories
-from embedlab.data.tables import WORD_NAMES, Header, any_of
+from embedlab.data.columns import Choice, Columns, name_parts
+from embedlab.data.formats import Request, read_list
+from embedlab.data.layout import Header
+from embedlab.data.tables import WORD_NAMES, any_of, offering_the_way_out
 
 
 class WordList(list[str]):
@@ -28,8 +28,9 @@ def words(
     header: Header = None,
     category: Choice = None,
     *,
-    column: str | None = None,
+    column: str | int | None = None,
     encoding: str | None = None,
+    sheet: str | None = None,
 ) -> WordList:
     """Read a list of words.
 
@@ -37,15 +38,17 @@ def words(
     ----------
     source : path or DataFrame
         The words may stand one to a line, all on one line, in a column headed `word`, or in a
-        LIWC-style .dic file.
+        JSON list, or in a LIWC-style .dic file.
     header : bool or int
         Whether the table has a header, or the number of its row. Needed only if you are asked.
     category : str or list
         Whose words to take, if the file sorts them into categories.
-    column : str
-        The column that holds the words, if there are several.
+    column : str or int
+        The column that holds the words, if there are several: its name, or its number from 1.
     encoding : str
         The file's encoding, such as "cp1252". Needed only if letters come out wrong.
+    sheet : str
+        The name of the sheet, if a workbook has several.
 
     Returns
     -------
@@ -57,60 +60,34 @@ def words(
     >>> list(el.words(pd.DataFrame({"word": ["golf", "boxing"]})))
     ['golf', 'boxing']
     """
-    if isinstance(source, str | PathLike) and Path(source).suffix.lower() == ".dic":
-        found, reading = read_categories(source, category, encoding)
-    else:
-        found, reading = _from_table(source, header, category, column, encoding)
+    with offering_the_way_out():
+        is_header = any_of([column] if isinstance(column, str) else WORD_NAMES)
+        table = read_list(source, Request(is_header, header, sheet, encoding, of_words=True))
+        found, reading = _words_in(Columns(table), category, column)
     result = WordList(found)
     result.reading = announce(reading)
     return result
 
 
-def _from_table(
-    source: object, header: Header, category: Choice, wanted: str | None, encoding: str | None
-) -> tuple[list[str], str]:
-    table = open_list(source, any_of([wanted] if wanted else WORD_NAMES), header, encoding)
-    if header is None:
-        settle_first_row(table)
-    columns = Columns(table)
-    if len(columns.rows) == 1 and not table.header and not wanted and category is None:
-        found = [columns.words(n)[0] for n in columns.filled]
+def _words_in(columns: Columns, category: Choice, given: str | int | None) -> tuple[list[str], str]:
+    if len(columns.rows) == 1 and not any(columns.names) and given is None and category is None:
+        found = [word for n in columns.filled for word in columns.cells(n)]
         return found, columns.account(counted(len(found), "word"), columns.filled)
-
-    named = (
-        columns.named(wanted)
-        if wanted
-        else [n for n in columns.named(*WORD_NAMES) if n in columns.worded]
-    )
-    groups = [
-        n
-        for n in columns.filled
-        if n not in named and len(columns.filled) > 1 and columns.is_grouping(n)
-    ]
+    named = [n for n in columns.named(*WORD_NAMES) if n in columns.worded]
+    groups = [n for n in columns.filled if len(columns.filled) > 1 and columns.is_grouping(n)]
     # Beside a named column, longer texts are notes. Single words may be a second list.
-    rivals = [
-        n
-        for n in columns.worded
-        if n not in groups and (n in named or not named or _short(columns.cells(n)))
+    options = [
+        n for n in columns.worded if n not in groups and (not named or _short(columns.cells(n)))
     ]
-    if len(options := named if wanted else rivals) != 1:
-        headed = quoted(columns.names[n] for n in columns.filled)
-        cause = (
-            f"There is no column {wanted!r}."
-            if wanted
-            else "There are several columns of words."
-            if options
-            else "There is no column of words."
-        )
-        raise table.question(
-            cause,
-            f"Set column= to one of {headed}."
-            if table.header
-            else "Head the one with the words 'word'.",
-        )
-    columns.choose(groups, category, "category")
-    found = list(filter(None, columns.words(options[0])))
-    return found, columns.account(counted(len(found), "word"), options)
+    options = sorted({*named, *options})
+    doubt = "There are several columns of words." if options else "There is no column of words."
+    column = columns.pick(given, options or columns.worded, "column", doubt)
+    unchosen = columns.choose([n for n in groups if n != column], category, "category")
+    columns.refuse_mixed(unchosen if category is None else [], category, "category")
+    found = list(filter(None, columns.cells(column)))
+    # A word may be in several of the categories.
+    found = found if category is None else list(dict.fromkeys(found))
+    return found, columns.account(counted(len(found), "word"), [column])
 
 
 def _short(cells: list[str]) -> bool:

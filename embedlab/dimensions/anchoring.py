@@ -13,7 +13,7 @@ from embedlab.core.guards import MissingWordsError, counted, quoted
 from embedlab.core.linalg import NEGLIGIBLE, one_thread, unit
 from embedlab.core.space import Space, as_space
 from embedlab.core.vocabulary import Vocabulary, expanded
-from embedlab.data.anchor_lists import quietly
+from embedlab.data.anchor_lists import passed_as_an_axis
 
 METHODS = ("pairs", "means", "pca", "svm")
 PAIRED_METHODS = ("pairs", "pca")
@@ -50,9 +50,9 @@ class TooFewAnchorsError(MissingWordsError):
 
 def as_anchors(anchors: AnchorsLike) -> Anchors:
     if isinstance(anchors, Anchors):
-        return anchors
+        return anchors._apart()
     if isinstance(anchors, str | PathLike):
-        return quietly(anchors)
+        return passed_as_an_axis(anchors)
     raise TypeError(
         f"Expected a list's name, a file or el.Anchors, not a {type(anchors).__name__}. "
         "For pairs, use el.Anchors.from_pairs([('rich', 'poor'), ...]); for a scale, its .axis."

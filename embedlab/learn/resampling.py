@@ -65,7 +65,7 @@ def resample(
         alone. Name the author's column if a few authors wrote most of the texts.
     folder : str or path
         Where to keep the models, as you should for a paper. By default they go to embedlab's cache.
-    executor : concurrent.futures.Executor
+    executor : concurrent.futures.Executor or a Dask client
         To train on a cluster. Its workers must be able to see `folder`.
 
     Returns
@@ -117,6 +117,8 @@ def resample(
         # Each run has another seed, so that their spread includes the noise of training.
         reseeded = replace(recipe, seed=recipe.seed + number)
         jobs[path / f"run-{number:03}"] = corpus._keeping(positions), reseeded
+    if hasattr(executor, "get_executor"):
+        executor = executor.get_executor()  # type: ignore[union-attr]
     train_all(corpus, jobs, executor, None if folder is None else path)
     stores = [Stored(store, corpus.info) for store in jobs]
     return Ensemble(stores, Design(scheme, shares, seed, unit))

@@ -15,8 +15,9 @@ from embedlab.core.guards import counted, quoted, warn_dropped, whole_number
 from embedlab.core.progress import announce
 from embedlab.core.record import Step
 from embedlab.core.results import remember
-from embedlab.data.tables import plain_name
+from embedlab.data.tables import Question, called
 from embedlab.text import inspection, places, saving
+from embedlab.text.authors import author_codes, author_column
 from embedlab.text.metadata import UNCLEAR
 from embedlab.text.periods import periods_of
 from embedlab.text.phrases import detected, listed
@@ -27,6 +28,7 @@ from embedlab.text.storage import Storage
 TEXTS_CHECKSUM = "checksum of the texts as read"
 # In `info`, a phrase for each time that documents were left out.
 FILTERS = "filters"
+NO_AUTHOR = "no authors found, so each document counts as independent (author= names their column)"
 CLEANED = "the distinct texts"
 
 
@@ -67,7 +69,7 @@ class Corpus(TokenSequence):
         notes = [
             f"{counted(len(self), 'document')} of {self.lengths.sum():,} words from {self.info['name']}",
             self.info.get("reading"),
-            self.author and f"authors from {self.author!r}",
+            f"authors from {self.author!r}" if self.author else NO_AUTHOR,
             *(f"left out {n:,} × {reason.splitlines()[0]}" for reason, n in reasons.items()),
         ]
         return "; ".join(filter(None, notes))
@@ -239,7 +241,7 @@ class Corpus(TokenSequence):
         if "date" in used and UNCLEAR in self.meta:
             unclear = self.meta[UNCLEAR][self.meta["date"].isna()].dropna()
             if len(unclear):
-                raise ValueError(
+                raise Question(
                     f"In the dates {quoted(unclear.unique(), 3)}, either number could be the day. Read "
                     "the corpus with dayfirst=True or dayfirst=False, or use 'year', which is clear."
                 )
@@ -298,10 +300,21 @@ class Corpus(TokenSequence):
 
     @property
     def author(self) -> str | None:
-        """The column of `meta` that says who wrote each document, if there is one."""
-        if self.info.get("author") in self.meta:
-            return self.info["author"]
-        return next((name for name in self.meta if plain_name(name) in ("author", "authors")), None)
+        """The column of `meta` that says who wrote each document, or None. You may set it."""
+        chosen = self.info.get("author", "")
+        return chosen if chosen is None or chosen in self.meta else author_column(self.meta)
+
+    @author.setter
+    def author(self, column: str | None) -> None:
+        if column is not None and not called(self.meta, column):
+            raise Question(
+                f"There is no column {column!r}. Set author= to one of {quoted(self.meta, 30)}."
+            )
+        self.info = self.info | {"author": column and called(self.meta, column)[0]}
+
+    @property
+    def _authors(self) -> np.ndarray | None:
+        return None if self.author is None else author_codes(self.meta[self.author])
 
     def _compared_over(self, unit: str | None, by: Any = None) -> tuple[np.ndarray, str]:
         """Give a code for each document's unit, and the units' name, to compare the groups of `by`.
@@ -312,14 +325,8 @@ class Corpus(TokenSequence):
         if unit is not None:
             return self._units(unit), unit if unit in self.meta else "documents"
         author = self.author
-        if author is not None and author != by:
-            names = self.meta[author].astype("string").str.strip().str.casefold()
-            codes, known = pd.factorize(names.where(names != ""))
-            # A text that nobody signed is a unit of its own.
-            unsigned = np.flatnonzero(codes < 0)
-            codes[unsigned] = len(known) + np.arange(len(unsigned))
-            if len(known) and codes.max() > 0:
-                return codes, author
+        if author is not None and author != by and (codes := self._authors) is not None:
+            return codes, author
         return np.arange(len(self)), "documents"
 
     def audit(self, words: Iterable[str] = (), min_words: int = 20) -> inspection.Audit:
@@ -343,7 +350,7 @@ class Corpus(TokenSequence):
         >>> int(corpus.audit(["trade"]).words.loc["trade", "count"])
         2
         """
-        return inspection.Audit(self, words, min_words)
+        return inspection.Audit(self, words, min_words, self._authors)
 
     def clean(self, min_words: int = 1) -> Corpus:
         """Drop the documents that are empty, or that repeat an earlier one.
@@ -364,7 +371,9 @@ class Corpus(TokenSequence):
         1
         """
         reasons = {"empty": "empty", "short": f"under {min_words} words", "duplicate": "repeated"}
-        flaws = inspection.flaws(self, whole_number(min_words, "min_words"))[list(reasons)]
+        flaws = inspection.flaws(self, whole_number(min_words, "min_words"), self._authors)[
+            list(reasons)
+        ]
         gone = flaws.any(axis=1).to_numpy()
         why = flaws[gone].idxmax(axis=1).map(reasons).to_numpy()
         which = f"{CLEANED} of at least {counted(min_words, 'word')}"

@@ -3,15 +3,15 @@
 import contextlib
 import re
 import unicodedata
-from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 from typing import Any
 
 import pandas as pd
 from dateutil import parser
 
-from embedlab.core.guards import one_of
+from embedlab.core.guards import one_of, quoted
 from embedlab.data.numbers import MISSING
+from embedlab.data.tables import Question
 
 _DAY_AND_MONTH = re.compile(r"(?<![\d/.:-])(\d{1,2})([/.-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?![\d/.])")
 _TIME = re.compile(
@@ -32,24 +32,35 @@ CLOCKS = {
     "unix": (datetime(1970, 1, 1), 1),
     "unix ms": (datetime(1970, 1, 1), 1e-3),
 }
+# Six digits that could be read in two ways. Separators between them are passed over.
+FORMS = {"yymmdd": "%y%m%d", "yyyymm": "%Y%m"}
 _COUNT = re.compile(r"-?\d+(\.\d+)?([eE]\+?\d+)?")
 # A year, or with its month, or with its day too.
 _DIGITS = re.compile(r"(1\d{3}|2[01]\d\d)(?:(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?)?(?:\.0)?")
 
 
-def read_dates(values: Sequence[Any], dayfirst: bool | None, clock: str | None) -> pd.DataFrame:
-    """Each one's `date` and `year`, and what was `written` where there is no date.
+def read_dates(values: pd.Series, dayfirst: bool | None, clock: str | None) -> pd.DataFrame:
+    """Give each one's `date` and `year`, and what was `written` where there is no date.
 
     One whose day and month could be swapped has only a year. Times stay as written, without zone.
     """
+    if values.dtype.kind == "M":
+        dates = values.dt.tz_localize(None).astype("datetime64[us]")
+        return pd.DataFrame({"date": dates, "year": dates.dt.year.astype("Int64"), "written": None})
+    clock = clock and one_of(clock.lower(), "clock", [*CLOCKS, *FORMS])
     written = [_written(value) for value in values]
     distinct = list(dict.fromkeys(filter(None, written)))
-    counts = [
-        text
-        for text in distinct
-        if _COUNT.fullmatch(text) and (clock or not _DIGITS.fullmatch(text))
-    ]
-    parsed = _from_counts(counts, clock)
+    if clock in FORMS:
+        parsed = {text: _in_form(text, clock) for text in distinct}
+        dayfirst = False
+    else:
+        _ask_about_forms(distinct, dayfirst)
+        counts = [
+            text
+            for text in distinct
+            if _COUNT.fullmatch(text) and (clock or not _DIGITS.fullmatch(text))
+        ]
+        parsed = _from_counts(counts, clock)
     order = _day_comes_first(distinct) if dayfirst is None else dayfirst
     parsed |= {text: _parse(text, bool(order)) for text in distinct if text not in parsed}
     dates = pd.Series([parsed.get(text) for text in written], dtype="datetime64[us]")
@@ -73,8 +84,35 @@ def _written(value: Any) -> str:
     return "" if text.lower() in MISSING else text
 
 
+def _in_form(text: str, form: str) -> datetime | None:
+    with contextlib.suppress(ValueError):
+        return datetime.strptime(re.sub(r"[/.-]", "", text), FORMS[form])
+    return None
+
+
+def _ask_about_forms(values: list[str], dayfirst: bool | None) -> None:
+    """Ask if all the dates could be year, month and day, and the other reading is not plainly right."""
+    if not values or not all(
+        re.fullmatch(r"\d\d([/.-]?)\d\d\1\d\d", text) and _in_form(text, "yymmdd")
+        for text in values
+    ):
+        return
+    other = [_parse(text, bool(_day_comes_first(values))) for text in values]
+    years = [moment.year for moment in other if moment]
+    if values[0].isdigit():
+        answer = "clock='yyyymm'"
+    elif dayfirst is None and years and max(years) - min(years) > 50:
+        answer = f"dayfirst={bool(_day_comes_first(values))}"
+    else:
+        return
+    raise Question(
+        f"The dates {quoted(values, 3)} may start with a short year. If so, pass clock='yymmdd'. "
+        f"If not, pass {answer}."
+    )
+
+
 def _day_comes_first(values: list[str]) -> bool | None:
-    """None where no date proves it, or where they prove both."""
+    """Give None where no date proves it, or where they prove both."""
     matches = [match for value in values if (match := _DAY_AND_MONTH.search(value))]
     proofs = {int(m[1]) > 12 for m in matches if (int(m[1]) > 12) != (int(m[3]) > 12)}
     return proofs.pop() if len(proofs) == 1 else None
@@ -106,17 +144,18 @@ def _from_counts(counts: list[str], clock: str | None) -> dict[str, datetime | N
         )
 
     if clock or not counts:
-        return dates(one_of(clock.lower(), "clock", list(CLOCKS))) if clock else {}
+        return dates(clock) if clock else {}
     readings = {
-        name: own
+        name: found
         for name in CLOCKS
-        if fits(name, list(filter(None, (own := dates(name)).values())))
+        if fits(name, list(filter(None, (found := dates(name)).values())))
     }
     if len(readings) > 1:
         options = (
-            f"clock={name!r} makes it {str(own[counts[0]])[:10]}" for name, own in readings.items()
+            f"clock={name!r} makes it {str(found[counts[0]])[:10]}"
+            for name, found in readings.items()
         )
-        raise ValueError(
+        raise Question(
             f"The date {counts[0]} is a count, and programs count from different days. "
             f"Say which wrote it: {'; '.join(options)}."
         )

@@ -9,20 +9,23 @@ import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import whole_number, word_list
-from embedlab.text.copies import stories
+from embedlab.text.copies import FEWEST_WORDS, stories
 from embedlab.text.places import occurrences_of_each
 from embedlab.text.sequence import TokenSequence
 
 
-def flaws(corpus: TokenSequence, min_words: int) -> pd.DataFrame:
+def flaws(corpus: TokenSequence, min_words: int, authors: np.ndarray | None) -> pd.DataFrame:
     """Say of each document whether it is empty, short, a duplicate or undated."""
     lengths = corpus.lengths
     digests = [hashlib.blake2b(ids.data, digest_size=16).digest() for ids in corpus._ids()]
+    # Different people may well give the same short answer.
+    writers = np.where(lengths < FEWEST_WORDS, 0 if authors is None else authors, 0)
+    repeated = pd.MultiIndex.from_arrays([digests, writers]).duplicated()
     return pd.DataFrame(
         {
             "empty": lengths == 0,
             "short": (lengths > 0) & (lengths < min_words),
-            "duplicate": (lengths > 0) & pd.Index(digests).duplicated(),
+            "duplicate": (lengths > 0) & repeated,
             "missing date": corpus.meta["date"].isna() if "date" in corpus.meta else True,
         }
     )
@@ -48,8 +51,14 @@ class Audit:
     ['empty', 'short', 'duplicate', 'near copy', 'missing date']
     """
 
-    def __init__(self, corpus: TokenSequence, words: Iterable[str], min_words: int) -> None:
-        self.flaws = flaws(corpus, whole_number(min_words, "min_words"))
+    def __init__(
+        self,
+        corpus: TokenSequence,
+        words: Iterable[str],
+        min_words: int,
+        authors: np.ndarray | None,
+    ) -> None:
+        self.flaws = flaws(corpus, whole_number(min_words, "min_words"), authors)
         again = pd.Index(stories(corpus, np.arange(len(corpus)))).duplicated()
         self.flaws.insert(3, "near copy", again & ~self.flaws["duplicate"])
         self.documents = pd.Series({"all": len(corpus), **self.flaws.sum()}, name="documents")

@@ -6,31 +6,40 @@ import pandas as pd
 
 from embedlab.core.guards import quoted, warn_dropped
 from embedlab.data.numbers import MISSING, CellError, numbers
+from embedlab.data.tables import Question, called
+from embedlab.text.authors import AUTHOR_NAMES
 from embedlab.text.dates import read_dates
 from embedlab.text.documents import Reading
+from embedlab.text.records import GONE, is_list_of_texts
 
 # The column of dates whose day and month could be swapped, as they were written.
 UNCLEAR = "unclear date"
 
 
 def metadata(
-    columns: dict[str, dict[int, Any]],
-    size: int,
-    reading: Reading,
-    dayfirst: bool | None,
-    clock: str | None,
+    meta: pd.DataFrame, reading: Reading, dayfirst: bool | None, clock: str | None
 ) -> pd.DataFrame:
-    """`columns` has each one's values by the document's number."""
-    written = columns.pop("date", None)
-    typed = {name: _typed(name, values, size, reading) for name, values in columns.items()}
-    meta = pd.DataFrame(
-        {name: own for name, own in typed.items() if own is not None}, pd.RangeIndex(size)
-    )
-    if nested := [name for name, own in typed.items() if own is None]:
-        reading.note(f"nested fields not kept: {quoted(nested, 5)}")
+    written = meta.pop("date") if "date" in meta else None
+    if reading.date and written is None:
+        raise Question(
+            f"There is no column {reading.date!r}. Set date= to one of {quoted(meta, 30)}."
+        )
+    for name in meta.columns[meta.dtypes == "object"]:
+        meta[name] = _flat(meta[name])
+        if not meta[name].map(pd.api.types.is_scalar).all():
+            del meta[name]
+            reading.note(f"the nested field {name!r} is not kept")
+    for name in called(meta, None, AUTHOR_NAMES):
+        meta[name] = (
+            meta[name].mask(meta[name].isin(GONE)) if meta[name].isin(GONE).any() else meta[name]
+        )
+    if reading.separator is not None:
+        meta = pd.DataFrame(
+            {name: _typed(column, reading) for name, column in meta.items()}, meta.index
+        )
     if written is None:
         return meta
-    dates = read_dates([written.get(number) for number in range(size)], dayfirst, clock)
+    dates = read_dates(written, dayfirst, clock)
     meta = meta.assign(date=dates["date"], year=meta.get("year", dates["year"]))
     if (unclear := dates["written"].where(dates["year"].notna())).notna().any():
         meta[UNCLEAR] = unclear
@@ -43,30 +52,49 @@ def metadata(
     return meta
 
 
-def _typed(name: str, cells: dict[int, Any], size: int, reading: Reading) -> pd.Series | None:
-    """Booleans or numbers, where a column holds nothing else. Codes such as 007 stay text."""
-    values = pd.Series(cells, dtype=object)
-    nested = values[~values.map(pd.api.types.is_scalar).astype(bool)]
-    if any(
-        isinstance(cell, dict) or not all(isinstance(part, str) for part in cell) for cell in nested
-    ):
-        return None
-    values[nested.index] = nested.map("; ".join)
-    if pd.api.types.infer_dtype(values) != "string":
+def _flat(column: pd.Series) -> pd.Series:
+    """Join lists of texts, and know an author by the id in their object."""
+    of_authors = called([column.name], None, AUTHOR_NAMES)
+
+    def flat(cell: Any) -> Any:
+        if isinstance(cell, dict) and of_authors:
+            return next(
+                (cell[key] for key in ("id", "username", "screen_name", "name") if key in cell),
+                cell,
+            )
+        return "; ".join(cell) if is_list_of_texts(cell) else cell
+
+    return pd.Series(list(map(flat, column)), column.index, object, column.name)
+
+
+def _typed(column: pd.Series, reading: Reading) -> pd.Series:
+    """Make a file's column booleans or numbers, if it holds nothing else. Codes such as 007 stay."""
+    if pd.api.types.infer_dtype(column) != "string":
         # Not by way of floats, which would round a long id.
-        gaps = values.count() < size
+        gaps = column.dtype == object and column.hasnans
         return (
-            pd.Series(pd.array(values.tolist()), values.index) if gaps else values.infer_objects()
+            pd.Series(pd.array(column.tolist()), column.index) if gaps else column.infer_objects()
         )
     # JSON can hold half of an emoji, which pandas cannot.
-    text = values.dropna().map(lambda cell: cell.encode(errors="replace").decode()).astype("str")
+    text = column.dropna().map(lambda cell: cell.encode(errors="replace").decode()).astype("str")
     filled = text[~text.str.lower().isin(MISSING) & ~text.str.fullmatch(r"#[A-Z/0]+[!?]")]
     if len(filled) and filled.str.lower().isin(["true", "false"]).all():
         return (filled.str.lower() == "true").astype("boolean")
-    if len(filled) and not filled.str.contains(r"^0\d|^\d{16,}$|^\+").any():
+    codes = r"^0\d|^\d{16,}$|^\+"
+    if reading.separator in (",", ""):
+        # Nothing proves a decimal comma there, and "1,3" may be two ticked boxes.
+        codes += r"|,(?:\d{1,2}|\d{4,})$"
+    if len(filled) and not filled.str.contains(codes).any():
         try:
-            return pd.Series(numbers(filled), filled.index).convert_dtypes()
+            values = numbers(filled, reading.separator or "")
+            # As numbers, the authors 1.1 and 1.10 would be one.
+            if values.nunique() == filled.nunique() or not called(
+                [column.name], None, AUTHOR_NAMES
+            ):
+                return values
         except CellError as error:
             if "thousands" in error.args[0]:
-                reading.note(f"{name!r} stays text, as its commas could mark decimals or thousands")
+                reading.note(
+                    f"{column.name!r} stays text, as its commas could mark decimals or thousands"
+                )
     return text.where(text != "")

@@ -1,14 +1,17 @@
 """Exports of LexisNexis, Nexis Uni and ProQuest. The text is an article's body alone."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, dropwhile, pairwise
+from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 
 from embedlab.text.documents import Document, Items, Reading, Skipped
 from embedlab.text.proquest import proquest_article
 
-_OPENING = re.compile(r"(?i)\s*(\d+ of \d+ DOCUMENTS?|(Dokument|Document) \d+ (von|of) \d+)\s*$")
-_RULE = re.compile(r"_{20,}\s*$")
+_OPENING = re.compile(
+    r"(?im)^[ \t]*(?:\d+ of \d+ DOCUMENTS?|Do[ck]ument \d+ (?:von|of) \d+)[ \t]*$"
+)
+_BORDER = re.compile(rf"{_OPENING.pattern}|^_{{20,}}[ \t]*$")
+_END = re.compile(r"(?m)^End of Document$")
 # Layouts that are known by a line of theirs, but whose parts cannot be told apart.
 _REFUSED = {
     r"(?i)\s*(Document[oi]? \d+ (de|di|sur|van) \d+|\d+ (de|di|sur|van) \d+ DOCUMENT\w*)\s*$": "LexisNexis",
@@ -22,41 +25,47 @@ _FOOT = re.compile(
 )
 _DATE = re.compile(r"[^\W\d]+\.? \d{1,2}, \d{4}|\d{1,2}\.? [^\W\d]+,? \d{4}|[^\W\d]+,? \d{4}\s*$")
 
-Article = Callable[[list[str]], Document | None]
 
+def format_of(name: str, head: list[str]) -> str | None:
+    """Give the format of an export. One line that looks like its marker is no proof."""
 
-def from_text(name: str, head: list[str], lines: Iterable[str], reading: Reading) -> Items | None:
-    """None if it is no export."""
-    _refuse_others(name, head)
-    if any(map(_OPENING.match, head)):
-        return _articles(name, "LexisNexis", _parts(lines, _OPENING), _lexisnexis_article, reading)
-    if any(map(_RULE.match, head)) and any(
-        line.startswith(("Full text:", "ProQuest document")) for line in head
-    ):
-        # The last part is a notice, and the first may be a list of contents.
-        parts = (
-            part
-            for part in _parts(lines, _RULE)
-            if any(p.startswith(("ProQuest document", "Full text:")) for p in part)
-        )
-        return _articles(name, "ProQuest", parts, proquest_article, reading)
+    def count(pattern: str | re.Pattern) -> int:
+        return sum(bool(re.match(pattern, line)) for line in head)
+
+    if count("Full text:|ProQuest document") and count(_BORDER):
+        return "proquest"
+    if count(_OPENING) and count("LENGTH:|BYLINE:|LOAD-DATE:|Copyright "):
+        return "nexis"
+    if count(_END) and count("Body$|Load-Date:"):
+        return "nexis"
+    for pattern, layout in _REFUSED.items():
+        if count(pattern) + bool(count(r"Copyright |\(c\) |©")) > 1:
+            raise _unknown_layout(name, layout)
     return None
 
 
-def from_word(name: str, paragraphs: list[str], reading: Reading) -> Items | None:
-    _refuse_others(name, paragraphs)
-    if not (
-        ends := [n for n, paragraph in enumerate(paragraphs) if paragraph == "End of Document"]
-    ):
-        return from_text(name, paragraphs[:300], (f"{p}\n\n" for p in paragraphs), reading)
-    parts = (paragraphs[start + 1 : end] for start, end in pairwise([-1, *ends]))
-    return _articles(name, "Nexis Uni", parts, _nexis_uni_article, reading)
+def nexis(name: str, lines: Iterable[str], reading: Reading) -> Items:
+    text = "".join(lines)
+    if _END.search(text):
+        parts = (
+            list(filter(None, map(str.strip, part.splitlines()))) for part in _END.split(text)[:-1]
+        )
+        return _articles(name, "Nexis Uni", map(_nexis_uni_article, parts), reading)
+    articles = map(
+        _lexisnexis_article,
+        _parts(re.sub(r"(?m)^([ \t]*Copyright \d{4}.*\n)", r"\1\n", text), _OPENING),
+    )
+    return _articles(name, "LexisNexis", articles, reading)
 
 
-def _refuse_others(name: str, lines: list[str]) -> None:
-    for pattern, layout in _REFUSED.items():
-        if any(map(re.compile(pattern).match, lines)):
-            raise _unknown_layout(name, layout)
+def proquest(name: str, lines: Iterable[str], reading: Reading) -> Items:
+    # The last part is a notice, and the first may be a list of contents.
+    parts = (
+        part
+        for part in _parts("".join(lines), _BORDER)
+        if any(paragraph.startswith(("ProQuest document", "Full text:")) for paragraph in part)
+    )
+    return _articles(name, "ProQuest", map(proquest_article, parts), reading)
 
 
 def _unknown_layout(name: str, layout: str) -> ValueError:
@@ -66,32 +75,23 @@ def _unknown_layout(name: str, layout: str) -> ValueError:
     )
 
 
-def _parts(lines: Iterable[str], border: re.Pattern) -> Iterator[list[str]]:
-    """The paragraphs after each border."""
-    part: list[str] = []
-    for line in chain(dropwhile(lambda line: not border.match(line), lines), [None]):
-        if line is not None and not border.match(line):
-            part.append(line)
-        elif paragraphs := [
-            " ".join(p.split()) for p in re.split(r"\n\s*\n", "".join(part)) if p.strip()
+def _parts(text: str, border: re.Pattern) -> Iterator[list[str]]:
+    """Give the paragraphs after each border."""
+    for part in border.split(text)[1:]:
+        if paragraphs := [
+            " ".join(block.split()) for block in re.split(r"\n\s*\n", part) if block.strip()
         ]:
             yield paragraphs
-            part = []
 
 
 def _articles(
-    name: str, layout: str, parts: Iterable[list[str]], parse: Article, reading: Reading
+    name: str, layout: str, articles: Iterable[Document | None], reading: Reading
 ) -> Items:
     reading.note(f"the bodies of a {layout} export")
-    lacking = 0
-    read = False
-    for article in map(parse, parts):
-        lacking = lacking + (article is None)
-        read = read or article is not None
-        yield from [article] if article else []
-    if not read:
+    if not any(articles := list(articles)):
         raise _unknown_layout(name, layout)
-    yield from [Skipped(f"an article of {name} has no full text", fault=True)] * lacking
+    lacking = Skipped(ValueError(f"an article of {name} has no full text"))
+    return (article or lacking for article in articles)
 
 
 def _meta(title: str, source: str, when: str, labelled: Iterable[str]) -> dict[str, str]:
@@ -102,8 +102,12 @@ def _meta(title: str, source: str, when: str, labelled: Iterable[str]) -> dict[s
 
 
 def _lexisnexis_article(paragraphs: list[str]) -> Document | None:
-    """In either layout: with the labels HEADLINE and BODY, or without."""
-    source, when, *rest = [*dropwhile(lambda p: p.startswith("Copyright "), paragraphs), "", ""]
+    """Read either layout: with the labels HEADLINE and BODY, or without."""
+    source, when, *rest = [
+        *dropwhile(lambda p: p.startswith(("Copyright ", "All Rights Reserved")), paragraphs),
+        "",
+        "",
+    ]
     rest = list(filter(None, rest))
     start = max(
         (n + 1 for n, paragraph in enumerate(rest[:8]) if _HEAD.match(paragraph)), default=1

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 from xml.etree import ElementTree
 
-from embedlab.data.rows import LONGEST_CELL
+from embedlab.data.encoding import LONGEST_TEXT
 from embedlab.data.source import reporting_damage
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -14,12 +14,12 @@ _MARKS |= {f"{_WORD}noBreakHyphen": "-", f"{_WORD}p": "\n"}
 
 
 def docx_paragraphs(path: Path) -> list[str]:
-    """As they stand with tracked changes accepted."""
+    """Give them as they stand with tracked changes accepted."""
     with reporting_damage(path.name), zipfile.ZipFile(path) as archive:
         if "word/document.xml" not in archive.namelist():
             raise ValueError(f"{path.name} is not a Word document.")
-        if archive.getinfo("word/document.xml").file_size > LONGEST_CELL:
-            raise ValueError(f"{path.name} unpacks to over {LONGEST_CELL // 10**6} MB.")
+        if archive.getinfo("word/document.xml").file_size > LONGEST_TEXT:
+            raise ValueError(f"{path.name} unpacks to over {LONGEST_TEXT // 10**6} MB.")
         try:
             root = ElementTree.fromstring(archive.read("word/document.xml"))
         except ElementTree.ParseError as error:
@@ -34,7 +34,7 @@ def docx_paragraphs(path: Path) -> list[str]:
 
 
 def pdf_lines(path: Path) -> list[str]:
-    """With an empty line after each page."""
+    """Give the lines, with an empty one after each page."""
     import pypdfium2
 
     try:

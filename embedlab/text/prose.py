@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, islice, pairwise, takewhile
 
-from embedlab.data.rows import LONGEST_CELL
+from embedlab.data.encoding import LONGEST_TEXT
+from embedlab.data.tables import Question
 from embedlab.text.documents import Document, Items, Reading
 
 _GUTENBERG_START = re.compile(r"\*\*\* ?START OF TH\w+ PROJECT GUTENBERG")
@@ -29,8 +30,8 @@ def from_lines(name: str, lines: Iterable[str], reading: Reading, alone: bool) -
     elif kind == "paragraphs":
         parts = (part for blank, part in groupby(body, str.isspace) if not blank)
     for part in parts:
-        if len(text := "".join(part)) > LONGEST_CELL:
-            raise ValueError(f"{name}: A document must be under {LONGEST_CELL:,} characters.")
+        if len(text := "".join(part)) > LONGEST_TEXT:
+            raise ValueError(f"{name}: A document must be under {LONGEST_TEXT:,} characters.")
         yield Document(text.strip(), {})
 
 
@@ -43,12 +44,20 @@ def _lines_or_paragraphs(name: str, head: list[str]) -> str:
         len(line) > 0.75 * width and not re.search(r"[.!?…]\W*$", line) for line in followed
     )
     sentences = any(re.search(r"[.!?,;]", line) for line in lines)
-    if not (40 <= width <= 132 and sentences and broken > max(1, 0.6 * len(followed))):
+    # Without punctuation, it takes the proof that the next word would not have fitted.
+    longest = max(map(len, followed), default=0)
+    full = all(len(a) + len(b.split()[0]) >= longest for a, b in pairwise(lines) if a and b)
+    parted = "" in "\n".join(lines).strip().split("\n")
+    if not (
+        40 <= width <= 132
+        and (sentences or (full and parted))
+        and broken > max(1, 0.6 * len(followed))
+    ):
         return "lines"
-    if "" in "\n".join(lines).strip().split("\n"):
+    if parted:
         return "paragraphs"
     shown = "".join(f"    {line}\n" for line in lines[:4])
-    raise ValueError(
+    raise Question(
         f"{name}: The lines seem to be wrapped, but no empty line parts the paragraphs.\n{shown}"
         "If each line is a text, pass documents='lines'.\nIf it is all one, pass documents='files'."
     )

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import nullcontext
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,20 +14,24 @@ from typing import Any
 import pandas as pd
 
 from embedlab.core.folders import lock_of
-from embedlab.core.guards import one_of, quoted, warn_dropped
+from embedlab.core.guards import one_of, warn_dropped
 from embedlab.core.progress import announce, progress
 from embedlab.data.catalog import locate
-from embedlab.data.tables import Header
+from embedlab.data.layout import Header
+from embedlab.data.tables import Table, offering_the_way_out
 from embedlab.text import saving, usenet
 from embedlab.text.corpus import TEXTS_CHECKSUM, Corpus
-from embedlab.text.documents import Document, Items, Reading, Skipped
+from embedlab.text.documents import Document, Items, Reading, Rows, Skipped
 from embedlab.text.files import walk
+from embedlab.text.formats import FORMATS
 from embedlab.text.metadata import metadata
-from embedlab.text.records import called, from_frame, from_records
+from embedlab.text.records import as_text, with_texts_found
 from embedlab.text.storage import Storage
-from embedlab.text.tokens import Tokenizer, tokenize_lazily
+from embedlab.text.tokens import Tokenizer, refuse_unspaced, tokenize_lazily
 
 MOST_NOTES = 12
+# While a corpus is read, this column has each document's place in its folder or archive.
+FILE = "embedlab file"
 SOTU_COLUMNS = ["text", "date", "year", "president", "party", "sotu_type"]
 
 
@@ -41,6 +46,8 @@ def read_corpus(
     header: Header = None,
     clock: str | None = None,
     encoding: str | None = None,
+    format: str | None = None,
+    sheet: str | None = None,
 ) -> Corpus:
     """Read a collection of texts.
 
@@ -61,8 +68,8 @@ def read_corpus(
     tokenizer : function
         Your own function from a text to its list of words, as Chinese needs.
     author : str
-        The column that says who wrote each text. Give it if you can, since one author's texts are
-        not independent evidence.
+        The column that says who wrote each text. Give it if it has an unusual name, since one
+        author's texts are not independent evidence.
     documents : str
         What one document is in running text: "lines", "paragraphs" or "files".
     header : bool or int
@@ -71,6 +78,11 @@ def read_corpus(
         The program that stored dates as numbers, such as "excel", "stata" or "unix".
     encoding : str
         The file's encoding, such as "cp1252". Needed only if letters come out wrong.
+    format : str
+        What a file is, if it was taken for something else: "text", "table", "jsonl", "posts",
+        "nexis" or "proquest".
+    sheet : str
+        The name of the sheet, if a workbook has several.
 
     Returns
     -------
@@ -81,70 +93,78 @@ def read_corpus(
     >>> list(el.read_corpus(["One text.", "It’s another."]))
     [['one', 'text'], ["it's", 'another']]
     """
-    if documents is not None:
-        one_of(documents, "documents", ("lines", "paragraphs", "files"))
     if isinstance(source, str | PathLike):
         mark = Path(source, saving.MARK).expanduser()
         # Path.is_file would raise on a long text given as the source.
         if any(map(os.path.isfile, (mark, lock_of(mark)))):
-            layout = (text, date, dayfirst, documents, header, clock, encoding)
+            layout = (text, date, dayfirst, documents, header, clock, encoding, format, sheet)
             if any(option is not None for option in layout):
                 raise ValueError(
                     f"{source} is a saved corpus, whose texts and dates have been read already. It "
                     "takes only tokenizer= and author=. For the other options, read the original files."
                 )
             return _saved(source, tokenizer, author)
-    reading = Reading(text, date, documents, header, encoding)
+    documents = documents and one_of(documents, "documents", ("lines", "paragraphs", "files"))
+    format = format and one_of(format, "format", list(FORMATS))
+    reading = Reading(text, date, documents, header, encoding, format, sheet)
     info, items = _open(source, reading)
-    columns: dict[str, dict[int, Any]] = defaultdict(dict)
-    skipped = list[Skipped]()
-    files = list[str]()
-    positions = list[int]()
-
-    def texts() -> Iterator[tuple[str, Iterable[str]]]:
-        for position, item in enumerate(progress("Reading", "documents", items)):
-            if isinstance(item, Skipped):
-                skipped.append(item)
-                continue
-            for name, value in item.meta.items():
-                columns[name][len(files)] = value
-            files.append(item.file.encode(errors="replace").decode())
-            positions.append(position)
-            yield item.text, _tokens(item.text, tokenizer)
-
-    storage = Storage(texts())
-    faults = [item.reason for item in skipped if item.fault]
-    if not storage.words:
-        raise ValueError(f"{info['name']} holds no text to read. {''.join(faults[:1])}".strip())
-    if date and "date" not in columns:
-        raise ValueError(f"There is no column {date!r}. Set date= to one of {quoted(columns, 30)}.")
-    meta = metadata(columns, len(files), reading, dayfirst, clock)
-    if isinstance(source, pd.DataFrame | pd.Series):
-        # pandas matches rows by label, so results must bear those of the user's own table.
-        storage.labels = source.index[positions].to_flat_index()
-        for name in meta.columns.intersection(
-            pd.DataFrame(source).select_dtypes("category").columns
-        ):
-            meta[name] = source[name].array[positions]
-    elif any(files):
+    with offering_the_way_out() if isinstance(source, str | PathLike) else nullcontext():
+        storage, meta, skipped = _gathered(items, info["name"], reading, tokenizer)
+        files = [place.encode(errors="replace").decode() for place in meta.pop(FILE)]
+        if isinstance(source, pd.DataFrame | pd.Series):
+            # pandas matches rows by label, so results must bear those of the user's own table.
+            storage.labels = meta.index.to_flat_index()
+        meta = metadata(meta.reset_index(drop=True), reading, dayfirst, clock)
+    if any(files):
         meta["source file" if "file" in meta else "file"] = files
         storage.labels = _labels_of(pd.Series(files))
     meta.index = storage.labels.rename("document")
-    if author is not None:
-        if not (named := called(meta, author, ())):
-            raise ValueError(
-                f"There is no column {author!r}. Set author= to one of {quoted(meta, 30)}."
-            )
-        info["author"] = named[0]
-    if faults:
-        warn_dropped(f"Skipped {len(faults):,}, listed in corpus.skipped. The first: {faults[0]}")
-    table = pd.DataFrame(skipped, columns=list(Skipped._fields))[["file", "reason"]]
-    info |= {TEXTS_CHECKSUM: storage.checksum}
+    if tokenizer is None:
+        refuse_unspaced(storage.words, storage.counts)
+    info[TEXTS_CHECKSUM] = storage.checksum
     if "licence" not in info and info["name"] != "a list":
         info["reading"] = "; ".join(list(reading.notes)[:MOST_NOTES])
-    corpus = Corpus(storage, meta, info, table)
+    corpus = Corpus(storage, meta, info, skipped)
+    if author is not None:
+        corpus.author = author
     announce(corpus._account() if "reading" in info else "")
     return corpus
+
+
+def _gathered(
+    items: Items, name: str, reading: Reading, tokenizer: Tokenizer | None
+) -> tuple[Storage, pd.DataFrame, pd.DataFrame]:
+    """Store the texts as they come. Give them with their metadata, and with what was skipped."""
+    tables = []
+    skipped = list[Skipped]()
+
+    def texts() -> Iterator[str]:
+        for kind, alike in groupby(with_texts_found(items, name, reading), type):
+            rows = []
+            for item in alike:
+                if isinstance(item, Skipped):
+                    skipped.append(item)
+                elif isinstance(item, Document):
+                    rows.append(item.meta | {FILE: item.file})
+                    yield item.text
+                else:
+                    tables.append(item.meta.assign(**{FILE: item.files}))
+                    yield from item.texts
+            if kind is Document:
+                tables.append(pd.DataFrame(rows, dtype=object))
+
+    storage = Storage(
+        (text, _tokens(text, tokenizer)) for text in progress("Reading", "documents", texts())
+    )
+    errors = [item.reason for item in skipped if isinstance(item.reason, ValueError)]
+    if not storage.words:
+        raise errors[0] if errors else ValueError(f"{name} holds no text to read.")
+    if errors:
+        warn_dropped(f"Skipped {len(errors):,}, listed in corpus.skipped. The first: {errors[0]}")
+    listed = pd.DataFrame(
+        [(file, str(reason)) for reason, file in skipped], columns=["file", "reason"]
+    )
+    return storage, pd.concat(tables), listed
 
 
 def _tokens(text: str, tokenizer: Tokenizer | None) -> Iterable[str]:
@@ -165,39 +185,37 @@ def _saved(source: str | PathLike, tokenizer: Tokenizer | None, author: str | No
         storage.labels = meta.index
         info.pop("phrases", None)
     corpus = Corpus(storage, meta, info, skipped)
-    corpus.info |= {"author": corpus.column(author).name} if author else {}
+    if author is not None:
+        corpus.author = author
     return corpus
 
 
 def _labels_of(files: pd.Series) -> pd.Index:
-    """A file's name; with a number, where it holds several documents."""
+    """Label documents by their files, with a number where one holds several."""
     numbered = files + " #" + (files.groupby(files).cumcount() + 1).astype(str)
     return pd.Index(numbered.where(files.duplicated(keep=False), files))
 
 
 def _open(source: Any, reading: Reading) -> tuple[dict[str, Any], Items]:
-    if isinstance(source, pd.DataFrame):
-        return {"name": "a DataFrame"}, from_frame(source, reading)
+    if isinstance(source, pd.DataFrame | pd.Series):
+        return {"name": "a DataFrame"}, iter([Rows(Table(pd.DataFrame(source)))])
     if not isinstance(source, str | PathLike):
         if isinstance(source, Mapping) or not isinstance(source, Iterable):
             raise TypeError(
                 f"Cannot read a corpus from a {type(source).__name__}. Give a list of texts."
             )
-        return {"name": "a list"}, from_records(_items(source, reading), reading)
+        return {"name": "a list"}, _listed(source, reading)
     if isinstance(source, str) and (len(source) > 1000 or "\n" in source):
         raise TypeError(
             "A string names a file or a catalog entry. For a text itself, write [text]."
         )
     entry, path = locate(source, "corpus")
-    reading.text = reading.text or entry.get("text")
-    items = from_frame(_state_of_the_union(), reading) if path is None else walk(path, reading)
+    items: Any = iter([Rows(Table(_state_of_the_union()))]) if path is None else walk(path, reading)
     if entry.get("usenet"):
         items = (
-            usenet.read_post(item.text.encode(), reading, item.meta)
-            if isinstance(item, Document)
-            else item
-            for item in items
+            usenet.read_post(post.pop(entry["text"]).encode(), reading, post) for post, _ in items
         )
+    reading.text = reading.text or entry.get("text")
     if "file_names" in entry:
         items = (_told_by_name(item, entry["file_names"]) for item in items)
     info: dict[str, Any] = {
@@ -209,7 +227,7 @@ def _open(source: Any, reading: Reading) -> tuple[dict[str, Any], Items]:
 
 
 def _told_by_name(item: Document | Skipped, pattern: str) -> Document | Skipped:
-    """With the metadata that its file's name holds."""
+    """Add the metadata that a document's file name holds."""
     if isinstance(item, Skipped):
         return item
     if named := re.search(pattern, item.file):
@@ -226,9 +244,11 @@ def _state_of_the_union() -> pd.DataFrame:
     return table[SOTU_COLUMNS]
 
 
-def _items(texts: Iterable, reading: Reading) -> Iterator[dict]:
+def _listed(texts: Iterable, reading: Reading) -> Items:
     for position, item in enumerate(texts):
         named_file = not position and isinstance(item, str) and "." in item and os.path.isfile(item)  # noqa: PTH113
         if named_file or isinstance(item, PathLike):
             raise TypeError(f"A list holds texts, but {str(item)!r} is a file. Give its folder.")
-        yield item if isinstance(item, dict) else {reading.text or "text": item}
+        if isinstance(item, dict):
+            reading.separator = ""
+        yield Rows(item) if isinstance(item, dict) else Document(as_text(item), {})

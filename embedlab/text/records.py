@@ -1,226 +1,190 @@
-"""Documents from rows and JSON objects."""
+"""Step two for a corpus: which columns of a DataFrame hold the texts and their dates."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain, islice
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
+from functools import cache
+from itertools import groupby, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted
-from embedlab.data.encoding import TextFile
-from embedlab.data.frames import with_named_index
-from embedlab.data.tables import Table, any_of, plain_name
-from embedlab.text.documents import Document, Items, Reading, Skipped
+from embedlab.data.tables import Table, called, plain_name, with_named_index
+from embedlab.text.documents import Document, Items, Reading, Rows, Skipped
 
-TEXT_NAMES = (
-    *("text", "full text", "body", "content", "article", "selftext", "speech", "message"),
-    *("texts", "articles", "speeches", "messages"),
-)
-DATE_NAMES = (
-    *("date", "publish date", "publication date", "pub date", "published", "published at"),
-    *("created at", "created utc", "created", "datetime", "timestamp", "year"),
-)
-
-Question = Callable[..., ValueError]
+TEXT_NAMES = "text fulltext body content article selftext speech message".split()
+TEXT_NAMES += "texts articles speeches messages".split()
+DATE_NAMES = """date publishdate publicationdate pubdate published publishedat createdat createdutc
+    created datetime timestamp year""".split()
+# Reddit's marks for a post or an author that is gone.
+GONE = ("[removed]", "[deleted]")
+_HEADING = re.compile(r'\{"ImportId"|Open-Ended Response$')
+OBJECTS_AT_ONCE = 2000
+# A column with so many words in its mean cell holds sentences, and one with fewer, labels.
+SENTENCE, LABEL = 4, 3
 
 
-def called(names: Iterable[Any], given: str | None, usual: tuple[str, ...]) -> list[Any]:
-    """The one that the user named, or else all that have a usual name."""
-    names = list(names)
-    if given in names and given is not None:
-        return [given]
-    return [
-        name
-        for wanted in ([given] if given else usual)
-        for name in names
-        if plain_name(name) == plain_name(wanted)
-    ]
+class Texts(NamedTuple):
+    texts: list[str]
+    meta: pd.DataFrame
+    files: list[str]
 
 
-def _text_columns(
-    sample: list[Mapping], reading: Reading, question: Question, ample: bool
-) -> list[Any]:
-    """Those that hold the text, the best first. In an `ample` sample, their lengths must make sense."""
-    names = list(dict.fromkeys(name for record in sample for name in record))
-    named = (
-        names if len(names) == 1 and not reading.text else called(names, reading.text, TEXT_NAMES)
-    )
-    options = f"Set text= to one of {quoted(names, 30)}."
+def with_texts_found(
+    items: Items, name: str, reading: Reading
+) -> Iterator[Document | Texts | Skipped]:
+    """Take each table through step two. Objects of JSON that are alike make a table together."""
+
+    @cache
+    def roles(keys: tuple) -> list:
+        return [called(keys, reading.text, TEXT_NAMES), called(keys, reading.date, DATE_NAMES)[:1]]
+
+    def kind(item: Any) -> Any:
+        return (
+            isinstance(item, Rows) and isinstance(item.content, dict) and roles(tuple(item.content))
+        )
+
+    for are_objects, alike in groupby(items, kind):
+        while batch := list(islice(alike, OBJECTS_AT_ONCE if are_objects else 1)):
+            if not isinstance(first := batch[0], Rows):
+                yield first
+                continue
+            table = first.content
+            if not isinstance(table, Table):
+                table = Table(pd.DataFrame([item[0] for item in batch], dtype=object), name)
+            try:
+                texts, meta = _texts_and_meta(table, reading)
+                yield Texts(
+                    texts,
+                    meta,
+                    [item.file for item in batch] if are_objects else [first.file] * len(texts),
+                )
+            except ValueError as error:
+                # Among tweets stand notices without a text, and among files, others' tables.
+                if not first.file and (not are_objects or are_objects[0]):
+                    raise
+                yield from (Skipped(error, item.file) for item in batch)
+
+
+def _texts_and_meta(table: Table, reading: Reading) -> tuple[list[str], pd.DataFrame]:
+    frame = _without_survey_headings(table.frame, reading)
+    labels = frame.index
+    single = frame.shape[1] == 1 and not reading.text
+    table.frame = frame = with_named_index(frame)
+    if frame.columns.has_duplicates:
+        raise table.error(
+            f"Two columns are called {quoted(set(frame.columns[frame.columns.duplicated()]))}."
+        )
+    sources = list(frame)[-1:] if single else _text_columns(table, reading.text)
+    texts = list(map(as_text, frame[sources[0]]))
+    if not reading.text:
+        # A link to a page has only its title.
+        spares = sources[1:] + called(frame, "title") * (sources[0] == "selftext")
+        for name in spares:
+            texts = [text or as_text(spare) for text, spare in zip(texts, frame[name], strict=True)]
+        tweets = frame.filter(
+            ["extended_tweet", "note_tweet", "retweeted_status", "referenced_tweets"]
+        )
+        for _, parts in tweets.items():
+            texts = [_whole_tweet(part) or text for part, text in zip(parts, texts, strict=True)]
+    reading.note(f"text from {sources[0]!r}")
+    meta = frame.drop(columns=sources).set_axis(labels)
+    for name in called(meta, reading.date, DATE_NAMES)[:1]:
+        reading.note(f"dates from {name!r}")
+        dates = meta.pop(name)
+        meta["date"] = _as_dates(dates, bool(table.shown)) if plain_name(name) == "year" else dates
+    return texts, meta.rename(columns=str)
+
+
+def _without_survey_headings(frame: pd.DataFrame, reading: Reading) -> pd.DataFrame:
+    """Drop the further rows of header that Qualtrics and SurveyMonkey write, which pandas keeps."""
+    head = frame.head(3).to_numpy(object)
+    marked = [any(_HEADING.match(str(cell)) for cell in row) for row in head]
+    rows = max(np.flatnonzero(marked) + 1, default=0)
+    if not rows and "ResponseId" in frame:
+        rows = int([str(cell)[:2] == "R_" for cell in frame["ResponseId"].head(2)] == [False, True])
+    if rows:
+        reading.note(f"further rows of the survey's header: {rows}")
+        reading.separator = reading.separator or ""
+    return frame.iloc[rows:]
+
+
+def _text_columns(table: Table, given: str | None) -> list[Any]:
+    """Give the column of the texts. Beside one of full texts, give that of the cut ones too."""
+    sample = table.frame.head(200)
+    lengths = {name: _mean_words(column) for name, column in sample.items()}
+    named = called(sample, given, TEXT_NAMES)
+    if not named and not given:
+        wordy = [name for name in sample if lengths[name] >= LABEL]
+        named = wordy if len(wordy) == 1 and lengths[wordy[0]] >= SENTENCE else []
     if not named:
-        raise question(
-            f"There is no column {reading.text!r}."
-            if reading.text
-            else "No column is called 'text'.",
-            options,
+        raise table.question(
+            f"There is no column {given!r}." if given else "No column is called 'text'.",
+            f"Set text= to one of {quoted(sample, 30)}.",
         )
-    if reading.text:
-        return named
-
-    def length(name: Any) -> float:
-        cells = [cell for record in sample if isinstance(cell := record.get(name), str) and cell]
-        return sum(cell[:2000].count(" ") + 1 for cell in cells) / max(len(cells), 1)
-
-    # Beside "full text", a column "text" holds the cut version.
-    named.sort(
-        key=lambda name: (
-            plain_name(name) != "fulltext",
-            not (plain_name(name) == "text" and length(name) >= 3),
-            -length(name),
-        )
-    )
-    best = named[0]
-    longest = max(names, key=length)
-    rivals = [
-        n
-        for n in named[1:]
-        if length(n) >= 3
-        and plain_name(best) not in ("text", "fulltext")
-        and any(best in r and n in r for r in sample)
-    ]
-    if ample and 0 < length(best) < 3 and length(longest) >= 5:
+    if given:
+        return named[:1]
+    if full := called(named, "full text"):
+        return full + called(named, "text")
+    plain = [name for name in called(named, "text") if lengths[name] >= LABEL]
+    best = max(plain or named, key=lengths.__getitem__)
+    rivals = [name for name in named if name != best and lengths[name] >= LABEL and not plain]
+    longest = max(sample, key=lengths.__getitem__)
+    if 0 < lengths[best] < LABEL and lengths[longest] > SENTENCE:
         rivals.append(longest)
     if rivals:
-        raise question(
+        raise table.question(
             f"Either {best!r} or {rivals[0]!r} could hold the text.",
             f"Pass text={best!r} or text={rivals[0]!r}.",
         )
-    return named
+    return [best]
 
 
-def from_records(
-    records: Iterable[Mapping],
-    reading: Reading,
-    alone: bool = True,
-    question: Question | None = None,
-) -> Items:
-    records = iter(records)
-    if not (sample := list(islice(records, 200))):
-        return
-
-    def ask(doubt: str, *readings: str) -> ValueError:
-        shown = (" | ".join(str(cell)[:40] for cell in islice(r.values(), 8)) for r in sample[:3])
-        return ValueError("\n".join([doubt, *(f"    {line}" for line in shown), *readings]))
-
-    best = _text_columns(sample, reading, question or ask, alone or len(sample) > 4)
-    layouts: dict[tuple, tuple[list, list]] = {}
-    for record in chain(sample, records):
-        if (layout := tuple(record)) not in layouts:
-            own = [name for name in best if name in record] or called(
-                layout, reading.text, TEXT_NAMES
-            )
-            layouts[layout] = (
-                own[: 2 if own and plain_name(own[0]) == "fulltext" else 1],
-                called(layout, reading.date, DATE_NAMES)[:1],
-            )
-            reading.note(
-                *(
-                    f"{what} from {found[0]!r}"
-                    for what, found in zip(("text", "dates"), layouts[layout], strict=True)
-                    if found
-                )
-            )
-        texts, dates = layouts[layout]
-        if not texts:
-            yield Skipped("a record without a text field", fault=True)
-        elif _is_qualtrics_heading(record):
-            yield Skipped("a heading row of Qualtrics")
-        else:
-            text = ("" if reading.text else _whole_tweet(record)) or next(
-                filter(None, (_as_text(record[name]) for name in texts)), ""
-            )
-            meta = {str(k): v for k, v in record.items() if k not in texts and k not in dates}
-            yield Document(text, meta | ({"date": record[dates[0]]} if dates else {}))
+def _mean_words(column: pd.Series) -> float:
+    cells = [cell for cell in column if isinstance(cell, str) and cell]
+    return sum(cell[:2000].count(" ") + 1 for cell in cells) / max(len(cells), 1)
 
 
-def _is_qualtrics_heading(record: Mapping) -> bool:
-    first = next(iter(record.values()))
-    return str(record.get("ResponseId")) == "Response ID" or (
-        isinstance(first, str) and first.startswith('{"ImportId"')
-    )
+def _whole_tweet(part: Any) -> str:
+    """Give the text in the part of a tweet that holds a long one, or one that is retweeted."""
+    if isinstance(part, list):
+        part = next(
+            (
+                tweet
+                for tweet in part
+                if isinstance(tweet, dict) and tweet.get("type") == "retweeted"
+            ),
+            None,
+        )
+    if not isinstance(part, dict):
+        return ""
+    longer = _whole_tweet(part.get("extended_tweet") or part.get("note_tweet"))
+    return longer or part.get("full_text") or part.get("text", "")
 
 
-def _whole_tweet(record: Mapping) -> str:
-    parts = (record.get("extended_tweet"), record.get("note_tweet"))
-    return next(
-        (part.get("full_text") or part.get("text", "") for part in parts if isinstance(part, dict)),
-        "",
-    )
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, list | tuple | np.ndarray) and all(
-        isinstance(part, str) for part in value
-    ):
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return "" if value in GONE else value
+    if is_list_of_texts(value):
         return "\n".join(value)
     if not pd.api.types.is_scalar(value):
         raise ValueError(f"A document's text must be a string, not a {type(value).__name__}.")
-    text = "" if pd.isna(value) else value.decode() if isinstance(value, bytes) else str(value)
-    # Reddit's marks for a post that is gone.
-    return "" if text in ("[removed]", "[deleted]") else text
+    if isinstance(value, bytes):
+        return value.decode()
+    return "" if pd.isna(value) else str(value)
 
 
-def from_frame(frame: pd.DataFrame, reading: Reading) -> Items:
-    if frame.shape[1] == 1 and not reading.text:
-        frame = frame.set_axis(["text"], axis=1)
-    frame = with_named_index(frame)
-    if frame.columns.has_duplicates:
-        raise ValueError(
-            f"Two columns are called {quoted(set(frame.columns[frame.columns.duplicated()]))}."
-        )
-    return from_records(
-        (dict(zip(frame, row, strict=True)) for row in frame.itertuples(index=False)), reading
+def is_list_of_texts(value: Any) -> bool:
+    return isinstance(value, list | tuple | np.ndarray) and all(
+        isinstance(part, str) for part in value
     )
 
 
-def holds_a_table(head: list[str], reading: Reading, alone: bool) -> bool:
-    """Of a file whose name does not say so: tabs part all its lines alike, or it has a header."""
-    lines = [line.strip() for line in head if line.strip()][:30]
-    tabs = {line.count("\t") for line in lines}
-    if alone and (reading.text or (len(lines) > 1 and len(tabs) == 1 and tabs != {0})):
-        return True
-    # In a sentence such as "Mind, body, spirit", a space follows each comma.
-    headers = (re.split(r"\t|[,;|](?! )", line[:5000]) for line in lines[: 5 if alone else 1])
-    return any(len(cells) > 1 and any_of(TEXT_NAMES)(cells) for cells in headers)
-
-
-def from_table(file: Path | TextFile, reading: Reading, alone: bool) -> Items:
-    table = Table(
-        file,
-        any_of([reading.text] if reading.text else TEXT_NAMES),
-        reading.header,
-        reading.encoding,
-    )
-    if table.header is None:
-        first = [cell[:30] for cell in next(iter(table)).cells]
-        raise table.question(
-            f"There is no column {reading.text!r}."
-            if reading.text
-            else "No column is called 'text'.",
-            f"If the first row is a header, set text= to one of {quoted(first, 30)}.",
-            "If it is not, add one; or for a text on each line, pass documents='lines'.",
-        )
-    names = table.header.cells
-    text = next(iter(called(names, reading.text, TEXT_NAMES)), None)
-    if repeated := {name for name in names if name and names.count(name) > 1}:
-        raise table.error(f"Two columns are called {quoted(repeated)}.", table.header)
-    reading.note(*(note for note in table.notes if not note.startswith("comments")))
-
-    def records() -> Iterator[dict[str, str]]:
-        for row in table.every_row():
-            if len(names) == 1:
-                yield {names[0]: f"{table.separator} ".join(row.cells)}
-            elif len(row.cells) > len(names):
-                raise table.error(
-                    "This row has more cells than the header. Is a text not in quotes?", row
-                )
-            elif len(row.cells) > 1 or not row.is_remark or names[0] == text:
-                yield {
-                    name or f"column {n + 1}": row.get(n)
-                    for n, name in enumerate(names)
-                    if name or row.get(n)
-                }
-
-    return from_records(records(), reading, alone, table.question)
+def _as_dates(years: pd.Series, written: bool) -> pd.Series:
+    """A column called "year" holds years, however early. In a file, 95 may be short for 1995."""
+    if years.dtype.kind == "M":
+        return years
+    numbers = pd.to_numeric(years.astype(object), errors="coerce")
+    whole = numbers.between(100 if written else 1, 9999) & (numbers % 1 == 0)
+    return years.astype(object).mask(whole, numbers.map("{:04.0f}-01-01".format))

@@ -6,7 +6,10 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
+import numpy as np
 import regex
+
+from embedlab.data.tables import Question
 
 Tokenizer = Callable[[str], Iterable[str]]
 
@@ -25,6 +28,7 @@ _ELISION = re.compile(
     r"'(?:(?<=\b[cdjlmnst]')|(?<=qu')|(?<=\bun')|(?<=\ball')|(?<=\b(?:del|dal|nel|sul)l'))(?=[aeiouyhàâèéêëìîïòôùûœ])",
     re.IGNORECASE,
 )
+_CLAUSE = regex.compile(r"[\p{Han}\p{Hiragana}]{5}|[\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{20}")
 _PIECE = 1_000_000
 
 
@@ -36,7 +40,7 @@ def tokenize(text: str) -> list[str]:
     >>> tokenize("It’s a well-known café -- isn't it?")
     ["it's", 'a', 'well-known', 'café', "isn't", 'it']
     """
-    return _TOKEN.findall(_plain(text).lower())
+    return _TOKEN.findall(_plain(text).replace("İ", "i").lower())
 
 
 def _plain(text: str) -> str:
@@ -47,6 +51,20 @@ def _plain(text: str) -> str:
     )
     text = _MARKUP.sub(" ", unicodedata.normalize("NFC", text))
     return _ELISION.sub(" ", text)
+
+
+def refuse_unspaced(words: list[str], counts: np.ndarray) -> None:
+    """Ask for a tokenizer if a third of the letters are in whole clauses of a script without spaces."""
+    letters = counts * np.fromiter(map(len, words), int)
+    clauses = [
+        number for number, word in enumerate(words) if not word.isascii() and _CLAUSE.search(word)
+    ]
+    if 3 * letters[clauses].sum() > letters.sum():
+        raise Question(
+            f"These texts have no spaces between their words, so {words[clauses[0]][:20]!r} would be one "
+            "word. Pass a function that cuts them, such as jieba's lcut for Chinese. For single "
+            "characters, pass tokenizer=list."
+        )
 
 
 def phrase_parts(token: str) -> list[str]:

@@ -46,8 +46,12 @@ def is_post(start: bytes) -> bool:
 
 
 def split_mbox(path: Path) -> Iterator[bytes]:
+    """Give each post of an mbox, or the one post of a file."""
     with path.open("rb") as file:
-        first = next(line for line in file if line.strip())
+        first = next((line for line in file if line.strip()), b"")
+        if not is_mbox(first):
+            yield first + file.read()
+            return
         separator = _ARCHIVE_SEPARATOR if _ARCHIVE_SEPARATOR.match(first) else _MBOX_SEPARATOR
         lines: list[bytes] = []
         for line in file:
@@ -70,7 +74,7 @@ def read_post(
     fields = {
         name: _header(message, name, encoding) for name in ("from", "subject", "newsgroups", "date")
     }
-    # The address, since one sender's name is written in many ways.
+    # It is the address, since one sender's name is written in many ways.
     address = re.search(r"[^\s<>()\"]+@[^\s<>()\"]+", fields["from"][:500].replace(" at ", "@"))
     fields["author"] = (address[0] if address else fields["from"]).lower()
     if identity := _header(message, "message-id"):
@@ -105,7 +109,7 @@ def _plain_parts(message: Message, given: str | None) -> Iterator[str]:
 
 
 def own_words(body: str) -> str:
-    """Without quoted lines, the lines that introduce them, the signature and encoded files."""
+    """Remove quoted lines, the lines that introduce them, the signature and encoded files."""
     body = re.sub(r"(?ms)^-----BEGIN PGP SIGNATURE-----.*", "", body)
     lines = body.rstrip().splitlines()
     marks = [n for n, line in enumerate(lines) if line.rstrip() == "--"]

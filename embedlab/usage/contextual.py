@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from os import PathLike
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -81,10 +81,14 @@ class Contextual(Reader):
     _ranked_among = 0
     # The backgrounds of few uses get several random positions each, for about this many in all.
     _positions = 1000
+    # Whether a word is read alone, as a text of one word, and not in its uses.
+    _alone = False
 
     def __init__(self, model: str | PathLike, corpus: Corpus, most_uses: int, seed: int) -> None:
         super().__init__(corpus, most_uses, seed)
         self._encoder = Encoder(model)
+        sample = self.corpus._numbers[:: 1 + len(corpus) // 200]
+        self._encoder.refuse_unknown([text[:2000] for text in corpus._storage.texts(sample)])
         self._words = dict[str, tuple[np.ndarray, int]]()
         self._frame = self._encoder.checksum[:16]
 
@@ -93,6 +97,11 @@ class Contextual(Reader):
 
     def _reading(self, whole: bool) -> tuple[Step, Any, dict[str, Any]]:
         step = Step(sentence="That is the mean of its word pieces in the encoder's last layer.")
+        if self._alone:
+            step = Step(
+                sentence="That is its sentence embedding, with the pooling and prompt that the model declares.",
+                cites=["Reimers & Gurevych (2019)"],
+            )
         settings = {"vectors": "an encoder", "pieces each side": REACH, "sampling seed": self._seed}
         return step, self._encoder, settings
 
@@ -122,19 +131,18 @@ class Contextual(Reader):
         return self._encoder.vectors([stretch for part in parts for stretch in part])
 
     def _whole(self, places: Places) -> np.ndarray:
-        """Give each document the mean vector of all its word pieces."""
         texts = self.corpus._storage.texts(self.corpus._numbers[places.documents])
-        by_text = [
-            list(self._encoder.through(text if length else ""))
-            for text, length in zip(texts, places.stops, strict=True)
-        ]
-        stretches = [stretch for text in by_text for stretch in text]
-        owners = np.repeat(np.arange(len(by_text)), list(map(len, by_text)))
-        sizes = np.array([stretch.stop for stretch in stretches])
-        shares = sizes / np.bincount(owners, sizes)[owners]
-        vectors = np.zeros((len(by_text), self._encoder.width), np.float32)
-        np.add.at(vectors, owners, self._encoder.vectors(stretches) * shares[:, None])
-        return vectors
+        worded = [text if length else "" for text, length in zip(texts, places.stops, strict=True)]
+        return self._encoder.whole(worded)
+
+    def _as_it_is(self, whole: bool) -> Self:
+        reader = super()._as_it_is(whole)
+        if whole and self._encoder.sentences:
+            # Anchors must be read as the texts are, and cannot be mixed with words in context.
+            reader._alone = True
+            reader._words = {}
+            reader._frame += " whole"
+        return reader
 
     def space(self, words: Iterable[str | Anchors]) -> Space:
         """Make an ordinary space, in which each word's vector is the mean of up to ten of its uses.
@@ -187,6 +195,10 @@ class Contextual(Reader):
 
     def _read_words(self, words: list[str]) -> None:
         """Keep in `_words` each word's mean vector over a few of its uses, and its count."""
+        if self._alone:
+            vectors = self._encoder.whole([word.replace("_", " ") for word in words])
+            self._words |= {word: (vector, 1) for word, vector in zip(words, vectors, strict=True)}
+            return
         occurrences = occurrences_of_each(self.corpus, words)
         samples = []
         for places in occurrences:

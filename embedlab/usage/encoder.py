@@ -1,14 +1,18 @@
 """A Hugging Face encoder: stretches of text in, a vector for each out."""
 
 import hashlib
+import json
 import os
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from embedlab.core.guards import MissingWordsError, quoted
 from embedlab.core.linalg import blocks, fingerprint
 from embedlab.core.progress import progress
 from embedlab.data.catalog import DataUnavailableError, offline
@@ -34,32 +38,45 @@ class Encoder:
         except ModuleNotFoundError:
             raise ModuleNotFoundError(
                 "el.contextual needs PyTorch and transformers. Install them, and restart the kernel:\n"
-                '    %pip install torch transformers\nFrom a clone, pip install ".[contextual]" does the same.'
+                "    %pip install torch transformers sentence-transformers\n"
+                'From a clone, pip install ".[contextual]" does the same.'
             ) from None
 
         folder = Path(model).expanduser()
-        own = folder.is_dir()
-        self.name, source = (folder.name, str(folder)) if own else (os.fspath(model),) * 2
-        if offline() and not own:
-            # By its folder: given a name, the hub's client goes online even for a cached model.
+        is_folder = folder.is_dir()
+        if not is_folder and not (
+            isinstance(model, str) and re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", model)
+        ):
+            raise FileNotFoundError(
+                f"There is no folder {str(model)!r}, and it is no name on the hub."
+            )
+        self.name = folder.name if is_folder else os.fspath(model)
+        source = str(folder) if is_folder else self.name
+        if offline() and not is_folder:
+            # It goes by its folder, since given a name, the hub's client goes online all the same.
             if not (cached := _cached(source)):
                 raise DataUnavailableError(
                     f"{source!r} is no folder and is not in the cache, and EMBEDLAB_OFFLINE forbids downloads."
                 )
             source = str(cached)
+        self._source = source
         options = {"trust_remote_code": False}
         chatter = transformers.logging.get_verbosity()
         # It would list the heads of a language model, which are not needed, as unexpected.
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
-            network: Any = transformers.AutoModel.from_pretrained(
-                source, dtype=torch.float32, **options
+            network, account = transformers.AutoModel.from_pretrained(
+                source,
+                dtype=torch.float32,
+                output_loading_info=True,
+                ignore_mismatched_sizes=True,
+                **options,
             )
             self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(source, **options)
         except OSError as error:
             raise DataUnavailableError(
-                f"Cannot open the encoder {self.name!r}.\nThe cause: {error}"
+                f"Cannot open the encoder {self.name!r}, as a folder or from the hub.\nThe cause: {error}"
             ) from None
         except ValueError as error:
             if "trust_remote_code" not in str(error):
@@ -71,7 +88,8 @@ class Encoder:
             transformers.logging.set_verbosity(chatter)
             transformers.logging.enable_progress_bar()
 
-        self.revision = None if own or not (cached := _cached(self.name)) else cached.name
+        self._refuse_if_broken(network, account)
+        self.revision = None if is_folder or not (cached := _cached(self.name)) else cached.name
         samples = (
             fingerprint(np.atleast_2d(part.detach().numpy())) for part in network.parameters()
         )
@@ -86,6 +104,62 @@ class Encoder:
         start = marked.index(bare[0])
         self._opening = marked[:start]
         self._closing = marked[start + len(bare) :]
+        # The same first word, before two different others.
+        pieces = self._pieces(["a b", "a c d"])["input_ids"]
+        first, second = self.vectors([Stretch(ids, 0, 1) for ids in pieces])
+        if np.allclose(first, second, atol=1e-4 * np.abs(first).max()):
+            raise ValueError(
+                f"{self.name!r} is a decoder, which does not see what follows a word. Choose an "
+                "encoder, such as 'distilbert/distilbert-base-uncased'."
+            )
+
+    def _refuse_if_broken(self, network: Any, account: dict[str, Any]) -> None:
+        # The pooler and a decoder's layers are never used.
+        lacking = [*account["missing_keys"], *(key for key, *_ in account["mismatched_keys"])]
+        if lacking := sorted(key for key in lacking if not key.startswith(("pooler.", "decoder."))):
+            raise ValueError(
+                f"The weights of {self.name!r} did not all load, and these would be random: "
+                f"{quoted(lacking, 3)}."
+            )
+        if 2 * len(self._tokenizer) < network.config.vocab_size:
+            raise ValueError(
+                f"{self.name!r} lacks its tokenizer, so every word would be unknown. Save the tokenizer "
+                "to the model's folder, with tokenizer.save_pretrained."
+            )
+        if not getattr(self._tokenizer, "is_fast", False):
+            raise ValueError(
+                f"The tokenizer of {self.name!r} cannot say where its pieces stand in a text, so a word "
+                "cannot be found among them. Choose another encoder."
+            )
+
+    def refuse_unknown(self, texts: list[str]) -> None:
+        """Refuse texts of which the tokenizer knows under half, as of a script that it lacks."""
+        found = self._pieces(texts)
+        ids = np.concatenate(found["input_ids"])
+        letters = np.diff([span for spans in found["offset_mapping"] for span in spans]).ravel()
+        if 2 * letters[ids == self._tokenizer.unk_token_id].sum() > letters.sum():
+            raise MissingWordsError(
+                f"{self.name!r} knows under half of these texts' letters. Is it a model of their language?"
+            )
+
+    @cached_property
+    def sentences(self) -> Any:
+        """The model as sentence-transformers opens it, if it declares how to read whole texts."""
+        from transformers.utils import cached_file
+
+        modules = cached_file(
+            self._source, "modules.json", _raise_exceptions_for_missing_entries=False
+        )
+        if not modules:
+            return None
+        kinds = [module["type"] for module in json.loads(Path(modules).read_bytes())]
+        if not all(kind.startswith("sentence_transformers.") for kind in kinds):
+            raise ValueError(
+                f"{self.name!r} needs code of its own, which embedlab never runs. Choose another encoder."
+            )
+        from sentence_transformers import SentenceTransformer
+
+        return SentenceTransformer(self._source, trust_remote_code=False)
 
     def _describe(self) -> dict[str, Any]:
         return {
@@ -105,38 +179,54 @@ class Encoder:
         )
 
     def around(self, lines: Sequence[tuple[str, str, str]], reach: int) -> list[Stretch]:
-        """Each (before, word, after), with `reach` pieces to each side of the word."""
+        """Cut out each (before, word, after), with `reach` pieces to each side of the word."""
         found = self._pieces(["".join(line) for line in lines])
         stretches = []
         for (before, word, _), pieces, offsets in zip(
             lines, found["input_ids"], found["offset_mapping"], strict=True
         ):
-            own = [
+            inside = [
                 n
                 for n, (a, b) in enumerate(offsets)
                 if b > len(before) and a < len(before) + len(word)
             ] or [0, -1]
-            first = max(0, own[0] - reach)
-            last = min(own[-1] + 1, own[0] + reach)
-            stretches.append(Stretch(pieces[first : last + reach], own[0] - first, last - first))
+            first = max(0, inside[0] - reach)
+            last = min(inside[-1] + 1, inside[0] + reach)
+            stretches.append(Stretch(pieces[first : last + reach], inside[0] - first, last - first))
         return stretches
 
-    def through(self, text: str) -> Iterator[Stretch]:
-        pieces = self._pieces([text])["input_ids"][0]
-        return (
-            Stretch(pieces[block], 0, block.stop - block.start)
-            for block in blocks(len(pieces), STRETCH)
-        )
+    def whole(self, texts: list[str]) -> np.ndarray:
+        """Give each text a vector. A long one gets the mean of its stretches, by their lengths."""
+        longest = STRETCH
+        if model := self.sentences:
+            prompt = model.prompts.get(model.default_prompt_name) or ""
+            longest = min(model.max_seq_length, 512) - len(self._tokenizer(prompt)["input_ids"])
+        owners = []
+        stretches = []
+        passages = []
+        for number, text in enumerate(texts):
+            found = self._pieces([text])
+            pieces = found["input_ids"][0]
+            starts = [0, *(start for start, _ in found["offset_mapping"][0][1:]), len(text)]
+            for block in blocks(len(pieces), longest):
+                owners.append(number)
+                stretches.append(Stretch(pieces[block], 0, block.stop - block.start))
+                passages.append(text[starts[block.start] : starts[block.stop]])
+        read = model.encode(passages, show_progress_bar=False) if model else self.vectors(stretches)
+        sizes = np.array([stretch.stop for stretch in stretches])
+        vectors = np.zeros((len(texts), read.shape[1]), np.float32)
+        np.add.at(vectors, owners, read * (sizes / np.bincount(owners, sizes)[owners])[:, None])
+        return vectors
 
     def vectors(self, stretches: Sequence[Stretch]) -> np.ndarray:
-        """The mean of each stretch's wanted pieces, in the last layer."""
+        """Give the mean of each stretch's wanted pieces, in the last layer."""
         import torch
 
         vectors = np.zeros((len(stretches), self.width), np.float32)
         shift = len(self._opening)
         # Longest first, so that a batch needs little padding.
         waiting = sorted(
-            (n for n, own in enumerate(stretches) if own.stop > own.start),
+            (n for n, stretch in enumerate(stretches) if stretch.stop > stretch.start),
             key=lambda n: len(stretches[n].pieces),
         )
         with progress("Encoding", "passages", total=len(waiting)) as bar, torch.inference_mode():
@@ -153,7 +243,10 @@ class Encoder:
                     seen[row, : len(pieces)] = 1
                 inputs = {"input_ids": ids, "attention_mask": seen}
                 output = self._network(
-                    **{name: torch.from_numpy(own).to(self._device) for name, own in inputs.items()}
+                    **{
+                        name: torch.from_numpy(array).to(self._device)
+                        for name, array in inputs.items()
+                    }
                 )
                 for states, number in zip(
                     output.last_hidden_state.cpu().numpy(), batch, strict=True
@@ -166,7 +259,7 @@ class Encoder:
 
 
 def _cached(name: str) -> Path | None:
-    """The folder in the hub's cache, which is named after the model's revision."""
+    """Give the folder in the hub's cache, which is named after the model's revision."""
     from huggingface_hub import try_to_load_from_cache
 
     path = try_to_load_from_cache(name, "config.json")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -150,14 +150,17 @@ class Reader(ABC):
                 vectors[block] = vectors[rows[block]]
             vectors = vectors[: len(rows)]
             places = places.only(known)
-        # Places count documents by their rows of `meta`, which the user may yet sort or change.
-        reader = copy.copy(self)
-        reader.corpus = self.corpus._keeping(slice(None))
         meta = self.corpus.meta.iloc[places.documents]
         meta = meta.reset_index(drop="document" in meta)
         uses = Uses.__new__(Uses)
-        uses._hold(vectors, meta, grouping, Origin(reader, words, places, total))
+        uses._hold(vectors, meta, grouping, Origin(self._as_it_is(not words), words, places, total))
         return uses
+
+    def _as_it_is(self, whole: bool) -> Self:
+        """Give a copy for uses to keep. They count documents by rows of `meta`, which may yet be sorted."""
+        reader = copy.copy(self)
+        reader.corpus = self.corpus._keeping(slice(None))
+        return reader
 
     def _peers(
         self, words: list[str], members: np.ndarray, count: int, most: int, most_uses: int

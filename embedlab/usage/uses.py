@@ -17,6 +17,7 @@ from embedlab.core.space import Space, as_matrix, usable_rows
 from embedlab.core.vector import Vector, directions
 from embedlab.dimensions.axes import Axes, axis_list, resolve
 from embedlab.infer.units import unit_means
+from embedlab.text.authors import author_codes, author_column
 from embedlab.text.copies import COPIES, COUNTED_ONCE, counted_once
 from embedlab.text.places import Places, passages
 from embedlab.usage import groups, regression
@@ -55,8 +56,8 @@ class Uses:
     meta : DataFrame
         A row of covariates for each use. You may add columns later.
     unit : str
-        The column whose rows are not independent, such as the author. Without it, each row counts
-        as independent.
+        The column whose rows are not independent, such as the author. By default it is one called
+        "author" or the like, and without that, each row counts as independent.
     by : str or list of str
         The columns to group by.
 
@@ -91,6 +92,12 @@ class Uses:
             raise ValueError(
                 f"{(units < 0).sum():,} rows have no {unit!r}. Remove them, or give them one."
             )
+        author = author_column(meta)
+        if unit is None and author is not None and author not in columns:
+            codes = author_codes(meta[author])
+            if codes is not None:
+                unit = author
+                units = codes
         over = "rows" if unit is None else unit
         described = "rows" if unit is None else f"units ({unit})"
         grouping = Grouping([meta[name] for name in columns], units, over, described)

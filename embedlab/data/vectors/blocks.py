@@ -24,18 +24,18 @@ class Block(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def find_model(path: Path, encoding: str | None = None) -> Source:
+def find_model(path: Path, encoding: str | None, sheet: str | None) -> Source:
     """A path may go on inside a zip: glove.6B.zip/glove.6B.50d.txt."""
     file = existing_file(next((p for p in (path, *path.parents) if p.is_file()), path))
     if file.is_dir():
         raise ValueError(f"{file} is a folder, but no saved space. Give the model's own file.")
     if not is_archive(file):
-        return Source(existing_file(path), None, encoding)
+        return Source(existing_file(path), None, encoding, sheet)
     inner = None if file == path else path.relative_to(file).as_posix()
     names = member_names(file)
     models = [n for n in names if not _is_companion(n, names)]
     if inner in names or (inner is None and len(models) == 1):
-        return Source(file, inner or models[0], encoding)
+        return Source(file, inner or models[0], encoding, sheet)
     raise ValueError(
         f"{file.name} holds {quoted(models) or 'no model'}. Name the one to load, as in "
         f"el.load({str(file / (models or ['FILE'])[0])!r})."

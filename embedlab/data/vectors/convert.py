@@ -15,21 +15,19 @@ from embedlab.core.space import Space, open_space, usable_rows
 from embedlab.data import cache
 from embedlab.data.catalog import home
 from embedlab.data.encoding import refuse_foreign
-from embedlab.data.frames import READERS
 from embedlab.data.source import Source
-from embedlab.data.tables import EXCEL
 from embedlab.data.vectors import fasttext, pickles, word2vec
 from embedlab.data.vectors.blocks import Block, refuse_senseless
-from embedlab.data.vectors.delimited import read_table
+from embedlab.data.vectors.delimited import FRAMED, read_vector_table
 
 # Raise it when a file could come out otherwise than before, so that the cache converts it again.
-READING = 2
+READING = 3
 
 
 def converted(source: Source) -> Space:
     where = f"{source.path.resolve()}/{source.member}".encode(errors="surrogateescape")
     folder = cache.in_use(home() / cache.CONVERTED / hashlib.sha256(where).hexdigest()[:16])
-    origin = [*_state(source.path), [READING, source.encoding]]
+    origin = [*_state(source.path), [READING, source.encoding, source.sheet]]
     if (space := _cached(folder, origin)) is None:
         with store.writing(folder) as writer:
             # Another kernel may have converted it while this one waited for the lock.
@@ -69,8 +67,8 @@ def _reader(source: Source) -> Callable[[Source], Iterator[Block]]:
     if pickles.PICKLE_START.match(start):
         return pickles.read_gensim
     refuse_foreign(source.name, start)
-    if source.unpacked_name.lower().endswith((".csv", *EXCEL, *READERS)):
-        return read_table
+    if source.unpacked_name.lower().endswith((".csv", *FRAMED)):
+        return read_vector_table
     if re.match(rb"(?s)(..\0\0){5}", start):
         raise source.error("This is a fastText model in its old binary format. Load its .vec file.")
     if b"\r" in start.strip() and b"\n" not in start:
@@ -87,7 +85,7 @@ def _reader(source: Source) -> Callable[[Source], Iterator[Block]]:
     spaced = len(fields) > 2 and word2vec.is_number(fields[-1]) and word2vec.is_number(fields[-2])
     tabbed = source.name.lower().endswith(".tsv") or first.count(b"\t") > 1
     from_r = all(re.match(rb'"[^"]+" ', line) for line in (first, rest))
-    return word2vec.read_text if spaced and not tabbed and not from_r else read_table
+    return word2vec.read_text if spaced and not tabbed and not from_r else read_vector_table
 
 
 def _convert(source: Source, writer: store.Writer, origin: list[list]) -> None:

@@ -9,19 +9,17 @@ from embedlab.core.guards import word_list
 from embedlab.core.linalg import fingerprint
 from embedlab.core.space import Space, as_matrix, usable_rows
 from embedlab.data.vectors.blocks import refuse_senseless
-from embedlab.data.vectors.delimited import layout
+from embedlab.data.vectors.delimited import vectors_in
 
 
 def from_object(source: Any) -> Space:
+    refuse_untrained(getattr(source, "__dict__", {}))
     source = getattr(source, "wv", source)
     notes = None
     if isinstance(source, pd.DataFrame):
-        table = source.reset_index(drop=not pd.api.types.is_string_dtype(source.index))
-        word, columns, notes = layout(list(map(str, table.columns)))
-        words = word_list(table.iloc[:, word], "The first column")
-        vectors = table.iloc[:, columns]
+        words, vectors, _, notes = vectors_in(source)
         name = "a DataFrame"
-        refuse_senseless(name, words, as_matrix(vectors))
+        refuse_senseless(name, words, vectors)
     elif hasattr(source, "index_to_key"):
         words = source.index_to_key
         vectors = source.vectors
@@ -49,6 +47,15 @@ def from_object(source: Any) -> Space:
         | ({} if notes is None else {"reading": "; ".join([f"from {name}", *notes])}),
         None if counts is None else counts[usable],
     )
+
+
+def refuse_untrained(model: dict[str, Any]) -> None:
+    """Take a gensim model's attributes. Doc2Vec stores dm=0 as sg=1."""
+    if model.get("sg") and not model.get("dbow_words", True):
+        raise ValueError(
+            "This Doc2Vec model has dm=0, so its word vectors were never trained. Train it with "
+            "dbow_words=1 or dm=1."
+        )
 
 
 def real_counts(counts: np.ndarray | None, words: int) -> np.ndarray | None:

@@ -11,7 +11,7 @@ import numpy as np
 from embedlab.data.source import Source
 from embedlab.data.vectors.blocks import Block, decode_word, in_blocks, require
 from embedlab.data.vectors.fasttext import with_ngrams
-from embedlab.data.vectors.objects import real_counts
+from embedlab.data.vectors.objects import real_counts, refuse_untrained
 
 PICKLE_START = re.compile(rb"\x80[\x02-\x05]|c[\w.]+\n\w+\n|\(lp?\d*\n")
 
@@ -131,6 +131,7 @@ def _checked(source: Source, words: list[str], matrix: np.ndarray | None) -> np.
 
 def read_gensim(source: Source) -> Iterator[Block]:
     model = _attributes(unpickle(source))
+    refuse_untrained(model)
     prefix = source.name
     if "wv" in model:
         model = _attributes(model["wv"])
