@@ -52,10 +52,10 @@ class Request(NamedTuple):
 
 def _delimited(path: Path, request: Request) -> Table:
     file = TextFile(path, request.encoding)
-    lines = list(islice(file.lines(), None if request.of_texts else MOST_LIST_ROWS + 1))
-    if not request.of_texts and len(lines) > MOST_LIST_ROWS:
+    lines = file.lines()
+    text = "".join(islice(lines, None if request.of_texts else MOST_LIST_ROWS))
+    if next(lines, None):
         raise ValueError(f"{path.name}: A list may have at most {MOST_LIST_ROWS:,} rows.")
-    text = "".join(lines)
     separator = find_separator(
         text, SEPARATORS + NO_SEPARATOR * request.of_texts, request.is_header
     )

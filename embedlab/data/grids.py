@@ -11,6 +11,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from embedlab.core.guards import quoted
@@ -127,8 +128,11 @@ def _rows_are_lines(text: str, separator: str) -> bool:
 
 
 def _tidy(cells: pd.DataFrame) -> pd.DataFrame:
-    cells = cells.map(lambda cell: unicodedata.normalize("NFC", cell).strip())
-    return cells[(cells != "").any(axis=1)]
+    """Strip stray spaces, give accents one form, and drop the empty rows."""
+    values = np.frompyfunc(lambda cell: unicodedata.normalize("NFC", cell).strip(), 1, 1)(
+        cells.to_numpy(object)
+    )
+    return pd.DataFrame(values, cells.index, dtype=object)[(values != "").any(axis=1)]
 
 
 def worksheet(path: Path, sheet: str | None, is_header: IsHeader) -> Grid:

@@ -312,10 +312,6 @@ class Corpus(TokenSequence):
             )
         self.info = self.info | {"author": column and called(self.meta, column)[0]}
 
-    @property
-    def _authors(self) -> np.ndarray | None:
-        return None if self.author is None else author_codes(self.meta[self.author])
-
     def _compared_over(self, unit: str | None, by: Any = None) -> tuple[np.ndarray, str]:
         """Give a code for each document's unit, and the units' name, to compare the groups of `by`.
 
@@ -325,7 +321,11 @@ class Corpus(TokenSequence):
         if unit is not None:
             return self._units(unit), unit if unit in self.meta else "documents"
         author = self.author
-        if author is not None and author != by and (codes := self._authors) is not None:
+        if (
+            author is not None
+            and author != by
+            and (codes := author_codes(self.meta[author])) is not None
+        ):
             return codes, author
         return np.arange(len(self)), "documents"
 
@@ -350,7 +350,7 @@ class Corpus(TokenSequence):
         >>> int(corpus.audit(["trade"]).words.loc["trade", "count"])
         2
         """
-        return inspection.Audit(self, words, min_words, self._authors)
+        return inspection.Audit(self, words, min_words, self.author)
 
     def clean(self, min_words: int = 1) -> Corpus:
         """Drop the documents that are empty, or that repeat an earlier one.
@@ -371,7 +371,7 @@ class Corpus(TokenSequence):
         1
         """
         reasons = {"empty": "empty", "short": f"under {min_words} words", "duplicate": "repeated"}
-        flaws = inspection.flaws(self, whole_number(min_words, "min_words"), self._authors)[
+        flaws = inspection.flaws(self, whole_number(min_words, "min_words"), self.author)[
             list(reasons)
         ]
         gone = flaws.any(axis=1).to_numpy()

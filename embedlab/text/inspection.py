@@ -14,12 +14,13 @@ from embedlab.text.places import occurrences_of_each
 from embedlab.text.sequence import TokenSequence
 
 
-def flaws(corpus: TokenSequence, min_words: int, authors: np.ndarray | None) -> pd.DataFrame:
+def flaws(corpus: TokenSequence, min_words: int, author: str | None) -> pd.DataFrame:
     """Say of each document whether it is empty, short, a duplicate or undated."""
     lengths = corpus.lengths
     digests = [hashlib.blake2b(ids.data, digest_size=16).digest() for ids in corpus._ids()]
     # Different people may well give the same short answer.
-    writers = np.where(lengths < FEWEST_WORDS, 0 if authors is None else authors, 0)
+    authors = 0 if author is None else pd.factorize(corpus.meta[author])[0]
+    writers = np.where(lengths < FEWEST_WORDS, authors, 0)
     repeated = pd.MultiIndex.from_arrays([digests, writers]).duplicated()
     return pd.DataFrame(
         {
@@ -56,9 +57,9 @@ class Audit:
         corpus: TokenSequence,
         words: Iterable[str],
         min_words: int,
-        authors: np.ndarray | None,
+        author: str | None,
     ) -> None:
-        self.flaws = flaws(corpus, whole_number(min_words, "min_words"), authors)
+        self.flaws = flaws(corpus, whole_number(min_words, "min_words"), author)
         again = pd.Index(stories(corpus, np.arange(len(corpus)))).duplicated()
         self.flaws.insert(3, "near copy", again & ~self.flaws["duplicate"])
         self.documents = pd.Series({"all": len(corpus), **self.flaws.sum()}, name="documents")
