@@ -74,7 +74,8 @@ def test_a_built_in_list_warns_only_when_most_of_it_is_lost(starter):
     [
         (el.Anchors(["rich"], ["qqqq"]), "no negative word"),
         (el.Anchors.from_pairs([("rich", "qqqq"), ("zzzzq", "poor")]), "no complete pair"),
-        (el.Anchors(["rich", "poor"], ["poor", "rich"]), "cancel out"),
+        (el.Anchors(["rich", "poor"], ["poor", "rich"]), "at both poles"),
+        (el.Anchors(["rich", "poor"], ["Poor", "Rich"]), "cancel out"),
         (el.Anchors.from_pairs([("Black", "black")]), "same vector"),
         ("afluence", "Try 'affluence'"),
         (PAIRS, "from_pairs"),

@@ -220,3 +220,42 @@ def test_filters_and_ratings_are_described(starter, sotu, prose):
         assert all(part in written for part in ("year >= 1990", "Democratic", "at least 50 words"))
     rated = el.validate(starter, "affluence", el.ratings("glasgow").head(200))
     assert "Scott" in el.methods(rated, prose).partition("Cite:")[0]
+
+
+def test_only_the_periods_in_the_table_are_described_and_a_twin_is_named():
+    debates = el.load_timeline("un-debates")
+    table = debates.beside_twin(lambda timeline: timeline.project(["class"], ["morality"]))
+    assert "We used 14 models" in el.methods(table, prose=True)
+    assert "dates shuffled" in el.methods(debates.twin.project(["class"], ["morality"]), prose=True)
+    written = el.methods(table.xs("real dates", level="dates", drop_level=False).loc[[2012]])
+    assert written.count("Model: ") == 1 and debates[2012].checksum in written
+    assert el.methods(debates.trace(len)).count("Model: ") == 7
+
+
+def test_prose_says_which_axis_is_of_which_model_and_names_no_dropped_column(starter):
+    late = el.load_timeline("un-debates")[2012]
+    table = el.project(starter, ["class"], ["gender"]).join(
+        el.project(late, ["class"], {"morality": el.anchors("good/bad")})
+    )
+    first, second = el.methods(table, prose=True).splitlines()[:2]
+    assert "starter" in first and "“morality”" not in first and "UN debates" in second
+    estimates = el.project_intervals(starter, WORDS, ["gender"])[["estimate"]]
+    assert not any(word in el.methods(estimates, prose=True) for word in ("intervals", "clear"))
+
+
+@pytest.mark.parametrize(
+    ("query", "recorded"),
+    [
+        ("pid != 90210", "pid != '…'"),
+        ("pid not in [90210, 8]", "pid not in ['…', '…']"),
+        ("name != '90210'", "name != '…'"),
+        ("pid == 7 and name == 'Ann'", "pid == 7 and name == 'Ann'"),
+        ("1 < pid <= 100 and name < 'B'", "1 < pid <= 100 and name < 'B'"),
+    ],
+)
+def test_a_filter_is_recorded_without_whom_it_removed(starter, query, recorded):
+    corpus = el.read_corpus(
+        pd.DataFrame({"text": "her aunt", "pid": [7, 90210], "name": ["Ann", "90210"]})
+    )
+    scores = el.score_documents(starter, corpus.filter(query), ["gender"])
+    assert f"those with {recorded} (1 of 2 documents)" in el.methods(scores, prose=True)

@@ -103,7 +103,7 @@ class Comparison(Shared):
             cosines[position] = -np.inf
         k = min(whole_number(k, "k"), len(self) - 1)
         in_a, in_b = (top(cosines, k) for cosines in both)
-        listed = np.array(list(dict.fromkeys([*in_a, *in_b])))
+        listed = np.array(list(dict.fromkeys([*in_a, *in_b])), int)
         words = self.spaces[0]._index(self.rows[listed, 0])
         table = pd.DataFrame({"a": both[0][listed], "b": both[1][listed]}, words, dtype=float)
         lost = ~np.isin(listed, in_b)

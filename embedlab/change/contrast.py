@@ -25,7 +25,8 @@ from embedlab.learn.ensemble import Ensemble, whole
 FEWEST_SHARED = 20
 CONTRAST = Step(
     "contrast",
-    "Scores were standardised over the {shared_words:,} words that both models have.",
+    "Scores were standardised over the {shared_words:,} words that both models have, and we "
+    "subtracted the first model's from the second's.",
     measure="Difference in standard deviations",
     poles="more {}",
 )

@@ -27,7 +27,8 @@ from embedlab.text.corpus import Corpus, as_corpus
 
 FLOOR = Step(
     "noise floor",
-    "We dealt the {dealt out} out at random {shuffles} times, and trained by {recipe} on each part.",
+    "For a noise floor, we dealt the texts out at random {shuffles} times, by {dealt out}, and trained "
+    "by {recipe} on each part.",
     joint=True,
 )
 

@@ -21,7 +21,7 @@ from embedlab.learn.ensemble import Model, whole
 
 MOVER_WORDS = 10_000
 CHANGE = Step(
-    sentence="We took the change from the period {periods[0]} to the period {periods[1]}."
+    sentence="We took the change in our measure from the period {periods[0]} to the period {periods[1]}."
 )
 
 

@@ -59,6 +59,11 @@ def load_timeline(source: str | PathLike, recipe: PPMI = NGRAM_RECIPE) -> Timeli
     assert path
     if (path / saving.MARK).is_file():
         return open_timeline(path.resolve())
+    if (path / MODELS).is_file():
+        raise ValueError(
+            f"{path.name} holds trained models, but not their periods. Repeat the call that trained them, "
+            "which trains nothing again. To open a timeline without its corpus, write timeline.save(folder)."
+        )
     if "bundled" in entry:
         return _shipped(path, entry)
     files = _files_in(path)

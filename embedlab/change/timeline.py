@@ -19,6 +19,7 @@ from embedlab.change.stability import stability
 from embedlab.change.tracing import Trace, applied
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import one_of, quoted, whole_number, word_list
+from embedlab.core.record import Step, resting_on
 from embedlab.core.results import attach, recall
 from embedlab.core.space import Space
 from embedlab.core.vocabulary import Vocabulary
@@ -30,6 +31,7 @@ from embedlab.learn.ensemble import Analysis, Ensemble, Model, whole
 DATES = "dates"
 REAL = "real dates"
 SHUFFLED = "shuffled dates"
+TWIN = Step(sentence="We repeated the analysis on models whose texts had their dates shuffled.")
 # A function opens its space afresh, so that only one period is in memory at a time.
 Period = Model | Callable[[], Space]
 
@@ -214,7 +216,7 @@ class Timeline(Mapping):
         trace.warn()
         if table.index.nlevels == 1:
             return table.rename_axis(DATES)
-        record = recall(table)
+        record = recall(table).after(TWIN) if self.twin else recall(table)
         table = table.rename_axis([DATES, *table.index.names[1:]])
         dates_last = [*range(1, table.index.nlevels), 0]
         return attach(table.reorder_levels(dates_last), record)
@@ -278,7 +280,10 @@ class Timeline(Mapping):
         trace = Trace(self, lambda period: applied(analysis, self[period], with_runs))
         table = trace.stacked()
         trace.warn(*notes)
-        return table
+        # Bare numbers bring no record of their own.
+        return (
+            table if recall(table).models else attach(table, resting_on(map(whole, self.values())))
+        )
 
     def anchors(self, axes: Axes) -> pd.DataFrame:
         """Count the anchors that each period has.

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from embedlab.core.guards import DroppedWordsWarning, MissingWordsError, quoted, warn
-from embedlab.core.record import merged
+from embedlab.core.record import ROWS, Record, merged
 from embedlab.core.results import attach, recall
 from embedlab.core.snapshot import Table
 from embedlab.infer.repeats import as_numbers
@@ -59,8 +59,15 @@ class Trace:
             return pd.Series(self.results).reindex(pd.Index(self._periods, name="period"))
         blank = first.iloc[:0].reindex(first.index.unique())
         parts = {period: self.results.get(period, blank) for period in self._periods}
-        record = merged([recall(result) for result in self.results.values()])
+        record = merged(
+            [_of_rows(recall(result), period) for period, result in self.results.items()]
+        )
         return attach(pd.concat(parts, names=["period"]), record)
+
+
+def _of_rows(record: Record, label: Any) -> Record:
+    models = [model | {ROWS: [*model.get(ROWS, ()), str(label)]} for model in record.models]
+    return record._replace(models=models)
 
 
 def applied(analysis: Analysis, period: Model, with_runs: bool) -> Any:

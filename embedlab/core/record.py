@@ -9,6 +9,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+# In a model's description, the labels of the rows that it gave, such as its period.
+ROWS = "rows"
+
 
 class Step(NamedTuple):
     """What an analysis, or a part of one, says of itself.

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
-from embedlab.core.record import Record, Step, merged, resting_on
+from embedlab.core.record import ROWS, Record, Step, merged, resting_on
 from embedlab.core.snapshot import Snapshot, Table, decimals_of, hashed, loaded, snapshot_of
 
 Result = TypeVar("Result")
@@ -82,8 +82,8 @@ def attach(result: Result, record: Record) -> Result:
 
 def recall(result: Any) -> Record:
     """Give a result's record, which is empty unless exactly one analysis made its numbers."""
-    found = records_of(result)
-    return found[0] if len(found) == 1 else Record()
+    records = records_of(result)
+    return merged(records) if len({record.analysis for record in records}) == 1 else Record()
 
 
 def records_of(result: Any) -> list[Record]:
@@ -91,8 +91,12 @@ def records_of(result: Any) -> list[Record]:
     if not isinstance(result, Table):
         return [result._record] if hasattr(result, "_record") else []
     records = _sources(result)
-    analyses = dict.fromkeys(record.analysis for record in records)
-    return [merged([record for record in records if record.analysis == name]) for name in analyses]
+    # With several models, it matters which axes were built in which.
+    one_model = all(record.models == records[0].models for record in records)
+    groups: dict[tuple, list[Record]] = {}
+    for record in records:
+        groups.setdefault((record.analysis, one_model or tuple(record.axes)), []).append(record)
+    return list(map(merged, groups.values()))
 
 
 def origin(table: Table) -> Record:
@@ -178,10 +182,18 @@ def _match(text: str, table: Table, now: Snapshot) -> _Match:
         found[number], cells = then.find(name, now.values[number], labels)
         used |= cells
     telling = used & (then.values > np.floor(then.values))
-    if telling.any() and not record.joint:
-        by_axis = {name: then.cells_of(name) for name in record.axes}
-        kept = [name for name, cells in by_axis.items() if telling[cells].any() or not cells.any()]
-        record = record._replace(axes={name: record.axes[name] for name in kept})
+
+    def is_shown(*names: str) -> bool:
+        cells = np.all([np.ones_like(used), *map(then.cells_of, names)], axis=0)
+        return telling[cells].any() or not cells.any()
+
+    if telling.any():
+        record = record._replace(
+            axes={
+                name: axis for name, axis in record.axes.items() if record.joint or is_shown(name)
+            },
+            models=[model for model in record.models if is_shown(*model.get(ROWS, ()))],
+        )
     named = np.isin(now.columns, then.columns)
     return _Match(record, named, found & ~np.isnan(now.values), bool(used.all()))
 

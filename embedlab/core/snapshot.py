@@ -55,10 +55,10 @@ class Snapshot:
         used[searched] = _among(offered, wanted[placed]) | _among(cells, values[~placed])
         return np.where(placed, _among(wanted, offered), _among(values, cells)), used
 
-    def cells_of(self, axis: str) -> np.ndarray:
-        """Give the cells whose row or column is named after this axis. A word may share its name."""
+    def cells_of(self, name: str) -> np.ndarray:
+        """Give the cells of an axis or a period. A word of the same name is neither."""
         labels = self.labels[[level != "word" for level in self.levels]]
-        return (np.array(self.columns) == axis)[:, None] | (labels == hashed([axis])).any(axis=0)
+        return (np.array(self.columns) == name)[:, None] | (labels == hashed([name])).any(axis=0)
 
 
 def snapshot_of(table: Table) -> Snapshot:

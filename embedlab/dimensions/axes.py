@@ -69,7 +69,7 @@ class Axis(Vector):
         ('poor', 'rich')
         """
         space = self._anchoring.space
-        flipped = Axis(Anchoring(space, self._anchoring.anchors.flip(), self.method))
+        flipped = Axis(Anchoring(space, self._anchoring.listed.flip(), self.method))
         remember(flipped, Step("axis"), [space], [flipped])
         return flipped if self.name == self.poles.name else flipped.named(self.name)
 

@@ -157,8 +157,9 @@ class Ensemble:
 
     def _describe(self) -> dict[str, Any]:
         """Give what a methods record says of these runs."""
+        by_unit = f", by {self._design.unit}" if self._design.unit else ""
         return {
-            "over": f"corpora ({len(self)} {self.scheme} runs)",
+            "over": f"corpora ({len(self)} {self.scheme} runs{by_unit})",
             "runs": len(self),
             "resampled": self._design.unit or "documents",
             "resampling seed": self._design.seed,

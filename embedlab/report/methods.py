@@ -11,10 +11,11 @@ from typing import Any
 from embedlab.core.guards import quoted
 from embedlab.core.record import Record, Step, resting_on
 from embedlab.core.results import records_of
+from embedlab.core.snapshot import Table
 from embedlab.core.space import Space
 from embedlab.learn.ensemble import short_of_runs
 from embedlab.learn.settings import Recipe
-from embedlab.report.prose import paragraph
+from embedlab.report.prose import MODEL_ALONE, paragraph
 
 LIBRARIES = ("embedlab", "numpy", "scipy", "pandas", "scikit-learn", "gensim", "numba")
 
@@ -49,15 +50,18 @@ def methods(result: Any, prose: bool = False) -> Text:
     'Analysis: project'
     """
     is_model = isinstance(result, Space)
-    records = [resting_on([result]).after(Step("a model"))] if is_model else records_of(result)
+    records = [resting_on([result]).after(Step(MODEL_ALONE))] if is_model else records_of(result)
     if not records:
         raise ValueError(
-            "This result has no record: it is a bare number or a column of your own, or its numbers "
-            "were changed. Pass the table that embedlab returned, or el.methods(space)."
+            "This result has no record: it is a bare number or a column of your own, or some of its "
+            "numbers were changed, or it was joined before the kernel's restart. Pass the table that "
+            "embedlab returned, or its unchanged columns, or el.methods(space)."
         )
     caveat = short_of_runs(result)
+    # A row of a table has its columns as its index.
+    columns = result.keys() if isinstance(result, Table) else None
     if prose:
-        lines = [*(paragraph(record, caveat) for record in records), ""]
+        lines = [*(paragraph(record, caveat, columns) for record in records), ""]
     else:
         lines = [line for record in records for line in _listing(record, caveat)]
         versions = ", ".join(f"{name} {version(name)}" for name in LIBRARIES)

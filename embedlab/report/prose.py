@@ -1,6 +1,6 @@
 """A record as a paragraph for a paper's methods section."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from importlib.metadata import version
 from typing import Any
 
@@ -8,26 +8,31 @@ from embedlab.core.guards import counted, quoted
 from embedlab.core.record import Record
 from embedlab.text.corpus import FILTERS, TEXTS_CHECKSUM
 
+MODEL_ALONE = "a model"
 VERDICT = (
     "We call a result clear if it passes its tests and lies beyond its placebo, ordinary if the "
     "placebo may account for it, and otherwise unclear."
 )
 
 
-def paragraph(record: Record, caveat: str) -> str:
+def paragraph(record: Record, caveat: str, columns: Container[str] | None) -> str:
+    """`columns` are those that the result still has, if it is a table."""
     settings = record.settings
     sentences = list(_models(record.models))
     if "corpus" in settings:
         sentences.append(f"The texts were {_corpus(settings['corpus'])}.")
     sentences += _axes(record.axes)
     named = f"embedlab's {record.analysis!r}" if record.analysis else "our own"
-    sentences += record.sentences or [f"The analysis was {named}."]
+    if record.analysis != MODEL_ALONE:
+        sentences += record.sentences or [f"The analysis was {named}."]
     if "chance" in settings:
         placebo = _written(settings["chance"])
         sentences.append(f"As a placebo, we computed the same figure for {placebo}.")
-    if "baseline" in settings or "chance" in settings:
+    if ("baseline" in settings or "chance" in settings) and (
+        columns is None or "verdict" in columns
+    ):
         sentences.append(VERDICT)
-    if "level" in settings and "over" in settings:
+    if "level" in settings and "over" in settings and (columns is None or "low" in columns):
         level = f"{settings['level']:.0%} " if isinstance(settings["level"], float) else ""
         interval = _written(settings.get("interval", "t"))
         kind = "intervals" if interval == "t" else f"ranges ({interval})"
@@ -50,11 +55,11 @@ def _written(value: Any) -> str:
 
 def _corpus(corpus: dict[str, Any]) -> str:
     """Name a corpus, with its size, its citation and its filters."""
-    counts = [name for name in ("documents", "words") if name in corpus]
-    facts = [f"{_written(corpus[name])} {name}" for name in counts]
-    if "citation" in corpus:
-        facts.append(_written(corpus["citation"]))
-    return f"{_written(corpus['name'])} ({'; '.join(facts)}){_kept(corpus.get(FILTERS, []))}"
+    # The last filter has the number of documents.
+    counts = [name for name in ("documents", "words")[FILTERS in corpus :] if name in corpus]
+    size = " and ".join(f"{_written(corpus[name])} {name}" for name in counts)
+    cited = f" ({_written(corpus['citation'])})" if "citation" in corpus else ""
+    return f"{_written(corpus['name'])}{cited}{_kept(corpus.get(FILTERS, []))}, with {size}"
 
 
 def _kept(filters: list[Any]) -> str:
@@ -63,7 +68,7 @@ def _kept(filters: list[Any]) -> str:
         return ""
     # The record of several results has a list for each that differs.
     by_result = filters if isinstance(filters[0], list) else [filters]
-    return ", of which we kept " + ", or ".join(map(", and then ".join, by_result))
+    return ", limited to " + ", or ".join(map(", and then to ".join, by_result))
 
 
 def _models(models: Sequence[dict[str, Any]]) -> Iterator[str]:
@@ -76,16 +81,20 @@ def _models(models: Sequence[dict[str, Any]]) -> Iterator[str]:
         sizes = [model["corpus"]["words"] for model in models]
         last_filters = models[-1]["corpus"].get(FILTERS, [])
         common = [text for text in corpus.get(FILTERS, []) if text in last_filters]
+        parts = [model["name"] for model in models]
+        if len(set(parts)) == 1:
+            parts = [model["corpus"].get(FILTERS, ["a part"])[-1] for model in models]
         cited = f" ({corpus['citation']})" if "citation" in corpus else ""
         yield (
             f"We used {len(models)} models, each trained by {models[0]['recipe']} on a part of "
-            f"{corpus['name']}{cited}{_kept(common)}. The parts hold {min(sizes):,} to {max(sizes):,} words."
+            f"{corpus['name']}{cited}{_kept(common)}. The parts hold {min(sizes):,} to {max(sizes):,} "
+            f"words, and are: {'; '.join(parts)}."
         )
         return
     for model in models:
         facts = [
             f"{model['dimensions']} dimensions",
-            model.get("citation"),
+            None if "recipe" in model else model.get("citation"),
             model.get("revision") and f"revision {model['revision'][:12]}",
         ]
         trained = ""
@@ -111,6 +120,6 @@ def _axes(axes: Mapping[str, Any]) -> Iterator[str]:
             f"{axis['citation']}, with {size}."
         )
         if axis["credit"] and isinstance(axis["credit"], str):
-            yield f"Its anchors: {axis['credit'].rstrip('.')}."
+            yield f"Its anchors came from a named list ({axis['credit'].rstrip('.')})."
     if any(axis.get("anchors") for axis in axes.values()):
         yield "We kept only the anchors that all the compared models have."

@@ -30,6 +30,10 @@ TEXTS_CHECKSUM = "checksum of the texts as read"
 FILTERS = "filters"
 NO_AUTHOR = "no authors found, so each document counts as independent (author= names their column)"
 CLEANED = "the distinct texts"
+_LITERAL = re.compile(
+    r"""(?P<bound>[<>]=? *|least |(?=[-\d.]+ *[<>]))?"""
+    r"""(?:(?P<quote>["'])(?P<text>(?:\\.|[^\\])*?)(?P=quote)|(?P<number>-?\b\d+(?:\.\d+)?)\b)"""
+)
 
 
 class Corpus(TokenSequence):
@@ -453,17 +457,20 @@ class Corpus(TokenSequence):
         return Corpus(storage, self.meta.copy(), self.info | {"phrases": found}, self.skipped)
 
 
-def _without_removed_names(query: str, kept: pd.DataFrame) -> str:
-    """Blank out the quoted names in a filter that no kept document has.
+def _without_removed_names(note: str, kept: pd.DataFrame) -> str:
+    """Blank out the names and numbers in a filter that no kept document has, unless they are bounds.
 
     A filter is saved with its corpus and its models, so it must not name those whom it removed.
     """
 
-    def shown(quote: re.Match) -> str:
-        harmless = not any(map(str.isalpha, quote[2])) or kept.isin([quote[2]]).any(axis=None)
-        return quote[0] if harmless else "'…'"
+    def shown(match: re.Match) -> str:
+        value = match["text"] if match["quote"] else float(match["number"])
+        return (
+            match[0] if match["bound"] is not None or kept.isin([value]).any(axis=None) else "'…'"
+        )
 
-    return re.sub(r"""(["'])((?:\\.|[^\\])*?)\1""", shown, query)
+    query, sizes = note.rsplit(" (", 1)
+    return f"{_LITERAL.sub(shown, query)} ({sizes}"
 
 
 def as_corpus(value: Any) -> Corpus:

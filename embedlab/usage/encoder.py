@@ -4,7 +4,8 @@ import hashlib
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -20,6 +21,12 @@ from embedlab.data.catalog import DataUnavailableError, offline
 BATCH_PIECES = 2048
 # A whole text is read in stretches of this many pieces.
 STRETCH = 126
+NOT_INSTALLED = (
+    "el.contextual needs PyTorch and transformers. Install them, and restart the kernel:\n"
+    "    %pip install torch transformers sentence-transformers\n"
+    'From a clone, pip install ".[contextual]" does the same.'
+)
+NEEDS_CODE = "needs code of its own, which embedlab never runs. Choose another encoder."
 
 
 class Stretch(NamedTuple):
@@ -34,66 +41,19 @@ class Encoder:
     def __init__(self, model: str | PathLike) -> None:
         try:
             import torch
-            import transformers
+            import transformers  # noqa: F401
         except ModuleNotFoundError:
-            raise ModuleNotFoundError(
-                "el.contextual needs PyTorch and transformers. Install them, and restart the kernel:\n"
-                "    %pip install torch transformers sentence-transformers\n"
-                'From a clone, pip install ".[contextual]" does the same.'
-            ) from None
+            raise ModuleNotFoundError(NOT_INSTALLED) from None
 
         folder = Path(model).expanduser()
         is_folder = folder.is_dir()
-        if not is_folder and not (
-            isinstance(model, str) and re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", model)
-        ):
-            raise FileNotFoundError(
-                f"There is no folder {str(model)!r}, and it is no name on the hub."
-            )
         self.name = folder.name if is_folder else os.fspath(model)
-        source = str(folder) if is_folder else self.name
-        if offline() and not is_folder:
-            # It goes by its folder, since given a name, the hub's client goes online all the same.
-            if not (cached := _cached(source)):
-                raise DataUnavailableError(
-                    f"{source!r} is no folder and is not in the cache, and EMBEDLAB_OFFLINE forbids downloads."
-                )
-            source = str(cached)
-        self._source = source
-        options = {"trust_remote_code": False}
-        chatter = transformers.logging.get_verbosity()
-        # It would list the heads of a language model, which are not needed, as unexpected.
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            network, account = transformers.AutoModel.from_pretrained(
-                source,
-                dtype=torch.float32,
-                output_loading_info=True,
-                ignore_mismatched_sizes=True,
-                **options,
-            )
-            self._tokenizer: Any = transformers.AutoTokenizer.from_pretrained(source, **options)
-        except OSError as error:
-            raise DataUnavailableError(
-                f"Cannot open the encoder {self.name!r}, as a folder or from the hub.\nThe cause: {error}"
-            ) from None
-        except ValueError as error:
-            if "trust_remote_code" not in str(error):
-                raise
-            raise ValueError(
-                f"{source!r} needs code of its own, which embedlab never runs. Choose another encoder."
-            ) from None
-        finally:
-            transformers.logging.set_verbosity(chatter)
-            transformers.logging.enable_progress_bar()
-
-        self._refuse_if_broken(network, account)
-        self.revision = None if is_folder or not (cached := _cached(self.name)) else cached.name
-        samples = (
-            fingerprint(np.atleast_2d(part.detach().numpy())) for part in network.parameters()
-        )
-        self.checksum = hashlib.sha256("".join(samples).encode()).hexdigest()
+        self._source = str(folder) if is_folder else _on_the_hub(model)
+        network = self._opened()
+        cached = None if is_folder else _cached(self.name)
+        self.revision = cached.name if cached else None
+        weights = (np.atleast_2d(part.detach().numpy()) for part in network.parameters())
+        self.checksum = hashlib.sha256("".join(map(fingerprint, weights)).encode()).hexdigest()
         self.width = network.config.hidden_size
         network = network.get_encoder() if network.config.is_encoder_decoder else network
         self._device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
@@ -104,7 +64,39 @@ class Encoder:
         start = marked.index(bare[0])
         self._opening = marked[:start]
         self._closing = marked[start + len(bare) :]
-        # The same first word, before two different others.
+        self._refuse_a_decoder()
+
+    def _opened(self) -> Any:
+        """Open the tokenizer, and give the network."""
+        import torch
+        from transformers import AutoModel, AutoTokenizer
+
+        try:
+            with _quiet():
+                network, account = AutoModel.from_pretrained(
+                    self._source,
+                    dtype=torch.float32,
+                    output_loading_info=True,
+                    ignore_mismatched_sizes=True,
+                    trust_remote_code=False,
+                )
+                self._tokenizer: Any = AutoTokenizer.from_pretrained(
+                    self._source, trust_remote_code=False
+                )
+        except OSError as error:
+            raise DataUnavailableError(
+                f"Cannot open the encoder {self.name!r}, as a folder or from the hub.\n"
+                f"The cause: {error}"
+            ) from None
+        except ValueError as error:
+            if "trust_remote_code" not in str(error):
+                raise
+            raise ValueError(f"{self.name!r} {NEEDS_CODE}") from None
+        self._refuse_if_broken(network, account)
+        return network
+
+    def _refuse_a_decoder(self) -> None:
+        # The same first word stands before two different others.
         pieces = self._pieces(["a b", "a c d"])["input_ids"]
         first, second = self.vectors([Stretch(ids, 0, 1) for ids in pieces])
         if np.allclose(first, second, atol=1e-4 * np.abs(first).max()):
@@ -154,12 +146,14 @@ class Encoder:
             return None
         kinds = [module["type"] for module in json.loads(Path(modules).read_bytes())]
         if not all(kind.startswith("sentence_transformers.") for kind in kinds):
-            raise ValueError(
-                f"{self.name!r} needs code of its own, which embedlab never runs. Choose another encoder."
-            )
-        from sentence_transformers import SentenceTransformer
+            raise ValueError(f"{self.name!r} {NEEDS_CODE}")
+        try:
+            from sentence_transformers import SentenceTransformer
+        except ModuleNotFoundError:
+            raise ModuleNotFoundError(NOT_INSTALLED) from None
 
-        return SentenceTransformer(self._source, trust_remote_code=False)
+        with _quiet():
+            return SentenceTransformer(self._source, trust_remote_code=False)
 
     def _describe(self) -> dict[str, Any]:
         return {
@@ -232,30 +226,53 @@ class Encoder:
         with progress("Encoding", "passages", total=len(waiting)) as bar, torch.inference_mode():
             while waiting:
                 length = len(stretches[waiting[-1]].pieces) + shift + len(self._closing)
-                batch = [
-                    waiting.pop() for _ in range(min(len(waiting), max(1, BATCH_PIECES // length)))
-                ]
+                size = min(len(waiting), max(1, BATCH_PIECES // length))
+                batch = [waiting.pop() for _ in range(size)]
                 ids = np.full((len(batch), length), self._tokenizer.pad_token_id or 0)
                 seen = np.zeros((len(batch), length), int)
                 for row, number in enumerate(batch):
                     pieces = [*self._opening, *stretches[number].pieces, *self._closing]
                     ids[row, : len(pieces)] = pieces
                     seen[row, : len(pieces)] = 1
-                inputs = {"input_ids": ids, "attention_mask": seen}
                 output = self._network(
-                    **{
-                        name: torch.from_numpy(array).to(self._device)
-                        for name, array in inputs.items()
-                    }
+                    input_ids=torch.from_numpy(ids).to(self._device),
+                    attention_mask=torch.from_numpy(seen).to(self._device),
                 )
-                for states, number in zip(
-                    output.last_hidden_state.cpu().numpy(), batch, strict=True
-                ):
-                    vectors[number] = states[
-                        shift + stretches[number].start : shift + stretches[number].stop
-                    ].mean(axis=0)
+                states = output.last_hidden_state.cpu().numpy()[:, shift:]
+                for row, number in enumerate(batch):
+                    _, start, stop = stretches[number]
+                    vectors[number] = states[row, start:stop].mean(axis=0)
                 bar.update(len(batch))
         return vectors
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """Keep transformers from listing the heads of a language model, which are not needed."""
+    from transformers import logging
+
+    verbosity = logging.get_verbosity()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        logging.enable_progress_bar()
+
+
+def _on_the_hub(model: str | PathLike) -> str:
+    """Give what transformers is to open: the name, or offline its folder in the cache."""
+    if not (isinstance(model, str) and re.fullmatch(r"\w[\w.-]*(/[\w.-]+)?", model)):
+        raise FileNotFoundError(f"There is no folder {str(model)!r}, and it is no name on the hub.")
+    if not offline():
+        return model
+    # Given a name, the hub's client would go online all the same.
+    if not (cached := _cached(model)):
+        raise DataUnavailableError(
+            f"{model!r} is no folder and is not in the cache, and EMBEDLAB_OFFLINE forbids downloads."
+        )
+    return str(cached)
 
 
 def _cached(name: str) -> Path | None:
