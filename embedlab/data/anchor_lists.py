@@ -146,7 +146,7 @@ def names_anchors(name: str) -> bool:
 
 
 def _is_typed(source: Any) -> bool:
-    """Whether it is pairs, and not a path or a catalog name, however misspelt."""
+    """Say whether it is pairs, and not a path or a catalog name, however misspelt."""
     if not isinstance(source, str):
         return isinstance(source, Iterable)
     first = source.strip().lower().removeprefix("catalog:").partition("/")[0]

@@ -71,7 +71,9 @@ def catalog() -> pd.DataFrame:
         size = f", {entry['bytes'] / 1e6:,.0f} MB" if "bytes" in entry else ""
         return "by hand" if "by_hand" in entry else f"download{size}"
 
-    rows = [{"name": key, "status": status(key, own)} | own for key, own in manifests().items()]
+    rows = [
+        {"name": key, "status": status(key, facts)} | facts for key, facts in manifests().items()
+    ]
     table = pd.DataFrame(rows).set_index("name").sort_values("kind", kind="stable")
     return table[["status", "kind", "about", "source", "licence", "citation"]]
 
@@ -85,14 +87,15 @@ def entry(name: str, kind: str | None = None) -> dict[str, Any]:
 
 
 def locate(source: str | PathLike, kind: str) -> tuple[dict[str, Any], Path | None]:
-    """A catalog name's entry and its file, fetched if need be; or a user's own path."""
+    """Give a name's entry and its file, fetched if need be. A user's path has an empty entry."""
     if not isinstance(source, str | PathLike):
         raise TypeError(f"Expected a catalog name or a path, not a {type(source).__name__}.")
     if isinstance(source, str):
         name = source.strip().lower().removeprefix("catalog:")
         if name in of_kind(kind):
-            own = Path(source)
-            if own.is_file() or is_store(own) or (own.is_dir() and kind in ("corpus", "timeline")):
+            path = Path(source)
+            may_be_folder = kind in ("corpus", "timeline") or is_store(path)
+            if path.is_file() or (path.is_dir() and may_be_folder):
                 raise ValueError(
                     f"{source!r} is in the catalog, and in your working folder too. For your own, "
                     f"write './{source}'. For the catalog's, write 'catalog:{name}'."
@@ -130,7 +133,7 @@ def on_hand(name: str) -> bool:
 
 
 def fetch(name: str) -> Path:
-    """The entry's file, downloaded first if the cache lacks it or holds a damaged one."""
+    """Give the entry's file. Download it if the cache lacks it, or holds a damaged one."""
     found = entry(name)
     target = _cached(name)
     if target.exists() and (target.stat().st_size > RECHECK_BYTES or not _fault(name, target)):
@@ -203,7 +206,7 @@ def _receive(name: str, write: Callable[[Path], object], afresh: bool = False) -
 
 
 def _record(path: Path) -> Path:
-    """Holds the checksum of the first copy, where the publisher gives none."""
+    """Give the file with the first copy's checksum, for where the publisher gives none."""
     return path.with_name(f"{path.name}.checksum")
 
 

@@ -56,9 +56,8 @@ def _delimited(path: Path, request: Request) -> Table:
     text = "".join(islice(lines, None if request.of_texts else MOST_LIST_ROWS))
     if next(lines, None):
         raise ValueError(f"{path.name}: A list may have at most {MOST_LIST_ROWS:,} rows.")
-    separator = find_separator(
-        text, SEPARATORS + NO_SEPARATOR * request.of_texts, request.is_header
-    )
+    separators = SEPARATORS + NO_SEPARATOR if request.of_texts else SEPARATORS
+    separator = find_separator(text, separators, request.is_header)
     grid = delimited(text, separator, path.name)._replace(notes=file.notes)
     return laid_out(grid, path.name, request.is_header, request.header, request.of_words)
 
@@ -86,14 +85,12 @@ def _statistical(path: Path, _: Request) -> Table:
 
     stata = path.suffix.lower() == ".dta"
     frame = _parsed(pd.read_stata if stata else pd.read_spss, path, convert_categoricals=False)
-    _, about = _parsed(
-        pyreadstat.read_dta if stata else pyreadstat.read_sav, path, metadataonly=True
-    )
+    read_labels = pyreadstat.read_dta if stata else pyreadstat.read_sav
+    _, about = _parsed(read_labels, path, metadataonly=True)
     for name, labels in about.variable_value_labels.items():
         # Stata's labelled kinds of missing value are letters.
-        codes = sorted(
-            code for code in labels if isinstance(code, str) == (frame[name].dtype.kind == "O")
-        )
+        is_text = frame[name].dtype.kind == "O"
+        codes = sorted(code for code in labels if isinstance(code, str) == is_text)
         if frame[name].dropna().isin(codes).all():
             order = list(dict.fromkeys(map(labels.get, codes)))
             frame[name] = pd.Categorical(frame[name].map(labels), order, ordered=True)
@@ -159,15 +156,14 @@ def _clean_list(table: Table) -> None:
     numeric = [mostly_numbers(column.head(1000)) for _, column in cells.items()]
     # A row of units, or a second line of the header, has neither a word nor a number.
     wordless = cells[(cells.loc[:, [not kind for kind in numeric]] == "").all(axis=1)]
-    cells = cells.drop(
-        [line for line, *row in wordless.itertuples() if not any(map(is_number, row))]
-    )
+    units = [line for line, *row in wordless.itertuples() if not any(map(is_number, row))]
+    cells = cells.drop(units)
     for position, (_, column) in enumerate(list(cells.items())):
         try:
-            values = (
-                numbers(column, table.separator) if numeric[position] else _words(table, column)
-            )
-            cells.isetitem(position, values)
+            if numeric[position]:
+                cells.isetitem(position, numbers(column, table.separator))
+            else:
+                cells.isetitem(position, _words(table, column))
         except CellError as error:
             table.faults[position] = table.error(*error.args)
     table.frame = cells
@@ -176,9 +172,8 @@ def _clean_list(table: Table) -> None:
 def _words(table: Table, column: pd.Series) -> pd.Series:
     words = column[column != ""]
     coded = words.head(1).str.match(r"""[\[{(]["']""").any()
-    if table.frame.shape[1] < 3 and (
-        coded or 2 * sum(map(bool, map(_MARKUP.search, words))) > len(words)
-    ):
+    marked_up = 2 * sum(map(bool, map(_MARKUP.search, words))) > len(words)
+    if table.frame.shape[1] < 3 and (coded or marked_up):
         raise table.question("These are not words, but markup or code. Save a word on each line.")
     bare = words.str.replace(r"^(\d+[.)]|[-*•–]) +", "", regex=True)
     return (bare if (bare != words).all() else words).reindex(column.index)

@@ -54,15 +54,13 @@ def find_separator(text: str, separators: str, is_header: IsHeader) -> str:
     """Give the one that shows a known header, or else parts the most rows evenly."""
 
     def merit(separator: str) -> float:
-        # A quotation that never closes properly may be only text.
-        bare = _quoted_cell(separator).sub(
-            lambda cell: (
-                cell[0]
-                if cell[3] is None
-                else cell[1] + re.sub(f"[{separator}\n]", "_", cell[0][1:])
-            ),
-            f"\n{text[:1_000_000]}",
-        )
+        def masked(cell: re.Match) -> str:
+            # A quotation that never closes properly may be only text.
+            if cell[3] is None:
+                return cell[0]
+            return cell[1] + re.sub(f"[{separator}\n]", "_", cell[0][1:])
+
+        bare = _quoted_cell(separator).sub(masked, f"\n{text[:1_000_000]}")
         lines = (list(map(str.strip, line.split(separator))) for line in bare.split("\n")[:200])
         rows = [cells for cells in lines if any(cells) and not is_remark(cells)]
         wide = [cells for cells in rows if sum(map(bool, cells)) > 1]
@@ -89,9 +87,8 @@ def delimited(text: str, separator: str, name: str, lines_before: int = 0) -> Gr
     spanning = [match for match in cell.finditer(text) if "\n" in match[0][1:] or not match[2]]
     # Where each line is a whole row, a quotation mark that would join lines is part of the text.
     literal = bool(spanning) and separator in "\t|" and _rows_are_lines(text, separator)
-    if not literal and (
-        strays := [match for match in spanning if not match[2] or match[3] is None]
-    ):
+    strays = [match for match in spanning if not match[2] or match[3] is None]
+    if strays and not literal:
         # pandas would swallow the rows after it without a word.
         line = lines_before + text.count("\n", 0, strays[0].start() + 1)
         raise ValueError(
@@ -129,9 +126,8 @@ def _rows_are_lines(text: str, separator: str) -> bool:
 
 def _tidy(cells: pd.DataFrame) -> pd.DataFrame:
     """Strip stray spaces, give accents one form, and drop the empty rows."""
-    values = np.frompyfunc(lambda cell: unicodedata.normalize("NFC", cell).strip(), 1, 1)(
-        cells.to_numpy(object)
-    )
+    tidy = np.frompyfunc(lambda cell: unicodedata.normalize("NFC", cell).strip(), 1, 1)
+    values = tidy(cells.to_numpy(object))
     return pd.DataFrame(values, cells.index, dtype=object)[(values != "").any(axis=1)]
 
 
@@ -149,11 +145,8 @@ def worksheet(path: Path, sheet: str | None, is_header: IsHeader) -> Grid:
     if sheet is None:
         heads = {title: _cells(workbook, title, 100) for title in visible}
         filled = [title for title in visible if len(heads[title])]
-        titles = (
-            [title for title in filled if not _is_notes(heads[title], is_header)]
-            or filled
-            or visible
-        )
+        tables = [title for title in filled if not _is_notes(heads[title], is_header)]
+        titles = tables or filled or visible
         doubt = f"The sheets {quoted(titles)} all hold tables."
     else:
         titles = called(workbook.sheet_names, sheet)

@@ -74,9 +74,8 @@ def _named_header(table: Table, head: list[Row], is_header: IsHeader, header: He
             )
         return lines.index(header)
     for position, row in enumerate(head[:HEADER_WITHIN] if header is not False else []):
-        if not is_header(row.cells) or (
-            any(map(is_number, row.cells[1:3])) and len(row.filled) < 3
-        ):
+        is_rated_word = any(map(is_number, row.cells[1:3])) and len(row.filled) < 3
+        if is_rated_word or not is_header(row.cells):
             continue
         # "term" in the middle of a list is a word, and what stands above it is no title.
         apart = position > 0 and row.line > head[position - 1].line + 1
@@ -98,9 +97,8 @@ def _is_title(row: Row, header: Row, below: list[Row], apart: bool) -> bool | No
     # Among sentences, a row such as "text" is no entry.
     if len(row.filled) < len(header.filled) or _spaces(below) > 2 or _is_prose(row, below, apart):
         return True
-    if apart and (
-        _has_a_lone_capital(row, below) or (row.filled[0][0].isupper() and " " in row.filled[0])
-    ):
+    is_capitalised_phrase = row.filled[0][0].isupper() and " " in row.filled[0]
+    if apart and (is_capitalised_phrase or _has_a_lone_capital(row, below)):
         return True
     return None if apart or _has_a_lone_capital(row, below) else False
 

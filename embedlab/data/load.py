@@ -73,19 +73,16 @@ def _from_name_or_path(source: str | PathLike, encoding: str | None, sheet: str 
 
 
 def credited(space: Space, entry: dict[str, Any]) -> Space:
-    """The space, with what its catalog entry says of it."""
+    """Give the space, with what its catalog entry says of it."""
     facts = ("name", "about", "source", "licence", "citation", "by_frequency")
     return space._with_info(**{key: entry[key] for key in facts if key in entry})
 
 
 def _reported(space: Space) -> Space:
     info = space.info
-    announce(
-        info.get("reading", "")
-        and f"{len(space):,} words of {space.vectors.shape[1]} dimensions {info['reading']}"
-    )
-    if notes := [
-        f"{cause}: {quoted(info[key])}." for key, cause in REPORTED.items() if info.get(key)
-    ]:
+    if info.get("reading"):
+        announce(f"{len(space):,} words of {space.vectors.shape[1]} dimensions {info['reading']}")
+    notes = [f"{cause}: {quoted(info[key])}." for key, cause in REPORTED.items() if info.get(key)]
+    if notes:
         warn_dropped(f"{' '.join(notes)} space.info lists them all.")
     return space

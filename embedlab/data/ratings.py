@@ -19,6 +19,7 @@ from embedlab.data.tables import ROW_NUMBER_NAMES, WORD_NAMES, Table, any_of, of
 BRYSBAERT_COLUMN = "Conc.M"
 MISSING_CODES = (-9999, -999, -99, -98, -9, 98, 99, 999, 9999)
 RATERS = {"rater", "participant", "respondent", "subject", "annotator", "coder", "worker", "id"}
+NO_RATING_NAMES = (*ROW_NUMBER_NAMES, *WORD_NAMES, *RATERS, "year", "wave")
 
 
 class Ratings(pd.Series):
@@ -68,12 +69,10 @@ def ratings(
     >>> float(el.ratings("glasgow")["apple"])
     6.824
     """
-    entry, path = (
-        ({}, None) if isinstance(source, pd.DataFrame | pd.Series) else locate(source, "ratings")
-    )
-    is_header = any_of(
-        [*WORD_NAMES, *(name for name in (column, word_column) if isinstance(name, str))]
-    )
+    is_frame = isinstance(source, pd.DataFrame | pd.Series)
+    entry, path = ({}, None) if is_frame else locate(source, "ratings")
+    given_names = [name for name in (column, word_column) if isinstance(name, str)]
+    is_header = any_of([*WORD_NAMES, *given_names])
     with offering_the_way_out():
         table = read_list(path or source, Request(is_header, header, sheet, encoding))
         values, reading = _ratings_in(Columns(table), column, word_column, dimension)
@@ -101,11 +100,7 @@ def _ratings_in(
         raise table.question("Expected a column of words and a column of numbers.")
     worded = [n for n in columns.worded if RATERS.isdisjoint(name_parts(columns.names[n]))]
     word = _word_column(columns, worded or columns.worded, given_words)
-    numbering = [
-        n
-        for n in columns.named(*ROW_NUMBER_NAMES, *WORD_NAMES, *RATERS, "year", "wave")
-        if any(columns.names)
-    ]
+    numbering = columns.named(*NO_RATING_NAMES) if any(columns.names) else []
     options = [n for n in columns.numeric if n not in numbering] or columns.numeric
     if given is None:
         options = columns.named(BRYSBAERT_COLUMN) or options
@@ -119,20 +114,16 @@ def _ratings_in(
     columns.rows = rated
     if "" in (words := columns.cells(word)):
         raise table.error("This row has a rating but no word.", rated.index[words.index("")])
-    others = [
-        n
-        for n in columns.filled
-        if n not in (word, column) and (n in worded or columns.is_grouping(n))
-    ]
+    others = [n for n in columns.filled if n not in (word, column)]
+    others = [n for n in others if n in worded or columns.is_grouping(n)]
     unchosen = columns.choose(others, dimension, "dimension")
     # A column that tells a word's repeats apart may tell apart what was rated.
     words = columns.cells(word)
     telling = [
         n for n in unchosen if len(set(zip(words, columns.cells(n), strict=True))) > len(set(words))
     ]
-    columns.refuse_mixed(
-        telling + [n for n in columns.named("dimension") if n in unchosen], dimension, "dimension"
-    )
+    telling += [n for n in columns.named("dimension") if n in unchosen]
+    columns.refuse_mixed(telling, dimension, "dimension")
 
     name = dimension if isinstance(dimension, str) else columns.names[column] or "rating"
     values = pd.Series(columns.rows[column].to_numpy(float), words, name=name)
@@ -147,9 +138,8 @@ def _ratings_in(
 def _word_column(columns: Columns, worded: list[int], given: str | int | None) -> int:
     named = [n for n in worded if any_of(WORD_NAMES)([columns.names[n].rstrip("0123456789")])]
     options = named or [n for n in worded if not columns.is_grouping(n)] or worded
-    alike = len(options) == 2 and all(
-        cell.isalpha() for n in options for cell in columns.cells(n)[:5]
-    )
+    first_cells = [cell for n in options for cell in columns.cells(n)[:5]]
+    alike = len(options) == 2 and all(map(str.isalpha, first_cells))
     if given is None and alike and (named or not any(columns.names)):
         raise columns.table.question(
             "These seem to be scores of pairs of words, and a rating is of one word."

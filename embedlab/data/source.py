@@ -40,11 +40,9 @@ DAMAGE = (
 
 
 def is_clutter(name: str) -> bool:
-    """Hidden files, and what macOS, Windows and Office leave in folders."""
+    """Say whether it is hidden, or was left by macOS, Windows or Office."""
     parts = PurePosixPath(name).parts
-    return any(
-        p.startswith((".", "~$", "__MACOSX")) or p in ("Thumbs.db", "desktop.ini") for p in parts
-    )
+    return any(re.match(r"\.|~\$|__MACOSX|Thumbs\.db$|desktop\.ini$", part) for part in parts)
 
 
 def existing_file(path: str | PathLike) -> Path:
@@ -81,7 +79,7 @@ def is_archive(path: Path) -> bool:
 
 @contextmanager
 def members(path: Path) -> Iterator[dict[str, tuple[Callable[[], Any], int]]]:
-    """The files of a zip or a tar by name, in order: how to open each, and its size."""
+    """Give the files of a zip or a tar by name, in order: how to open each, and its size."""
     with reporting_damage(path.name), path.open("rb") as file:
         found: dict[str, tuple[Callable[[], Any], int]]
         if file.peek(2).startswith(b"PK\3\4"):
@@ -136,7 +134,7 @@ class Source:
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
-        """Sets `size` to the stream's length, or to None where compression hides it."""
+        """Set `size` to the stream's length, or to None where compression hides it."""
         with reporting_damage(self.name), ExitStack() as stack:
             self.size: int | None = self.path.stat().st_size
             opener: Callable = partial(self.path.open, "rb")
@@ -150,7 +148,7 @@ class Source:
 
     @contextmanager
     def as_file(self) -> Iterator[Path]:
-        """For readers that map or reread the file."""
+        """Give it unpacked, for readers that map or reread a file."""
         with self.open() as stream:
             if self.member is None and self.size is not None:
                 yield self.path
@@ -161,7 +159,7 @@ class Source:
 
 @contextmanager
 def as_file(stream: IO[bytes], name: str) -> Iterator[Path]:
-    """A copy of the stream under the file's own name, and so never outside the temporary folder."""
+    """Copy the stream under its bare name, which cannot lead out of the temporary folder."""
     with scratch() as folder:
         path = folder / re.sub(r'[\\<>:"|?*]', "_", PurePosixPath(name).name or "file")
         with path.open("wb") as file:

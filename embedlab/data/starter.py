@@ -22,5 +22,5 @@ def starter() -> Space:
 
 
 def starter_matrix() -> np.ndarray:
-    """For à la carte, where a corpus is too small to learn one from."""
+    """Give à la carte's matrix, for a corpus that is too small to learn one from."""
     return np.load(Path(__file__).with_name("starter_matrix.npy")).astype(float)

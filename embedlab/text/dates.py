@@ -34,6 +34,7 @@ CLOCKS = {
 }
 # Six digits that could be read in two ways. Separators between them are passed over.
 FORMS = {"yymmdd": "%y%m%d", "yyyymm": "%Y%m"}
+_SIX_DIGITS = re.compile(r"\d\d([/.-]?)\d\d\1\d\d")
 _COUNT = re.compile(r"-?\d+(\.\d+)?([eE]\+?\d+)?")
 # A year, or with its month, or with its day too.
 _DIGITS = re.compile(r"(1\d{3}|2[01]\d\d)(?:(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])?)?(?:\.0)?")
@@ -55,25 +56,17 @@ def read_dates(values: pd.Series, dayfirst: bool | None, clock: str | None) -> p
         dayfirst = False
     else:
         _ask_about_forms(distinct, dayfirst)
-        counts = [
-            text
-            for text in distinct
-            if _COUNT.fullmatch(text) and (clock or not _DIGITS.fullmatch(text))
-        ]
+        numbers = filter(_COUNT.fullmatch, distinct)
+        counts = [text for text in numbers if clock or not _DIGITS.fullmatch(text)]
         parsed = _from_counts(counts, clock)
     order = _day_comes_first(distinct) if dayfirst is None else dayfirst
     parsed |= {text: _parse(text, bool(order)) for text in distinct if text not in parsed}
     dates = pd.Series([parsed.get(text) for text in written], dtype="datetime64[us]")
     unclear = {text for text in distinct if order is None and _either_way(text)}
-    table = pd.DataFrame(
-        {
-            "date": dates.mask([text in unclear for text in written]),
-            "year": dates.dt.year.astype("Int64"),
-        }
-    )
-    return table.assign(
-        written=pd.Series(written).where(lambda text: table["date"].isna() & (text != ""))
-    )
+    years = dates.dt.year.astype("Int64")
+    dates = dates.mask([text in unclear for text in written])
+    unread = pd.Series(written).where(lambda text: dates.isna() & (text != ""))
+    return pd.DataFrame({"date": dates, "year": years, "written": unread})
 
 
 def _written(value: Any) -> str:
@@ -92,10 +85,8 @@ def _in_form(text: str, form: str) -> datetime | None:
 
 def _ask_about_forms(values: list[str], dayfirst: bool | None) -> None:
     """Ask if all the dates could be year, month and day, and the other reading is not plainly right."""
-    if not values or not all(
-        re.fullmatch(r"\d\d([/.-]?)\d\d\1\d\d", text) and _in_form(text, "yymmdd")
-        for text in values
-    ):
+    fitting = (_SIX_DIGITS.fullmatch(text) and _in_form(text, "yymmdd") for text in values)
+    if not values or not all(fitting):
         return
     other = [_parse(text, bool(_day_comes_first(values))) for text in values]
     years = [moment.year for moment in other if moment]
@@ -138,18 +129,14 @@ def _from_counts(counts: list[str], clock: str | None) -> dict[str, datetime | N
             for t, s in seconds.items()
         }
 
-    def fits(name: str, found: list[datetime]) -> bool:
-        return 2 * len(found) > len(counts) and max(found).year > max(
-            CLOCKS[name][0].year + 1, 1700
-        )
+    def fits(name: str) -> bool:
+        found = list(filter(None, dates(name).values()))
+        earliest = max(CLOCKS[name][0].year + 1, 1700)
+        return 2 * len(found) > len(counts) and max(found).year > earliest
 
     if clock or not counts:
         return dates(clock) if clock else {}
-    readings = {
-        name: found
-        for name in CLOCKS
-        if fits(name, list(filter(None, (found := dates(name)).values())))
-    }
+    readings = {name: dates(name) for name in CLOCKS if fits(name)}
     if len(readings) > 1:
         options = (
             f"clock={name!r} makes it {str(found[counts[0]])[:10]}"

@@ -45,10 +45,8 @@ def _format_of(path: Path, reading: Reading, alone: bool) -> str:
         start = stream.read(50_000)
     if usenet.is_mbox(start) or usenet.is_post(start):
         return "posts"
-    head = [
-        line.strip() for line in islice(_lines(path, reading), None if suffix in OFFICE else 1000)
-    ]
-    head = list(filter(None, head))
+    lines = islice(_lines(path, reading), None if suffix in OFFICE else 1000)
+    head = list(filter(None, map(str.strip, lines)))
     if head and all(re.fullmatch(r'\{\s*".*\}', line) for line in head[:5]):
         return "jsonl"
     is_table = suffix not in OFFICE and _holds_a_table(head[:30], reading, alone)
@@ -58,11 +56,8 @@ def _format_of(path: Path, reading: Reading, alone: bool) -> str:
 def _holds_a_table(lines: list[str], reading: Reading, alone: bool) -> bool:
     """Say whether tabs part all the lines alike, or there is a known header."""
     tabs = {line.count("\t") for line in lines}
-    if alone and (
-        reading.text
-        or reading.header is not None
-        or (len(lines) > 1 and len(tabs) == 1 and tabs != {0})
-    ):
+    evenly_tabbed = len(lines) > 1 and len(tabs) == 1 and tabs != {0}
+    if alone and (evenly_tabbed or reading.text or reading.header is not None):
         return True
     # In a sentence such as "Mind, body, spirit", a space follows each comma.
     headers = (re.split(r"\t|[,;|](?! )", line[:5000]) for line in lines[: 5 if alone else 1])
@@ -85,44 +80,37 @@ def _text_file(path: Path, reading: Reading) -> TextFile:
 
 
 def _text(path: Path, reading: Reading, alone: bool) -> Items:
-    return from_lines(
-        path.name, _lines(path, reading), reading, alone and path.suffix.lower() not in OFFICE
-    )
+    holds_many = alone and path.suffix.lower() not in OFFICE
+    return from_lines(path.name, _lines(path, reading), reading, holds_many)
 
 
 def _table(path: Path, reading: Reading, _: bool) -> Items:
     is_header = any_of([reading.text] if reading.text else [*TEXT_NAMES, "ResponseId"])
-    table = read_table(
-        path, Request(is_header, reading.header, reading.sheet, reading.encoding, of_texts=True)
-    )
+    request = Request(is_header, reading.header, reading.sheet, reading.encoding, of_texts=True)
+    table = read_table(path, request)
     reading.note(*table.notes)
-    if table.shown:
-        reading.separator = table.separator
-        cells = table.frame
-        if not table.header and reading.header is None:
-            raise table.question(
-                f"There is no column {reading.text!r}."
-                if reading.text
-                else "No column is called 'text'.",
-                "If the first row is a header, set text= to one of "
-                f"{quoted(filter(None, cells.iloc[0].str[:200]), 30)}.",
-                "If it is not, pass header=False. For a text on each line, pass documents='lines'.",
-            )
-        if table.overflow:
-            raise table.error(
-                "This row has more cells than the header. Is a text not in quotes?", table.overflow
-            )
-        if cells.shape[1] > 1 and not is_header(list(cells)[:1]):
-            lone = cells[(cells.iloc[:, 1:] == "").all(axis=1)]
-            cells = cells.drop(
-                [line for line, first in lone.iloc[:, 0].items() if is_remark([first])]
-            )
-        cells = cells.loc[
-            :, [isinstance(name, str) or (column != "").any() for name, column in cells.items()]
-        ]
-        table.frame = cells.rename(
-            columns=lambda name: name if isinstance(name, str) else f"column {name + 1}"
+    if not table.shown:
+        yield Rows(table)
+        return
+    reading.separator = table.separator
+    cells = table.frame
+    if not table.header and reading.header is None:
+        names = quoted(filter(None, cells.iloc[0].str[:200]), 30)
+        raise table.question(
+            f"There is no column {reading.text or 'text'!r}.",
+            f"If the first row is a header, set text= to one of {names}.",
+            "If it is not, pass header=False. For a text on each line, pass documents='lines'.",
         )
+    if table.overflow:
+        raise table.error(
+            "This row has more cells than the header. Is a text not in quotes?", table.overflow
+        )
+    if cells.shape[1] > 1 and not is_header(list(cells)[:1]):
+        lone = cells[(cells.iloc[:, 1:] == "").all(axis=1)].iloc[:, 0]
+        cells = cells.drop([line for line, first in lone.items() if is_remark([first])])
+    used = [isinstance(name, str) or (column != "").any() for name, column in cells.items()]
+    names_of_unnamed = {n: f"column {n + 1}" for n in cells if not isinstance(n, str)}
+    table.frame = cells.loc[:, used].rename(columns=names_of_unnamed)
     yield Rows(table)
 
 

@@ -14,6 +14,7 @@ from embedlab.text.records import GONE, is_list_of_texts
 
 # The column of dates whose day and month could be swapped, as they were written.
 UNCLEAR = "unclear date"
+AUTHOR_KEYS = ("id", "username", "screen_name", "name")
 
 
 def metadata(
@@ -30,13 +31,11 @@ def metadata(
             del meta[name]
             reading.note(f"the nested field {name!r} is not kept")
     for name in called(meta, None, AUTHOR_NAMES):
-        meta[name] = (
-            meta[name].mask(meta[name].isin(GONE)) if meta[name].isin(GONE).any() else meta[name]
-        )
+        if (gone := meta[name].isin(GONE)).any():
+            meta[name] = meta[name].mask(gone)
     if reading.separator is not None:
-        meta = pd.DataFrame(
-            {name: _typed(column, reading) for name, column in meta.items()}, meta.index
-        )
+        typed = {name: _typed(column, reading) for name, column in meta.items()}
+        meta = pd.DataFrame(typed, meta.index)
     if written is None:
         return meta
     dates = read_dates(written, dayfirst, clock)
@@ -58,10 +57,7 @@ def _flat(column: pd.Series) -> pd.Series:
 
     def flat(cell: Any) -> Any:
         if isinstance(cell, dict) and of_authors:
-            return next(
-                (cell[key] for key in ("id", "username", "screen_name", "name") if key in cell),
-                cell,
-            )
+            return next((cell[key] for key in AUTHOR_KEYS if key in cell), cell)
         return "; ".join(cell) if is_list_of_texts(cell) else cell
 
     return pd.Series(list(map(flat, column)), column.index, object, column.name)
@@ -70,11 +66,10 @@ def _flat(column: pd.Series) -> pd.Series:
 def _typed(column: pd.Series, reading: Reading) -> pd.Series:
     """Make a file's column booleans or numbers, if it holds nothing else. Codes such as 007 stay."""
     if pd.api.types.infer_dtype(column) != "string":
-        # Not by way of floats, which would round a long id.
-        gaps = column.dtype == object and column.hasnans
-        return (
-            pd.Series(pd.array(column.tolist()), column.index) if gaps else column.infer_objects()
-        )
+        if column.dtype == object and column.hasnans:
+            # Floats would round a long id.
+            return pd.Series(pd.array(column.tolist()), column.index)
+        return column.infer_objects()
     # JSON can hold half of an emoji, which pandas cannot.
     text = column.dropna().map(lambda cell: cell.encode(errors="replace").decode()).astype("str")
     filled = text[~text.str.lower().isin(MISSING) & ~text.str.fullmatch(r"#[A-Z/0]+[!?]")]
@@ -88,9 +83,8 @@ def _typed(column: pd.Series, reading: Reading) -> pd.Series:
         try:
             values = numbers(filled, reading.separator or "")
             # As numbers, the authors 1.1 and 1.10 would be one.
-            if values.nunique() == filled.nunique() or not called(
-                [column.name], None, AUTHOR_NAMES
-            ):
+            of_authors = called([column.name], None, AUTHOR_NAMES)
+            if not of_authors or values.nunique() == filled.nunique():
                 return values
         except CellError as error:
             if "thousands" in error.args[0]:

@@ -23,6 +23,7 @@ _FOOT = re.compile(
     r"(LOAD-DATE|LANGUAGE|PUBLICATION-TYPE|JOURNAL-CODE|GRAPHIC|URL|DOCUMENT-TYPE|TYPE|SUBJECT|TICKER|"
     r"CORRECTION(-DATE)?|GEOGRAPHIC|PERSON|COMPANY|ORGANIZATION|INDUSTRY|COUNTRY|STATE|CITY|NOTES):|Copyright "
 )
+_UNI_FOOT = re.compile(r"Load-Date:|(Classification|Graphic|Correction|Notes)$")
 _DATE = re.compile(r"[^\W\d]+\.? \d{1,2}, \d{4}|\d{1,2}\.? [^\W\d]+,? \d{4}|[^\W\d]+,? \d{4}\s*$")
 
 
@@ -47,14 +48,12 @@ def format_of(name: str, head: list[str]) -> str | None:
 def nexis(name: str, lines: Iterable[str], reading: Reading) -> Items:
     text = "".join(lines)
     if _END.search(text):
-        parts = (
-            list(filter(None, map(str.strip, part.splitlines()))) for part in _END.split(text)[:-1]
-        )
-        return _articles(name, "Nexis Uni", map(_nexis_uni_article, parts), reading)
-    articles = map(
-        _lexisnexis_article,
-        _parts(re.sub(r"(?m)^([ \t]*Copyright \d{4}.*\n)", r"\1\n", text), _OPENING),
-    )
+        parts = (part.splitlines() for part in _END.split(text)[:-1])
+        filled = (list(filter(None, map(str.strip, part))) for part in parts)
+        return _articles(name, "Nexis Uni", map(_nexis_uni_article, filled), reading)
+    # The paper's name may stand right under the copyright.
+    text = re.sub(r"(?m)^([ \t]*Copyright \d{4}.*\n)", r"\1\n", text)
+    articles = map(_lexisnexis_article, _parts(text, _OPENING))
     return _articles(name, "LexisNexis", articles, reading)
 
 
@@ -103,18 +102,13 @@ def _meta(title: str, source: str, when: str, labelled: Iterable[str]) -> dict[s
 
 def _lexisnexis_article(paragraphs: list[str]) -> Document | None:
     """Read either layout: with the labels HEADLINE and BODY, or without."""
-    source, when, *rest = [
-        *dropwhile(lambda p: p.startswith(("Copyright ", "All Rights Reserved")), paragraphs),
-        "",
-        "",
-    ]
-    rest = list(filter(None, rest))
-    start = max(
-        (n + 1 for n, paragraph in enumerate(rest[:8]) if _HEAD.match(paragraph)), default=1
-    )
-    start = next(
-        (n for n, paragraph in enumerate(rest[:15]) if paragraph.startswith("BODY:")), start
-    )
+    paragraphs = list(dropwhile(re.compile("Copyright |All Rights Reserved").match, paragraphs))
+    if len(paragraphs) < 3:
+        return None
+    source, when, *rest = paragraphs
+    labelled = [n for n, paragraph in enumerate(rest[:8]) if _HEAD.match(paragraph)]
+    bodies = [n for n, paragraph in enumerate(rest[:15]) if paragraph.startswith("BODY:")]
+    start = bodies[0] if bodies else max(labelled, default=0) + 1
     # From the end, since "SUBJECT:" may also open a paragraph of the article.
     end = next((n for n in range(start, len(rest)) if rest[n].startswith("LOAD-DATE:")), len(rest))
     for n in range(end - 1, start - 1, -1):
@@ -124,9 +118,8 @@ def _lexisnexis_article(paragraphs: list[str]) -> Document | None:
             break
     if not (body := "\n\n".join(rest[start:end]).removeprefix("BODY:").strip()):
         return None
-    return Document(
-        body, _meta("" if _HEAD.match(rest[0]) else rest[0], source, when, rest[:start])
-    )
+    title = "" if _HEAD.match(rest[0]) else rest[0]
+    return Document(body, _meta(title, source, when, rest[:start]))
 
 
 def _nexis_uni_article(lines: list[str]) -> Document | None:
@@ -134,20 +127,10 @@ def _nexis_uni_article(lines: list[str]) -> Document | None:
         return None
     head = [line for line in lines[: lines.index("Body")] if line != "Correction Appended"]
     body = lines[lines.index("Body") + 1 :]
-    feet = (
-        n
-        for n, line in enumerate(body)
-        if re.match(r"Load-Date:|(Classification|Graphic|Correction|Notes)$", line)
-    )
+    feet = (n for n, line in enumerate(body) if _UNI_FOOT.match(line))
     # The first article follows a cover page, so its title and source are found from its date.
-    dated = [
-        n
-        for n, line in enumerate(head)
-        if n >= 2 and _DATE.match(line) and not line.startswith("Copyright")
-    ]
-    meta = (
-        _meta(head[dated[-1] - 2], head[dated[-1] - 1], head[dated[-1]], head[dated[-1] :])
-        if dated
-        else {}
-    )
+    meta = {}
+    for n, line in enumerate(head):
+        if n >= 2 and _DATE.match(line) and not line.startswith("Copyright"):
+            meta = _meta(head[n - 2], head[n - 1], line, head[n:])
     return Document("\n\n".join(body[: next(feet, None)]), meta)

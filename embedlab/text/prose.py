@@ -48,11 +48,8 @@ def _lines_or_paragraphs(name: str, head: list[str]) -> str:
     longest = max(map(len, followed), default=0)
     full = all(len(a) + len(b.split()[0]) >= longest for a, b in pairwise(lines) if a and b)
     parted = "" in "\n".join(lines).strip().split("\n")
-    if not (
-        40 <= width <= 132
-        and (sentences or (full and parted))
-        and broken > max(1, 0.6 * len(followed))
-    ):
+    wrapped = 40 <= width <= 132 and broken > max(1, 0.6 * len(followed))
+    if not (wrapped and (sentences or (full and parted))):
         return "lines"
     if parted:
         return "paragraphs"

@@ -41,9 +41,8 @@ def with_texts_found(
         return [called(keys, reading.text, TEXT_NAMES), called(keys, reading.date, DATE_NAMES)[:1]]
 
     def kind(item: Any) -> Any:
-        return (
-            isinstance(item, Rows) and isinstance(item.content, dict) and roles(tuple(item.content))
-        )
+        is_object = isinstance(item, Rows) and isinstance(item.content, dict)
+        return is_object and roles(tuple(item.content))
 
     for are_objects, alike in groupby(items, kind):
         while batch := list(islice(alike, OBJECTS_AT_ONCE if are_objects else 1)):
@@ -55,11 +54,8 @@ def with_texts_found(
                 table = Table(pd.DataFrame([item[0] for item in batch], dtype=object), name)
             try:
                 texts, meta = _texts_and_meta(table, reading)
-                yield Texts(
-                    texts,
-                    meta,
-                    [item.file for item in batch] if are_objects else [first.file] * len(texts),
-                )
+                files = [item.file for item in batch] if are_objects else [first.file] * len(texts)
+                yield Texts(texts, meta, files)
             except ValueError as error:
                 # Among tweets stand notices without a text, and among files, others' tables.
                 if not first.file and (not are_objects or are_objects[0]):
@@ -149,14 +145,8 @@ def _mean_words(column: pd.Series) -> float:
 def _whole_tweet(part: Any) -> str:
     """Give the text in the part of a tweet that holds a long one, or one that is retweeted."""
     if isinstance(part, list):
-        part = next(
-            (
-                tweet
-                for tweet in part
-                if isinstance(tweet, dict) and tweet.get("type") == "retweeted"
-            ),
-            None,
-        )
+        tweets = [tweet for tweet in part if isinstance(tweet, dict)]
+        part = next((tweet for tweet in tweets if tweet.get("type") == "retweeted"), None)
     if not isinstance(part, dict):
         return ""
     longer = _whole_tweet(part.get("extended_tweet") or part.get("note_tweet"))
@@ -176,9 +166,8 @@ def as_text(value: Any) -> str:
 
 
 def is_list_of_texts(value: Any) -> bool:
-    return isinstance(value, list | tuple | np.ndarray) and all(
-        isinstance(part, str) for part in value
-    )
+    is_list = isinstance(value, list | tuple | np.ndarray)
+    return is_list and all(isinstance(part, str) for part in value)
 
 
 def _as_dates(years: pd.Series, written: bool) -> pd.Series:

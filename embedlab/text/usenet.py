@@ -58,10 +58,10 @@ def split_mbox(path: Path) -> Iterator[bytes]:
             if separator.match(line):
                 yield b"".join(lines)
                 lines = []
+            elif separator is _MBOX_SEPARATOR and line.startswith(b">From "):
+                lines.append(line[1:])
             else:
-                lines.append(
-                    re.sub(rb"^>From ", b"From ", line) if separator is _MBOX_SEPARATOR else line
-                )
+                lines.append(line)
         yield b"".join(lines)
 
 

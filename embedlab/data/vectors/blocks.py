@@ -58,12 +58,9 @@ def require(source: Source, words: int, dimensions: int, least_bytes: int) -> No
 
 
 def refuse_senseless(name: str, words: list[str], rows: np.ndarray) -> None:
-    """Judged on a model's first rows."""
-    numbering = (
-        len(words) > 1
-        and all(map(str.isdigit, words))
-        and (np.diff(list(map(int, words))) == 1).all()
-    )
+    """Refuse a model whose first rows have no words, or have a column of counts."""
+    all_digits = len(words) > 1 and all(map(str.isdigit, words))
+    numbering = all_digits and (np.diff(list(map(int, words))) == 1).all()
     decimals = [bool(re.fullmatch(r"(-?\d*[.,]\d+(e-?\d+)?)?", word)) for word in words[:20]]
     if numbering or 2 * sum(decimals) > len(decimals):
         raise ValueError(
@@ -71,12 +68,9 @@ def refuse_senseless(name: str, words: list[str], rows: np.ndarray) -> None:
         )
     whole = (rows == rows.round()).all(axis=0)
     sizes = np.abs(rows).max(axis=0, initial=0)
-    if (
-        len(rows)
-        and (
-            large := whole & (sizes > 50 * np.sort(sizes)[(len(sizes) - 1) // 2]) & (sizes > 50)
-        ).any()
-    ):
+    typical = np.sort(sizes)[(len(sizes) - 1) // 2]
+    large = whole & (sizes > 50 * max(typical, 1))
+    if large.any():
         raise ValueError(
             f"{name}: Dimension {large.argmax() + 1} holds whole numbers far larger than the others', such as "
             f"{sizes[large.argmax()]:,.0f}. If it is a count, head it 'count' or remove it. If it is a "

@@ -67,13 +67,11 @@ def _pieces(file: TextFile) -> Iterator[Any]:
 
 def _from_cells(source: Source, table: Table, pieces: Iterable[pd.DataFrame]) -> Iterator[Block]:
     def width(cells: Iterable[Any]) -> int:
-        return max(
-            (n + 1 for n, cell in enumerate(cells) if cell and isinstance(cell, str)), default=0
-        )
+        filled = [n for n, cell in enumerate(cells, start=1) if cell and isinstance(cell, str)]
+        return max(filled, default=0)
 
-    first: list[str] = next(
-        (row for row in table.frame.to_numpy().tolist() if not is_remark(row)), []
-    )
+    rows = table.frame.to_numpy().tolist()
+    first: list[str] = next((row for row in rows if not is_remark(row)), [])
     if (size := width(first)) < 3 or not mostly_numbers(first[1:]):
         raise table.error(UNKNOWN)
     names = [name if isinstance(name, str) else "" for name in table.frame]
@@ -88,12 +86,8 @@ def _from_cells(source: Source, table: Table, pieces: Iterable[pd.DataFrame]) ->
                 cause = f"Expected a word and {size - 1} numbers, but found {width(row) - 1}."
                 raise table.error(f"{cause} The file is ragged or cut.", line)
         if len(cells):
-            yield Block(
-                cells.iloc[:, word].tolist(),
-                _matrix(table, cells.iloc[:, columns]),
-                None,
-                table.notes + notes,
-            )
+            matrix = _matrix(table, cells.iloc[:, columns])
+            yield Block(cells.iloc[:, word].tolist(), matrix, None, table.notes + notes)
 
 
 def _matrix(table: Table, cells: pd.DataFrame) -> np.ndarray:
@@ -121,9 +115,8 @@ def _roles(header: list[str]) -> tuple[int, list[int], list[str]]:
     # A series such as V1, V2, V3 names every dimension.
     stems = {n: re.sub(r"\d+", "#", header[n]) for n in columns if re.search(r"\d", header[n])}
     for stem, size in Counter(stems.values()).most_common(1):
-        columns = (
-            [n for n in stems if stems[n] == stem] if size > max(1, len(columns) / 2) else columns
-        )
+        if size > max(1, len(columns) / 2):
+            columns = [n for n in stems if stems[n] == stem]
     others = [name for n, name in enumerate(header) if name and n != word and n not in columns]
     return word, columns, [f"columns not used: {', '.join(map(repr, others))}"] if others else []
 

@@ -49,7 +49,7 @@ def read_fasttext(source: Source) -> Iterator[Block]:
 def with_ngrams(
     words: list[str],
     counts: list[int] | None,
-    own: np.ndarray,
+    word_rows: np.ndarray,
     ngrams: np.ndarray,
     shortest: int,
     longest: int,
@@ -57,7 +57,7 @@ def with_ngrams(
     from gensim.models.fasttext import ft_ngram_hashes
 
     for block in blocks(len(words)):
-        rows = np.array(own[block])
+        rows = np.array(word_rows[block])
         for row, word in zip(rows, words[block], strict=True):
             if len(ngrams):
                 hashes = ft_ngram_hashes(word, shortest, longest, len(ngrams))

@@ -39,7 +39,7 @@ class Inert:
 
 class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> type:
-        # A class of its own, so that a pickle which sets attributes on it changes nothing else.
+        # A class of its word_rows, so that a pickle which sets attributes on it changes nothing else.
         return type("Inert", (Inert,), {})
 
 
@@ -68,7 +68,7 @@ def _attributes(value: Any) -> dict[str, Any]:
 
 
 def _array(value: Any) -> np.ndarray | None:
-    """A pickled array of plain numbers, built from its bytes."""
+    """Build a pickled array of plain numbers from its bytes."""
     if not isinstance(value, Inert):
         return None
     if value.state:
@@ -140,13 +140,10 @@ def read_gensim(source: Source) -> Iterator[Block]:
     def matrix(*names: str) -> np.ndarray | None:
         for name in names:
             if name in map(_text, model.get("__numpys", [])):
-                file = source.beside(f"{prefix}.{name}.npy") or source.beside(
-                    f"{prefix}.{name}.npz"
-                )
+                stem = f"{prefix}.{name}"
+                file = source.beside(f"{stem}.npy") or source.beside(f"{stem}.npz")
                 if file is None:
-                    raise source.error(
-                        f"The vectors are in {prefix}.{name}.npy. Put it beside this file."
-                    )
+                    raise source.error(f"The vectors are in {stem}.npy. Put it beside this file.")
                 return _matrix(source, file, stack)
             if (found := _array(model.get(name))) is not None:
                 return found
@@ -158,8 +155,8 @@ def read_gensim(source: Source) -> Iterator[Block]:
             words = _words(source, keys)
             counts = _counts(model, keys)
             whole = matrix("vectors", "syn0")
-            own = matrix("vectors_vocab") if whole is None else None
-            ngrams = None if own is None else matrix("vectors_ngrams")
+            word_rows = matrix("vectors_vocab") if whole is None else None
+            ngrams = None if word_rows is None else matrix("vectors_ngrams")
         except (TypeError, AttributeError, IndexError, KeyError) as error:
             raise source.error(
                 f"This pickle is not laid out as gensim saves are ({error})."
@@ -168,8 +165,8 @@ def read_gensim(source: Source) -> Iterator[Block]:
             yield from in_blocks(words, _checked(source, words, whole), counts)
         else:
             # gensim 4 saves a FastText model without its words' whole vectors.
-            own = _checked(source, words, own)
-            yield from with_ngrams(words, counts, own, ngrams, model["min_n"], model["max_n"])
+            word_rows = _checked(source, words, word_rows)
+            yield from with_ngrams(words, counts, word_rows, ngrams, model["min_n"], model["max_n"])
 
 
 def _counts(model: dict[str, Any], keys: Any) -> list[int] | None:

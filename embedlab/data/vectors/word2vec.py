@@ -94,7 +94,7 @@ def _parse(source: Source, batch: list[tuple[int, bytes]], width: int) -> Block:
 
 
 def _split_odd(source: Source, number: int, line: bytes, width: int) -> tuple[bytes, bytes]:
-    """A token with spaces in it, a token that is a space, or uneven spacing."""
+    """Split a line whose token has spaces or is one, or whose spacing is uneven."""
     fields = line.split()
     token = fields[:-width]
     if len(fields) == width and line.startswith(b" "):
