@@ -10,7 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from openpyxl import Workbook
 
 import embedlab as el
-from embedlab.data.tables import WAY_OUT, Question
+from embedlab.data.tables import Question
 from tests.helpers import ROOT
 
 PAIRS = [("harbour", "meadow"), ("tram", "barn")]
@@ -313,7 +313,7 @@ def test_a_file_given_as_an_axis_is_asked_about_in_terms_of_el_anchors(saved, st
 def test_a_refusal_names_its_cause_and_ends_with_the_way_out(tmp_path, read, name, content, cause):
     with pytest.raises(ValueError, match=cause) as refusal:
         read(write(tmp_path / name, content))
-    assert str(refusal.value).endswith(WAY_OUT)
+    assert str(refusal.value).endswith(", and pass the DataFrame.")
 
 
 def test_the_way_out_works_for_a_code_of_missing_ratings(saved):

@@ -9,7 +9,7 @@ import pyreadstat
 import pytest
 from backports import zstd
 from gensim.models.doc2vec import Doc2Vec, TaggedDocument
-from openpyxl import load_workbook
+from openpyxl import Workbook, load_workbook
 
 import embedlab as el
 from tests.test_questions import BODY, PAIRS, pairs, ratings, texts, workbook, write
@@ -295,3 +295,48 @@ def test_word_vectors_that_doc2vec_never_trained_are_refused(tmp_path):
         with pytest.raises(ValueError, match="never trained"):
             el.load(source)
     assert len(el.load(trained)) == len(el.load(Doc2Vec(documents, vector_size=4))) == 2
+
+
+def test_files_as_r_and_pandas_write_them_by_default(tmp_path):
+    def saved(name, content):
+        return write(tmp_path / name, content)
+
+    uneven = el.anchors(
+        saved("a.csv", "positive,negative\nrich,poor\nwealthy,needy\nlavish,NA\nposh,NA\n")
+    )
+    assert uneven.negative == ["poor", "needy"]
+    assert el.words(saved("w.csv", '"","x"\n"1","nurse"\n"2","judge"\n')) == ["nurse", "judge"]
+    numbered = el.anchors(saved("p.csv", pd.DataFrame(PAIRS).to_csv()))
+    assert numbered.pairs == PAIRS and numbered.labels == PAIRS[0]
+    proved = el.read_corpus(saved("c.csv", "speaker,age,text\nNA,NA,a b\nAnn,30,c d\n"))
+    assert list(proved.meta["speaker"].isna()) == [True, False]
+    namibia = el.read_corpus(saved("n.csv", "country,year,text\nNA,1990,a b\nNO,1991,c d\n"))
+    assert list(namibia.meta["country"]) == ["NA", "NO"]
+    escaped = el.read_corpus(saved("e.tsv", '"id"\t"text"\n1\t"She said \\"no\\" to it."\n'))
+    assert escaped.text(0) == 'She said "no" to it.'
+    for orient in ("columns", "split"):
+        with pytest.raises(ValueError, match=r"t\.json.*pd\.read_json"):
+            el.read_corpus(saved("t.json", pd.DataFrame({"text": ["a b"]}).to_json(orient=orient)))
+
+
+def test_a_label_in_its_first_row_alone_does_not_lose_the_others():
+    table = pd.DataFrame({"category": ["care", None, "law", None], "word": list("abcd")})
+    with pytest.raises(ValueError, match=r"row 1.*ffill"):
+        el.words(table, category="law")
+    assert el.words(table.ffill(), category="law") == ["c", "d"]
+
+
+def test_a_header_that_is_merged_over_two_rows_is_one(tmp_path):
+    book = Workbook()
+    for row in (["Speaker", "About", None, "Text"], [None, "Age", "Sex"], ["Ann", 30, "f", "a b"]):
+        book.active.append(row)
+    for cells in ("A1:A2", "B1:C1", "D1:D2"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "answers.xlsx")
+    meta = el.read_corpus(tmp_path / "answers.xlsx").meta
+    assert meta.to_dict("records") == [{"Speaker": "Ann", "Age": 30, "Sex": "f"}]
+
+
+def test_one_label_of_the_other_pole_exchanges_them():
+    assert el.anchors("rich/poor", labels=("Poor", "Affluent")).positive == ["poor"]
+    assert el.anchors("rich/poor", labels=("Affluent", "Poor")).positive == ["rich"]

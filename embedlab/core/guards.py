@@ -76,7 +76,9 @@ def counted(n: int, noun: str) -> str:
 def word_list(words: Iterable[str], name: str = "words") -> list[str]:
     """Give a list of plain strings. Refuse a lone string, which would be read letter by letter."""
     if isinstance(words, str):
-        raise TypeError(f"{name} must be a list of words, not a string. Write [{words[:60]!r}].")
+        is_file = words.lower().endswith((".txt", ".csv", ".tsv", ".xlsx"))
+        advice = f"el.words({words!r})" if is_file else f"[{words[:60]!r}]"
+        raise TypeError(f"{name} must be a list of words, not a string. Write {advice}.")
     if not isinstance(words, Iterable):
         raise TypeError(f"{name} must be a list of words, not {type(words).__name__}.")
     if getattr(words, "ndim", 1) != 1:

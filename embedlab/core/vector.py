@@ -175,8 +175,9 @@ def shared_frame(*vectors: Vector) -> str | None:
     if len(frames) > 1:
         raise ValueError(
             f"{names} come from different spaces. Each model has its own coordinates, so "
-            "arithmetic and cosines across two models mean nothing. Align them first: b = el.align(b, to=a). "
-            "To use an axis in another model, pass its anchors."
+            "arithmetic and cosines across two models mean nothing. To use an axis in another "
+            "model, or on an encoder's whole texts, pass its anchors. "
+            "To compare two spaces, align them first: b = el.align(b, to=a)."
         )
     # Within a frame widths may differ: a space aligned to a narrower one keeps its own.
     bare = any(vector.frame is None for vector in vectors)

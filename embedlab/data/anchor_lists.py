@@ -79,11 +79,11 @@ def anchors(
 
 
 def _are_reversed(labels: tuple[str, str], found: Anchors) -> bool:
-    poles = zip(found.labels[::-1], (found.negative, found.positive), strict=True)
-    return all(
-        label.casefold() in map(str.casefold, [heading, *words])
-        for label, (heading, words) in zip(labels, poles, strict=True)
-    )
+    """Say whether a label is the other pole's heading or word, and neither is that of its pole."""
+    high = {word.casefold() for word in [found.labels[0], *found.positive]}
+    low = {word.casefold() for word in [found.labels[1], *found.negative]}
+    first, second = map(str.casefold, labels)
+    return (first in low or second in high) and not (first in high or second in low)
 
 
 def passed_as_an_axis(source: str | PathLike) -> Anchors:
@@ -136,7 +136,7 @@ def _read(
     else:
         found = from_table(path, request._replace(header=False) if entry else request)
     if not entry:
-        return replace(found, name=name or Path(source).stem)
+        return replace(found, name=name or request.sheet or Path(source).stem)
     credit = f"{entry['citation']}. {entry['source']}"
     return replace(found, name=entry["name"], labels=entry["labels"], credit=credit, reading="")
 

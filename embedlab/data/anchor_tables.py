@@ -60,7 +60,8 @@ def anchors_in(table: Table, dimension: Choice, labels: Labels) -> Anchors:
     else:
         lines = list(map(list, zip(*map(columns.cells, used), strict=True)))
         high, low = (_SIGN.sub("", columns.names[n]) for n in used)
-        names = (high, low) if high and low and high != low and _side(high) is None else names
+        if high and low and high != low and _side(high) is None and not high.isdigit():
+            names = (high, low)
     anchors = pd.DataFrame(lines, columns=["positive", "negative"])
     for column in columns.named("position", "pair", "pair id")[:1]:
         anchors.index = columns.cells(column)

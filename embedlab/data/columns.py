@@ -53,9 +53,11 @@ class Columns:
         if given is None and len(options) == 1:
             return options[0]
         numbered = [n for n in self.filled if n + 1 == given]
-        if given is not None and (found := numbered or self.named(str(given))):
-            return found[0]
-        doubt = doubt if given is None else f"There is no column {given!r}."
+        if given is not None:
+            found = numbered or self.named(str(given))
+            if len(found) == 1:
+                return found[0]
+            doubt = f"There is {'more than one' if found else 'no'} column {given!r}."
         answers = [f"Set {argument}= to one of {quoted(map(self.argument, options), 30)}."]
         raise self.table.question(doubt, *answers * bool(options))
 
@@ -77,11 +79,21 @@ class Columns:
                 )
             holding.setdefault(found[0], []).append(str(label).casefold())
         for column, labels in holding.items():
+            self._refuse_labels_written_once(column)
             self.rows = self.rows[[cell.casefold() in labels for cell in self.cells(column)]]
             self.table.notes.append(
                 f"only the rows where column {self.argument(column)!r} is {quoted(labels)}"
             )
         return [n for n in columns if n not in holding]
+
+    def _refuse_labels_written_once(self, column: int) -> None:
+        cells = self.cells(column)
+        if cells[0] and "" in cells and len(self.kinds(column)) == sum(map(bool, cells)):
+            raise self.table.error(
+                f"Column {self.argument(column)!r} is empty here, and may mean the label above. "
+                "Write the label in each row, or use a DataFrame's ffill() on that column.",
+                self.rows.index[cells.index("")],
+            )
 
     def refuse_mixed(self, columns: Iterable[int], wanted: Choice, argument: str) -> None:
         """Ask about the first of these columns that still has several labels."""

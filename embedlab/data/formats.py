@@ -18,6 +18,7 @@ from embedlab.data.grids import (
     delimited,
     find_separator,
     is_remark,
+    without_bare_na,
     worksheet,
 )
 from embedlab.data.layout import Header, laid_out
@@ -58,8 +59,21 @@ def _delimited(path: Path, request: Request) -> Table:
         raise ValueError(f"{path.name}: A list may have at most {MOST_LIST_ROWS:,} rows.")
     separators = SEPARATORS + NO_SEPARATOR if request.of_texts else SEPARATORS
     separator = find_separator(text, separators, request.is_header)
-    grid = delimited(text, separator, path.name)._replace(notes=file.notes)
+    grid = delimited(text, separator, path.name)
+    notes = file.notes
+    if _na_is_missing(grid.cells, request):
+        grid = delimited(without_bare_na(text, separator), separator, path.name)
+        notes = [*notes, "NA counts as missing"]
+    grid = grid._replace(notes=notes)
     return laid_out(grid, path.name, request.is_header, request.header, request.of_words)
+
+
+def _na_is_missing(cells: pd.DataFrame, request: Request) -> bool:
+    """It is, if one stands among numbers or a list repeats it. Elsewhere it may be Namibia."""
+    holders = [column for _, column in cells.items() if (column == "NA").any()]
+    if request.of_words and any((column == "NA").sum() > 1 for column in holders):
+        return True
+    return any(mostly_numbers(column.head(1000)) for column in holders)
 
 
 def _excel(path: Path, request: Request) -> Table:

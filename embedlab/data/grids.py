@@ -81,7 +81,18 @@ def find_separator(text: str, separators: str, is_header: IsHeader) -> str:
     return best if merit(best) >= 0.3 else NO_SEPARATOR
 
 
+def without_bare_na(text: str, separator: str) -> str:
+    """Empty the cells that R means as missing. It puts the text "NA" in quotes."""
+    either = rf"{_quoted_cell(separator).pattern}|(?<=[{separator}\n])NA(?=[{separator}\n]|\Z)"
+    return re.sub(either, lambda match: match[0] if match[1] else "", f"\n{text}")[1:]
+
+
 def delimited(text: str, separator: str, name: str, lines_before: int = 0) -> Grid:
+    if re.match(rf'"[^"\n]*"([{separator}]"[^"\n]*")*\n', text):
+        # R quotes all text, and write.table puts a backslash before a quotation mark.
+        if re.search(rf'\\"[^"{separator}\n]', text):
+            text = text.replace('\\"', '""')
+        text = without_bare_na(text, separator)
     text = "\n" + text.replace("\0", "")
     cell = _quoted_cell(separator)
     spanning = [match for match in cell.finditer(text) if "\n" in match[0][1:] or not match[2]]
@@ -94,10 +105,6 @@ def delimited(text: str, separator: str, name: str, lines_before: int = 0) -> Gr
         raise ValueError(
             f'{name}, line {line}: A quotation mark (") opens here and never closes properly.'
         )
-    if re.match(rf'\n"[^"\n]*"([{separator}]"[^"\n]*")*\n', text):
-        # R quotes all text, so a bare NA is missing.
-        either = rf"{cell.pattern}|(?<=[{separator}\n])NA(?=[{separator}\n]|\Z)"
-        text = re.sub(either, lambda match: match[0] if match[1] else "", text)
     bare = text if literal else cell.sub(r"\1", text)
     widths = pd.Series([line.count(separator) + 1 for line in bare.split("\n")])
     if len(widths) * widths.max() > MOST_CELLS:

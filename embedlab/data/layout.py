@@ -44,11 +44,16 @@ def laid_out(grid: Grid, name: str, is_header: IsHeader, header: Header, of_word
         start = _count_titles(head)
         found = bool(header)
     first, *below = head[start:]
+    if header is None and found and below and _continues(first, below[0], is_header):
+        # Cells that are merged down give the header's second row all its names.
+        start += 1
+        first, *below = below
     if header is None and not found:
         marked = first.line in grid.bold and grid.bold.isdisjoint(row.line for row in below)
         found = (
             marked
             or _heads_numbers(first, below)
+            or _heads_row_numbers(first, below)
             or (of_words and _heads_words(table, first, below))
         )
     table.notes += [f"row {row.line} is a title ({row.filled[0][:40]!r})" for row in head[:start]]
@@ -137,6 +142,17 @@ def _heads_numbers(first: Row, below: list[Row]) -> bool:
     columns = zip(first.cells, *(row.cells for row in below), strict=True)
     tops = [top for top, *rest in columns if top and mostly_numbers(rest)]
     return 2 * sum(top.lower() not in MISSING and not is_number(top) for top in tops) > len(tops)
+
+
+def _heads_row_numbers(first: Row, below: list[Row]) -> bool:
+    """R and pandas number the rows, and leave the header's first cell empty."""
+    return bool(below) and not first.cells[0] and all(row.cells[0].isdigit() for row in below)
+
+
+def _continues(header: Row, row: Row, is_header: IsHeader) -> bool:
+    """Say whether a row is the header's second, by repeating its known name among several cells."""
+    repeated = [cell for cell, above in zip(row.cells, header.cells, strict=True) if cell == above]
+    return len(row.filled) > 2 and is_header(repeated) and not any(map(is_number, row.cells))
 
 
 def _heads_words(table: Table, first: Row, below: list[Row]) -> bool:

@@ -157,7 +157,8 @@ def _refuse_missing_codes(table: Table, values: pd.Series) -> None:
     if len(far):
         raise table.error(
             f"{far.iloc[0]:g} seems to stand for a missing rating, as the others lie from {low:g} to "
-            f"{high:g}. Empty those cells, or use pandas' na_values=[{far.iloc[0]:g}].",
+            f"{high:g}. Empty those cells. Or read it with pandas and "
+            f"na_values=[{far.iloc[0]:g}], and pass the DataFrame.",
             far.index[0],
         )
 

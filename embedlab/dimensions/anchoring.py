@@ -55,7 +55,8 @@ def as_anchors(anchors: AnchorsLike) -> Anchors:
         return passed_as_an_axis(anchors)
     raise TypeError(
         f"Expected a list's name, a file or el.Anchors, not a {type(anchors).__name__}. "
-        "For pairs, use el.Anchors.from_pairs([('rich', 'poor'), ...]); for a scale, its .axis."
+        "For a table, use el.anchors(table). For pairs, use el.Anchors.from_pairs([('rich', "
+        "'poor'), ...]); for a scale, its .axis."
     )
 
 

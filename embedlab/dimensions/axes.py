@@ -8,6 +8,7 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from embedlab.core.anchors import Anchors
 from embedlab.core.guards import quoted
@@ -134,7 +135,7 @@ def axis_list(axes: Axes) -> list[tuple[str | None, AxisLike]]:
     """List one axis, or a list or dict of them, each with the name that the user gave it, if any."""
     if isinstance(axes, Mapping):
         return [(str(name), value) for name, value in axes.items()]
-    if isinstance(axes, str) or not isinstance(axes, Iterable):
+    if isinstance(axes, str | pd.DataFrame) or not isinstance(axes, Iterable):
         return [(None, axes)]
     values = list(axes)
     if values and all(isinstance(value, Real) for value in values):

@@ -7,9 +7,9 @@ import pandas as pd
 
 from embedlab.data.tables import called
 
-# The likeliest first.
-AUTHOR_NAMES = """author authors authorid speaker respondent respondentid participant participantid
-    interviewee username screenname userid user byline writer""".split()
+# The likeliest come first. Beside a respondent, the speaker is only who has the turn.
+AUTHOR_NAMES = """author authors authorid respondent respondentid participant participantid
+    interviewee speaker username screenname userid user byline writer""".split()
 
 
 def author_column(meta: pd.DataFrame) -> Any:

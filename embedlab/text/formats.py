@@ -102,9 +102,8 @@ def _table(path: Path, reading: Reading, _: bool) -> Items:
             "If it is not, pass header=False. For a text on each line, pass documents='lines'.",
         )
     if table.overflow:
-        raise table.error(
-            "This row has more cells than the header. Is a text not in quotes?", table.overflow
-        )
+        causes = "Is a text not in quotes, or does each row start with R's row name?"
+        raise table.error(f"This row has more cells than the header. {causes}", table.overflow)
     if cells.shape[1] > 1 and not is_header(list(cells)[:1]):
         lone = cells[(cells.iloc[:, 1:] == "").all(axis=1)].iloc[:, 0]
         cells = cells.drop([line for line, first in lone.items() if is_remark([first])])
@@ -123,11 +122,21 @@ def _jsonl(path: Path, reading: Reading, _: bool) -> Items:
         )
 
     for value in json_values(_text_file(path, reading)):
+        if isinstance(value, dict) and _is_by_columns(value):
+            raise ValueError(
+                f"{path.name} is a table by columns. Read it with pd.read_json, and pass the DataFrame."
+            )
         if isinstance(value, dict) and not has_text(value):
             inner = [item for item in value.values() if _are_records(item) and has_text(item[0])]
             value = inner[0] if len(inner) == 1 else value
         for record in value if isinstance(value, list) else [value]:
             yield Rows(record if isinstance(record, dict) else {reading.text or "text": record})
+
+
+def _is_by_columns(value: dict) -> bool:
+    """Say whether pandas wrote it, in its default layout or as "split"."""
+    numbered = (isinstance(part, dict) and "0" in part for part in value.values())
+    return {"columns", "data"} <= value.keys() or (bool(value) and all(numbered))
 
 
 def _are_records(value: Any) -> bool:
