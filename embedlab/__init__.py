@@ -158,7 +158,8 @@ def setup() -> None:
     """Prepare a notebook. Call it once, at the top.
 
     Charts then draw without the internet, and leave a picture when the notebook is saved. Tables
-    show three decimals, and an exercise that still has a blank stops with one line.
+    show each column in one format. When embedlab refuses something, you get its message alone, and
+    `%tb` shows the rest. An exercise that still has a blank stops with one line.
 
     Examples
     --------
@@ -166,11 +167,15 @@ def setup() -> None:
     """
     from IPython import get_ipython
 
-    from embedlab.plot.display import enable
+    from embedlab.course import errors
+    from embedlab.plot import display, tables
 
-    enable()
-    if (shell := get_ipython()) and stop_at_blanks not in shell.input_transformers_post:
+    shell = get_ipython()
+    display.enable()
+    tables.enable(shell)
+    if shell and stop_at_blanks not in shell.input_transformers_post:
         shell.input_transformers_post.append(stop_at_blanks)
+        shell.set_custom_exc(errors.REFUSALS, errors.show)
 
 
 def __getattr__(name: str) -> Any:

@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -44,6 +45,12 @@ def real_data():
     if not folder or not Path(folder).is_dir():
         unavailable("EMBEDLAB_TEST_DATA names no folder of real files")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def histwords_vocabulary(real_data):
+    path = real_data / "studies/histwords_vocabulary.csv.xz"
+    return pd.read_csv(path, index_col="word", keep_default_na=False)
 
 
 @pytest.fixture(scope="session")

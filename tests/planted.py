@@ -36,17 +36,17 @@ def leans(space):
     return el.project(space, ["target", "neutral"], [ANCHORS])["ab"]
 
 
-def write_century(path, turn, words=6000, width=50):
+def write_century(path, turn, words=6000, width=50, present=None):
     """A zip in HistWords' layout. Education turns toward affluence by `turn` degrees in all.
 
-    Each decade has coordinates of its own, and lacks some words, as rows of zeros.
+    Each decade has coordinates of its own, and lacks some words, as rows of zeros. A table
+    of the words that are `present` in each decade from 1910 gives the real vocabulary.
     """
     generator = np.random.default_rng(0)
     lists = [el.anchors(name) for name in CLASS_AXES]
     vocabulary = [word for anchors in lists for pair in anchors.pairs for word in pair]
-    vocabulary = list(
-        dict.fromkeys([*vocabulary, "money", "power", *(f"w{n}" for n in range(words))])
-    )
+    others = [f"w{n}" for n in range(words)] if present is None else present.index
+    vocabulary = list(dict.fromkeys([*vocabulary, "money", "power", *others]))
     row, base = (
         {word: n for n, word in enumerate(vocabulary)},
         generator.normal(size=(len(vocabulary), width)),
@@ -59,8 +59,11 @@ def write_century(path, turn, words=6000, width=50):
             for anchors, direction in zip(lists, directions, strict=True):
                 for high, low in anchors.pairs:
                     vectors[row[low]] = vectors[row[high]] - 8 * direction
-            vectors[row["w0"], 0] += step
-            vectors[len(vocabulary) - 100 + 10 * step :] = 0
+            if present is None:
+                vectors[row["w0"], 0] += step
+                vectors[len(vocabulary) - 100 + 10 * step :] = 0
+            else:
+                vectors[present[str(max(year, 1910))].reindex(vocabulary) != 1] = 0
             with archive.open(f"sgns/{year}-w.npy", "w") as file:
                 np.save(file, vectors @ ortho_group.rvs(width, random_state=year))
             # As Python 2 wrote a list of strings.

@@ -77,7 +77,7 @@ def test_a_twin_survives_cutting_saving_and_pickling(debates, tmp_path):
 
 
 def test_a_period_that_lacks_the_word_has_no_neighbours(debates):
-    with pytest.warns(el.DroppedWordsWarning, match="Left blank: 1946"):
+    with pytest.warns(el.DroppedWordsWarning, match="^Not used before 1990[^?]*$"):
         table = debates.neighbours("internet", k=3)
     assert table.loc[1946].isna().all()
     assert list(table.loc[2012]) == list(debates[2012].neighbours("internet", 3).index)

@@ -44,5 +44,5 @@ def test_pointing_shows_a_passage_and_brushing_lists_them(lab):
         page.mouse.down()
         page.mouse.move(x + 100, y + 60, steps=4)
         page.mouse.up()
-        expect(page.get_by_text(".result has them all")).to_be_visible()
+        expect(page.get_by_text("which are also in .result")).to_be_visible()
         assert 0 < ask(page, "len(e.result)") < ask(page, "len(uses)")

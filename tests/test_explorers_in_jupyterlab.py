@@ -1,6 +1,7 @@
 """What all the explorers must do in a real page."""
 
 import io
+import re
 
 import numpy as np
 from PIL import Image
@@ -9,13 +10,16 @@ from playwright.sync_api import expect
 from tests.lab import KERNEL, START, ask, dark_theme
 
 SET_UP = f"{START}; debates = el.load_timeline('un-debates'); hood = axes = words = 'mine'"
+# Any table of pandas brings styles for the whole page.
+SET_UP += "; debates.neighbours('class')"
 EXPLORERS = [
     "el.explore.neighbourhood(space, 'community')",
     "el.explore.axes(space, space.words[900:936], ['affluence', 'gender'])",
-    "el.explore.compare(early := debates[1946], late := debates[2012], 'climate')",
+    "el.explore.compare(debates[1946], debates[2012], 'climate')",
     "el.explore.timeline(debates, ['climate', 'class'], ['affluence', 'morality'])",
-    "el.explore.uses(found := el.alacarte(space, el.read_corpus('sotu').filter('year > 1990')).uses('home'))",
+    "el.explore.uses(el.alacarte(space, el.read_corpus('sotu').filter('year > 1990')).uses('home'))",
 ]
+ALIGNMENTS = "cells => cells.map((cell) => getComputedStyle(cell).textAlign)"
 
 
 def test_explorers_fit_a_small_window_in_both_themes_and_outlive_their_kernel(lab):
@@ -31,6 +35,8 @@ def test_explorers_fit_a_small_window_in_both_themes_and_outlive_their_kernel(la
         for explorer in explorers.all():
             box, chart = explorer.bounding_box(), explorer.locator("canvas").bounding_box()
             table = explorer.locator("table").first.bounding_box()
+            alignments = explorer.locator("th, td").evaluate_all(ALIGNMENTS)
+            assert set(alignments) == {"left"}
             assert box["height"] <= room["height"] and box["x"] + box["width"] <= 1280
             assert (
                 table["x"] >= chart["x"] + chart["width"]
@@ -64,7 +70,7 @@ def test_each_slip_in_a_box_gets_advice(lab):
     with lab.notebook(START, "el.explore.axes(space, ['golf'], ['affluence'])") as page:
         page.locator("[data-draws] canvas").wait_for()
         for box, typed, advice in [
-            ("Words", "golf tennis", "Put commas between the words: golf, tennis"),
+            ("Words", "golf, taxi driver", "'taxi driver'. If that is several words, put commas"),
             ("Words", "", "is empty. Type words"),
             ("Words", "golf, tenis", "did you mean 'tennis'?). Correct the spelling"),
             ("+ pole", "rich, wealthy", "untick “In pairs”"),
@@ -72,3 +78,17 @@ def test_each_slip_in_a_box_gets_advice(lab):
             page.get_by_label(box, exact=True).fill(typed)
             page.keyboard.press("Tab")
             expect(page.locator(".embedlab-explorer [role=alert]")).to_contain_text(advice)
+
+
+def test_a_tick_straight_after_typing_is_kept_and_hidden_ticks_are_counted(lab):
+    call = "e = el.explore.axes(space, ['golf'], ['affluence']); e"
+    with lab.notebook(START, call, window=(1280, 900)) as page:
+        expect(page.get_by_text(re.compile(r"▼ \d+ more"))).to_be_visible(timeout=90_000)
+        pole = page.get_by_label("+ pole", exact=True)
+        pole.fill(pole.input_value().replace("abundance", "plenty"))
+        # The kernel answers the edit while the button is still down.
+        page.get_by_label("rich/poor", exact=True).click(delay=1500)
+        expect(page.get_by_label("plenty/scarcity")).to_be_checked()
+        expect(page.get_by_label("rich/poor", exact=True)).not_to_be_checked()
+        expect(page.get_by_text("uses 54 of 54 anchor words")).to_be_visible()
+        assert ask(page, "e.editors[0].ticks.unticked") == ["rich/poor"]

@@ -13,7 +13,7 @@ from tests import planted
 from tests.helpers import NOTEBOOKS, VEGA
 from tests.wrong_answers import WRONG
 
-SMALL = {"06": {"RUNS": 3}, "07": {"RUNS": 3}, "08": {"SHUFFLES": 3}}
+SMALL = {"06": {"RUNS": 3}, "08": {"SHUFFLES": 3}}
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 pytestmark = pytest.mark.slow
 
@@ -126,9 +126,8 @@ def test_the_corpus_notebook_on_health_news(real_data):
 
 def test_the_comparison_notebook_on_usenet_posts(real_data):
     path = real_data / "corpora/20_newsgroups.tar.gz"
-    assert "It gains a third sense (identity)" in run_and_read(
-        7, CORPUS=str(path), RUNS=2, THIRD="identity"
-    )
+    text = text_of(execute(NOTEBOOKS[6], {"CORPUS": str(path), "RUNS": 2}))
+    assert text.count("It gains a third sense (identity)") == 2
 
 
 @pytest.fixture(scope="module")
@@ -147,12 +146,10 @@ def own_texts(tmp_path_factory, sotu):
         folder / "gaps.csv", index=False
     )
     return {
-        "undated": {"CORPUS": str(folder / "undated.csv"), "TEXT": "said"},
+        "undated": {"CORPUS": str(folder / "undated.csv"), "READING": {"text": "said"}},
         "gaps": {
             "CORPUS": str(folder / "gaps.csv"),
-            "TEXT": "said",
-            "DATE": "when",
-            "DAYFIRST": True,
+            "READING": {"text": "said", "date": "when", "dayfirst": True},
         },
         "missing": (table.index % 10 == 0).sum(),
     }
@@ -160,15 +157,17 @@ def own_texts(tmp_path_factory, sotu):
 
 ONE_AXIS = {
     "RUNS": 3,
-    "WORDS": ["schools", "trade", "zebra"],
+    "WORDS": ["Schools", "zebra"],
     "AXES": {"home": "domestic/foreign, home/abroad, local/global, here/overseas, zulu/yankee"},
 }
 UNDATED = {
-    5: ({}, ["no dates", r"\[\d+ rows x 2 columns\]"]),
-    6: (ONE_AXIS, ["dropped: 'zebra'", "dropped: 'zulu', 'yankee'", "of 2 results are robust"]),
+    5: ({}, ["no dates", r"\[\d+ rows x 3 columns\]", "contribution"]),
+    6: (ONE_AXIS, ["dropped: 'zebra'", "dropped: 'zulu', 'yankee'", "of 1 results are robust"]),
     7: ({"RUNS": 3, "THIRD": "faith church zebra"}, [r"zebra +\[faith.*\] +\[.*zebra\]"]),
-    8: ({}, ["no dates"]),
-    9: ({"GROUP": "side"}, ["“community” changes over the years .* cannot be tested"]),
+    9: (
+        {"GROUP": "side", "WORDS": ["Community"]},
+        ["“Community” changes over the years .* cannot be tested"],
+    ),
 }
 
 
@@ -188,18 +187,62 @@ def test_the_abstraction_notebook_on_a_few_years_with_gaps(own_texts):
     assert len(rows) == 12 and all(float(row[-1]) != 0 for row in rows)
 
 
-def test_the_time_notebook_on_a_generated_century_and_dates_with_gaps(tmp_path, own_texts):
-    century = str(planted.write_century(tmp_path / "century.zip", 45))
-    text = text_of(
-        execute(
-            NOTEBOOKS[7],
-            own_texts["gaps"] | {"HISTWORDS": century, "SHUFFLES": 3, "WORDS": ["people", "zebra"]},
-        )
-    )
+def on_a_century(folder, turn, present, **parameters):
+    century = planted.write_century(folder / "century.zip", turn, width=30, present=present)
+    return text_of(execute(NOTEBOOKS[7], {"HISTWORDS": str(century)} | parameters))
+
+
+def test_the_time_notebook_finds_a_planted_turn_and_takes_dates_with_gaps(
+    tmp_path, histwords_vocabulary, own_texts
+):
+    own = own_texts["gaps"] | {"SHUFFLES": 3, "WORDS": ["people", "zebra"]}
+    text = on_a_century(tmp_path, 45, histwords_vocabulary, **own)
+    assert "predicted from: education, cultivation\n" in text
     for finding in ("Education moves toward", "The other angles", "Education's coefficient"):
-        assert re.search(f"{finding}.* holds", text)
+        assert re.search(f"{finding}.* holds\n", text)
     assert re.search("more than noise.* cannot be tested", text)
     assert f"{own_texts['missing']} documents have no era" in text and "left out: 'zebra'" in text
+
+
+def test_the_time_notebook_finds_no_turn_where_there_is_none(
+    tmp_path, histwords_vocabulary, own_texts
+):
+    text = on_a_century(tmp_path, 0, histwords_vocabulary, **own_texts["undated"])
+    assert "predicted from: education, cultivation\n" in text and "no dates" in text
+    for finding in ("Education moves toward", "Education's coefficient"):
+        assert re.search(f"{finding}.* (unclear|does not hold)\n", text)
+
+
+def test_the_time_notebook_does_not_judge_a_coefficient_without_its_control(
+    tmp_path, histwords_vocabulary, own_texts
+):
+    common = histwords_vocabulary[histwords_vocabulary.all(axis=1)]
+    present = common.drop(el.anchors("cultivation").negative, errors="ignore")
+    text = on_a_century(tmp_path, 45, present, **own_texts["undated"])
+    assert re.search("Education moves toward.* holds\n", text)
+    assert re.search("Education's coefficient.* cannot be tested", text)
+
+
+def test_three_texts_have_titles_and_driving_words_and_stata_dates_can_be_read(tmp_path):
+    rows = [
+        ("Soup", "Chop the onion and the carrot, and boil them in a pot.", 21000),
+        ("Creed", "Justice and truth are ideals of the mind and of belief.", 21001),
+        ("Day", "We talked about work, and then we walked home.", 21002),
+    ]
+    pd.DataFrame(rows, columns=["Title", "text", "date"]).to_csv(tmp_path / "a.csv", index=False)
+    parameters = {"CORPUS": str(tmp_path / "a.csv"), "READING": {"clock": "stata"}, "PERIODS": 1}
+    notebook = execute(NOTEBOOKS[4], parameters)
+    (cell,) = [cell for cell in notebook.cells if "el.driving_words" in cell.source]
+    shown = "".join(output.data["text/plain"] for output in cell.outputs)
+    assert all(word in shown for word in ("Soup", "Creed", "2017", "onion", "ideals"))
+    assert "Day" not in shown
+
+
+@each_notebook
+def test_no_number_is_shown_with_an_exponent_or_its_type(path):
+    assert not re.findall(
+        r"\b\d\.\d+e-\d\d\b|np\.(?:int|float)\d+\(", text_of(nbformat.read(path, 4))
+    )
 
 
 def test_the_notebooks_show_every_kind_of_chart():

@@ -35,7 +35,7 @@ def test_without_a_planted_turn_none_is_found(tmp_path):
 
 def test_zero_rows_are_missing_words(century):
     assert "w5950" not in century[1900] and "w5950" in century[1990]
-    with pytest.warns(el.DroppedWordsWarning, match="In 1900.*'w5950'"):
+    with pytest.warns(el.DroppedWordsWarning, match="Not used before 1960.*'w5950'"):
         scores = century.project(["w5950", "w1"], ["affluence"])
     assert scores["estimate"].isna().sum() == 6 and set(scores["anchors"]) == {28}
 
@@ -78,7 +78,7 @@ def test_a_period_with_too_few_anchors_is_blank(century):
     ):
         table = timeline.project(["w1"], ["education", "gender"])
     assert list(table["estimate"].isna()) == [True, False, False, False]
-    assert list(table["anchors"]) == [3, 20, 14, 20]
+    assert list(table["anchors"]) == [3, 20, 18, 20]
     with pytest.warns(el.DroppedWordsWarning, match="Left blank: 1900. This space has only 3"):
         traced = timeline.trace(lambda space: el.regress(space, "affluence", ["education"]))
     assert list(traced["coefficient"].isna()) == [True, False]

@@ -9,6 +9,7 @@ WRONG = {
     "1.3": [
         ("| money", "- money"),
         ('"money", "loan", "credit", "banking", "finance"', '"river", "stream"'),
+        ('"money", "loan", "credit", "banking", "finance"', '"happy", "good", "bad"'),
     ],
     "2.1": [
         ("from_pairs(pairs)", "from_pairs(pairs).flip()"),
@@ -41,7 +42,10 @@ WRONG = {
         ('"war", "enemy", "battle", "troops"', '"apple", "pear"'),
         ("space, corpus", "space, periods[min(periods)]"),
     ],
-    "6.1": [("space[known", "model[known"), ("known[1]", "known[2]")],
+    "6.1": [
+        ("space[known[0]], space", "model[known[0]], model"),
+        ("space[partner]", "space[known[2]]"),
+    ],
     "6.2": [('"svm"', '"pca"'), ("model", 'el.load("starter")')],
     "6.3": [("idxmax", "idxmin"), ('"high"] -', '"high"] +')],
     "7.1": [("nlargest", "nsmallest"), ('"drift"', '"shift"')],

@@ -15,7 +15,7 @@ from embedlab.change.periods import MOST_PERIODS, train_groups
 from embedlab.change.timeline import Timeline, timeline_of
 from embedlab.core.guards import whole_number
 from embedlab.core.record import Record, Step, checksum
-from embedlab.core.results import attach, recall
+from embedlab.core.results import attach, own_name, recall
 from embedlab.core.space import Space
 from embedlab.core.vocabulary import Vocabulary
 from embedlab.infer.repeats import attempt, estimates
@@ -194,7 +194,8 @@ class Controls:
         -------
         DataFrame
             For each number, its mean by `chance`, and the range from `low` to `high` in which 95%
-            of further shuffles would fall. Charts take it as `floor`.
+            of further shuffles would fall. A word that many shuffles lack gets no range.
+            Charts take it as `floor`.
 
         Examples
         --------
@@ -209,6 +210,16 @@ class Controls:
         values = pd.concat(map(estimates, results), axis=1, sort=False)
         table = prediction_table(values, "shuffles")
         table["shuffles"] = table["n"]
+        distances = _are_distances(results[0], table.index)
+        table["low"] = table["low"].mask(distances & (table["low"] < 0), 0)
         measured = recall(results[0])
         settings = self._settings | {"measure": measured.analysis or None, "level": 0.95}
         return attach(table, Record(axes=measured.axes).after(FLOOR, **settings))
+
+
+def _are_distances(result: Any, rows: pd.Index) -> pd.Series:
+    """Say which rows of a result are drift or shift, which cannot be below zero."""
+    names = rows.to_frame().assign(
+        series=own_name(result) if isinstance(result, pd.Series) else None
+    )
+    return names.isin(["drift", "shift"]).drop(columns="word", errors="ignore").any(axis=1)

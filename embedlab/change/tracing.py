@@ -2,7 +2,7 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import pandas as pd
@@ -11,6 +11,7 @@ from embedlab.core.guards import DroppedWordsWarning, MissingWordsError, quoted,
 from embedlab.core.record import ROWS, Record, merged
 from embedlab.core.results import attach, recall
 from embedlab.core.snapshot import Table
+from embedlab.core.vocabulary import FEW
 from embedlab.infer.repeats import as_numbers
 from embedlab.learn.ensemble import Analysis, Ensemble, Model, record_in
 
@@ -23,6 +24,8 @@ class Trace:
         self.results: dict[Any, Any] = {}
         self.failures: dict[Any, MissingWordsError] = {}
         self._raised: dict[tuple[type[Warning], str], dict[Any, None]] = defaultdict(dict)
+        # For each missing word, how each period that lacks it would name it.
+        self._missing: dict[str, dict[Any, str]] = defaultdict(dict)
         for period in self._periods:
             with warnings.catch_warnings(record=True) as caught:
                 warnings.simplefilter("always", DroppedWordsWarning)
@@ -30,16 +33,43 @@ class Trace:
                     self.results[period] = compute(period)
                 except MissingWordsError as error:
                     self.failures[period] = error
+                    self._note_missing(period, error)
             for warning in caught:
-                self._raised[warning.category, str(warning.message)][period] = None
+                cause = warning.message
+                message = cause._rest if self._note_missing(period, cause) else str(cause)  # type: ignore[union-attr]
+                if message:
+                    self._raised[warning.category, message][period] = None
+
+    def _note_missing(self, period: Any, cause: Any) -> bool:
+        """Keep the missing words that an error or a warning names, and say whether it has any."""
+        missing = getattr(cause, "_missing", {})
+        for word, named in missing.items():
+            self._missing[word][period] = named
+        return bool(missing)
+
+    def _missing_words(self) -> Iterator[str]:
+        """Yield a sentence for each set of periods that lack some words."""
+        alike = defaultdict(list)
+        for word, periods in self._missing.items():
+            alike[tuple(periods)].append(word)
+        for lacking, words in alike.items():
+            having = [period for period in self._periods if period not in lacking]
+            if having:
+                yield f"Not used {_when(self._periods, having)}, or too rarely, so left out: {quoted(words)}."
+            else:
+                # Only a word that no period has may be misspelt.
+                named = ", ".join(self._missing[word][lacking[-1]] for word in words)
+                yield f"Not in any period, so left out: {named if len(words) <= FEW else quoted(words)}."
 
     def warn(self, *notes: str) -> None:
         """Give each warning again, with the periods that raised it.
 
         Those of missing words become one, which starts with the `notes`.
         """
-        lines = list(notes)
-        lines += [f"Left blank: {period!r}. {error}" for period, error in self.failures.items()]
+        lines = [*notes, *self._missing_words()]
+        for period, error in self.failures.items():
+            if not error._missing:
+                lines.append(f"Left blank: {period!r}. {error}")
         for (category, message), periods in self._raised.items():
             if len(periods) < len(self._periods):
                 message = f"In {quoted(periods, 30)}: {message}"
@@ -63,6 +93,16 @@ class Trace:
             [_of_rows(recall(result), period) for period, result in self.results.items()]
         )
         return attach(pd.concat(parts, names=["period"]), record)
+
+
+def _when(periods: list[Any], having: list[Any]) -> str:
+    """Say which of the periods are not among those `having` a word."""
+    if not isinstance(periods[0], str):
+        if having == periods[-len(having) :]:
+            return f"before {having[0]}"
+        if having == periods[: len(having)]:
+            return f"from {periods[len(having)]} on"
+    return f"in {quoted((period for period in periods if period not in having), 30)}"
 
 
 def _of_rows(record: Record, label: Any) -> Record:

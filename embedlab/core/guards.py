@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import inspect
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
+
+import numpy as np
 
 
 class DroppedWordsWarning(UserWarning):
@@ -17,9 +19,15 @@ class DroppedWordsWarning(UserWarning):
     >>> warnings.simplefilter("error", el.DroppedWordsWarning)  # Stop, rather than go on without it.
     """
 
+    # The words that a space lacks, each with any likely spelling, and the rest of the message.
+    _missing: Mapping[str, str] = {}
+    _rest = ""
+
 
 class MissingWordsError(ValueError):
     """A space lacks the words that an analysis cannot do without."""
+
+    _missing: Mapping[str, str] = {}
 
 
 class UnknownWordError(KeyError, MissingWordsError):
@@ -50,6 +58,7 @@ class UnknownWordError(KeyError, MissingWordsError):
         self.word = word
         self.suggestions = list(suggestions)
         self._place = place
+        self._missing = {word: repr(word)}
 
     def __str__(self) -> str:
         advice = f"Did you mean {quoted(self.suggestions)}?"
@@ -66,7 +75,8 @@ def quoted(words: Iterable[object], most: int = 10) -> str:
     """
     words = list(words)
     rest = f" and {len(words) - most:,} more" if len(words) > most else ""
-    return ", ".join(map(repr, words[:most])) + rest
+    plain = (word.item() if isinstance(word, np.generic) else word for word in words[:most])
+    return ", ".join(map(repr, plain)) + rest
 
 
 def counted(n: int, noun: str) -> str:
@@ -111,7 +121,7 @@ def warn_dropped(message: str) -> None:
     warn(message, DroppedWordsWarning)
 
 
-def warn(message: str, category: type[Warning]) -> None:
+def warn(message: str | Warning, category: type[Warning]) -> None:
     """Warn at the user's own line, however deep in the package the call is."""
     frame = inspect.currentframe()
     level = 1

@@ -9,15 +9,19 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from embedlab.core.guards import (
+    DroppedWordsWarning,
     MissingWordsError,
     UnknownWordError,
     quoted,
-    warn_dropped,
+    warn,
     word_list,
 )
 
 # difflib takes about a second for this many words, and the first words are the common ones.
 SUGGESTION_POOL = 400_000
+
+# A few missing words are likely typos; many are gaps in the vocabulary.
+FEW = 3
 
 
 class Vocabulary:
@@ -108,28 +112,33 @@ class Vocabulary:
         if not rows and not missing:
             raise ValueError("The list of words is empty.")
         if not rows:
-            raise MissingWordsError(
+            error = MissingWordsError(
                 f"None of these words is in this space: {self.describe(missing)}."
             )
+            error._missing = self._hinted(missing)
+            raise error
         self.warn_missing(missing)
         return rows, missing
 
     def warn_missing(self, missing: Iterable[str], *notes: str) -> None:
-        if missing := list(dict.fromkeys(missing)):
-            notes = (f"Not in this space, so left out: {self.describe(missing)}.", *notes)
-        if notes:
-            warn_dropped(" ".join(notes))
+        missing = list(dict.fromkeys(missing))
+        left_out = [f"Not in this space, so left out: {self.describe(missing)}."] if missing else []
+        if left_out or notes:
+            warning = DroppedWordsWarning(" ".join([*left_out, *notes]))
+            warning._missing = self._hinted(missing)
+            warning._rest = " ".join(notes)
+            warn(warning, DroppedWordsWarning)
 
     def describe(self, missing: list[str]) -> str:
         """List missing words for a message, with a likely spelling for each if they are few."""
-        # A few missing words are likely typos; many are gaps in the vocabulary.
-        if len(missing) > 3:
-            return quoted(missing)
-        hints = {word: self.suggest(word)[:1] for word in missing}
-        return ", ".join(
-            f"{word!r} (did you mean {hint[0]!r}?)" if hint else repr(word)
+        return ", ".join(self._hinted(missing).values()) if len(missing) <= FEW else quoted(missing)
+
+    def _hinted(self, missing: list[str]) -> dict[str, str]:
+        hints = {word: self.suggest(word)[:1] if len(missing) <= FEW else [] for word in missing}
+        return {
+            word: f"{word!r} (did you mean {hint[0]!r}?)" if hint else repr(word)
             for word, hint in hints.items()
-        )
+        }
 
     def suggest(self, word: str) -> list[str]:
         """Give up to three of our words that the user may have meant, likeliest first."""
@@ -139,7 +148,8 @@ class Vocabulary:
         exact = [form for form in forms if form in self._rows]
         plain = plain if self.cased else plain.lower()
         like = [other for other in self.words[:SUGGESTION_POOL] if abs(len(other) - len(plain)) < 3]
-        near = difflib.get_close_matches(plain, like, n=20, cutoff=0.65)
+        # A phrase is a little like many a long word.
+        near = difflib.get_close_matches(plain, like, n=20, cutoff=0.85 if " " in plain else 0.65)
 
         def distance(other: str) -> tuple[float, int]:
             # Swapped letters are the commonest slip, and difflib scores them low. Ties go to

@@ -1,32 +1,15 @@
 """Notebooks run and written as HTML pages that need no internet."""
 
 import html
-import re
 import sys
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from nbconvert import HTMLExporter
-from pygments.formatters import HtmlFormatter
-
 from embedlab.core.guards import quoted
 from embedlab.course.execute import CellError, execute, parameter_names, read
 from embedlab.course.handout import hand_out, has_blanks
-
-STYLE = """
-body { font: 16px/1.5 sans-serif; max-width: 56em; margin: 2em auto; padding: 0 1em; color: #222 }
-pre { font-size: 13px; overflow-x: auto; margin: 0; padding: 0.6em }
-.input_area { background: #f5f5f5; margin: 0.8em 0 }
-.prompt, .anchor-link { display: none }
-.output_subarea { overflow-x: auto; margin: 0.5em 0 }
-table { border-collapse: collapse; border: 0; font-size: 14px }
-th, td { padding: 0.2em 0.7em; border: 0; border-bottom: 1px solid #ddd }
-blockquote { border-left: 4px solid #ddd; margin-left: 0; padding-left: 1em }
-img { max-width: 100% }
-"""
-# Every page that any version wrote has this line.
-SIGNATURE = ".prompt, .anchor-link { display: none }"
+from embedlab.course.pages import SIGNATURE, body_of, linked, write_page
 
 
 def publish(folder: Path, only: list[str], parameters: dict[str, Any]) -> bool:
@@ -65,20 +48,20 @@ def publish(folder: Path, only: list[str], parameters: dict[str, Any]) -> bool:
                 f"{page} was not written by embedlab, and would be replaced. Move it first."
             )
     failed = []
+    bodies = {}
     for path, accepted in names.items():
         print(f"Running {path.name}", flush=True)
         settings = {name: value for name, value in parameters.items() if name in accepted}
         try:
-            notebook = execute(path, settings)
+            bodies[path] = body_of(execute(path, settings), folder, settings)
         except CellError as error:
             print(f"embedlab: {error}", file=sys.stderr)
             failed.append(path)
             continue
-        # The basic template, since the others load scripts from the internet.
-        exporter = HTMLExporter(template_name="basic", embed_images=True)
-        body, _ = exporter.from_notebook_node(notebook, {"metadata": {"path": str(folder)}})
-        linked_to_pages = re.sub(r'(href="[^":]*)\.ipynb"', r'\1.html"', body)
-        _write(page_of(path), path.stem, linked_to_pages)
+        write_page(page_of(path), path.stem, bodies[path])
+    # Only now is it known which pages there are to link to.
+    for path, body in bodies.items():
+        write_page(page_of(path), path.stem, linked(body, site))
 
     def entry(path: Path) -> str:
         name = html.escape(path.stem)
@@ -89,7 +72,7 @@ def publish(folder: Path, only: list[str], parameters: dict[str, Any]) -> bool:
         return f'<li><a href="{quote(path.stem)}.html">{name}</a></li>'
 
     entries = "".join(map(entry, _notebooks(folder)))
-    _write(index, "Notebooks", f"<h1>Notebooks</h1><ul>{entries}</ul>")
+    write_page(index, "Notebooks", f"<h1>Notebooks</h1><ul>{entries}</ul>")
     print(f"Wrote {index}")
     return not failed
 
@@ -120,10 +103,3 @@ def _chosen(paths: list[Path], only: list[str]) -> list[Path]:
             raise ValueError(f"No notebook is named {name!r}. There are: {stems}.")
         chosen |= matches
     return sorted(chosen) or paths
-
-
-def _write(path: Path, title: str, body: str) -> None:
-    style = STYLE + HtmlFormatter().get_style_defs(".highlight pre")
-    head = f'<meta charset="utf-8"><title>{html.escape(title)}</title><style>{style}</style>'
-    page = f'<!DOCTYPE html><html lang="en"><head>{head}</head><body>{body}</body></html>'
-    path.write_text(page, encoding="utf-8")

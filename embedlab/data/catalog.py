@@ -94,7 +94,7 @@ def locate(source: str | PathLike, kind: str) -> tuple[dict[str, Any], Path | No
         name = source.strip().lower().removeprefix("catalog:")
         if name in of_kind(kind):
             path = Path(source)
-            may_be_folder = kind in ("corpus", "timeline") or is_store(path)
+            may_be_folder = kind in ("corpus", "timeline", "runs") or is_store(path)
             if path.is_file() or (path.is_dir() and may_be_folder):
                 raise ValueError(
                     f"{source!r} is in the catalog, and in your working folder too. For your own, "

@@ -25,12 +25,13 @@ from embedlab.dimensions.anchoring import (
 )
 from embedlab.dimensions.axes import Axis, AxisLike, anchored, axis, definitions, resolve_one
 from embedlab.infer.spread import middle
-from embedlab.infer.verdicts import ORDINARY, verdict
+from embedlab.infer.verdicts import ORDINARY, UNCLEAR, verdict
 
 FOLDS = 10
 RANDOM_DRAWS = 200
 FOLLOWS_FREQUENCY = 0.3
 NO_BETTER = "NO BETTER THAN RANDOM WORDS"
+TOO_FEW = "too few anchors to tell"
 ONE_WORD = "With only one word at each pole, the axis cannot be checked. Add anchors."
 
 
@@ -269,6 +270,11 @@ class Check:
         judged = verdict(True, table["value"] > table["chance high"])
         table["verdict"] = pd.Series(judged, table.index).where(table["chance high"].notna())
         table.loc[table["verdict"] == ORDINARY, "note"] = NO_BETTER
+        # Where random words can be sorted perfectly, no axis could do better.
+        table.loc[(table["value"] == 1) & (table["chance high"] == 1), ["verdict", "note"]] = (
+            UNCLEAR,
+            TOO_FEW,
+        )
         return table[["value", "chance low", "chance high", "verdict", "note"]].rename_axis("check")
 
     @cached_property
@@ -283,12 +289,12 @@ class Check:
             if name in self.summary.index:
                 value, low, high, judged, _ = self.summary.loc[name]
                 better = "no better" if judged == ORDINARY else "better"
-                sentences.append(
-                    f"{caption}: {value:{form}}. That is {judged}: {better} than random words "
-                    f"({low:{form}} to {high:{form}})."
-                )
+                reason = f"{better} than random words ({low:{form}} to {high:{form}})"
+                reason = TOO_FEW if judged == UNCLEAR else reason
+                sentences.append(f"{caption}: {value:{form}}. That is {judged}: {reason}.")
         if not sentences:
             return [ONE_WORD]
+        sentences = self._backward() + sentences
         if "held-out accuracy" in self.summary.index:
             share, n = self.accuracy.loc["held-out"]
             sentences.append(f"Test words sorted rightly: {share:.0%} of {n:.0f}.")
@@ -296,14 +302,17 @@ class Check:
             sentences.append(f"Scores follow word frequency (r = {self.frequency:.2f}).")
         return sentences
 
+    def _backward(self) -> list[str]:
+        """Name in a sentence the anchors that point against the others, if there are any."""
+        backward = self.influence.index[self.influence["fit"] < 0]
+        return [f"These point the wrong way: {quoted(backward)}."] if len(backward) else []
+
     def _notes(self) -> list[str]:
         """Give the sentences that are shown under the summary."""
         worst = [f"{name} ({turn:.1f}°)" for name, turn in self.influence["turn"].head(3).items()]
-        backward = self.influence.index[self.influence["fit"] < 0]
         score, angle = self.null["high"].iloc[-2:]
         notes = [f"Anchors that turn the axis most: {', '.join(worst)}." if worst else ONE_WORD]
-        if len(backward):
-            notes.append(f"These point the wrong way: {quoted(backward)}.")
+        notes += self._backward()
         notes.append(
             f"Random anchors give words scores of up to ±{score:.2f}, and two axes cosines of up "
             f"to ±{angle:.2f} (95% of the time)."

@@ -9,6 +9,8 @@ from embedlab.core.guards import warn_dropped
 from embedlab.core.space import Space
 from embedlab.explore.page import labelled
 
+COMMAS = "If that is several words, put commas between them."
+
 
 class InAny:
     """The words that any of these spaces has."""
@@ -53,25 +55,22 @@ class WordBox(widgets.Textarea):
         super().__init__(text, continuous_update=False, rows=2, **labelled(description, 200))
         self.layout.flex = "1 1 auto"
 
-    def typed(self, known: Container[str]) -> list[str]:
-        """Give the words in the box. Refuse an empty box, and words that lack their commas."""
+    def typed(self) -> list[str]:
+        """Give the words in the box, which must not be empty."""
         lines = csv.reader(self.value.splitlines(), skipinitialspace=True)
         words = [word.strip() for line in lines for word in line if word.strip()]
         if not words:
             raise ValueError(
                 f"The box “{self.description}” is empty. Type words, with commas between them."
             )
-        for entry in words:
-            if entry not in self._given and _run_together(entry, known):
-                raise ValueError(
-                    f"The model has no phrase {entry!r}. Put commas between the words: "
-                    f"{', '.join(entry.replace(';', ' ').split())}."
-                )
         return words
 
     def advise(self, words: list[str], known: Container[str]) -> None:
         """Say how to mend a typed word that is unknown. Call it after the warning that names it."""
-        if any(word not in known and word not in self._given for word in words):
+        unknown = [word for word in words if word not in known and word not in self._given]
+        if any(_run_together(entry, known) for entry in unknown):
+            warn_dropped(COMMAS)
+        elif unknown:
             warn_dropped(
                 f"Correct the spelling in the box “{self.description}”, or remove the word."
             )

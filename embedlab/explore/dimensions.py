@@ -102,7 +102,7 @@ class AxesExplorer(Explorer):
 
     def _compute(self) -> View:
         space = self._space
-        words = self.words.typed(space)
+        words = self.words.typed()
         method = None if self.method.value == DEFAULT else self.method.value
         whole, ticked = zip(*(editor.reports(method) for editor in self.editors), strict=True)
         axes = [
@@ -178,7 +178,9 @@ def _tables(now: pd.DataFrame, before: pd.DataFrame) -> dict[str, pd.DataFrame]:
         for scores in (now, before)
     )
     if now.empty:
-        raise ValueError("The model has none of these words. Check their spelling, or type others.")
+        raise ValueError(
+            "The model has none of these words. Check their spelling, and their commas."
+        )
     if flat:
         # One line for each word, which stays put while the anchors are unticked.
         now["y"] = before["y"] = before["x"].rank(method="first")

@@ -36,7 +36,7 @@ class AxisEditor(widgets.VBox):
         self.positive = WordBox(anchors.positive, "+ pole")
         self.negative = WordBox(anchors.negative, "− pole")
         self.paired = widgets.Checkbox(anchors.paired, indent=False, **labelled("In pairs", 80))
-        self.ticks = Ticks(layout={"max_height": "40px", "overflow": "auto", "margin": "2px"})
+        self.ticks = Ticks(layout={"margin": "2px"})
         super().__init__([row(self.name, self.positive, self.negative, self.paired), self.ticks])
 
     def reports(self, method: str | None) -> list[Check]:
@@ -52,8 +52,8 @@ class AxisEditor(widgets.VBox):
 
     def _typed(self) -> Anchors:
         """Read the anchors from the boxes."""
-        high = self.positive.typed(self._space)
-        low = self.negative.typed(self._space)
+        high = self.positive.typed()
+        low = self.negative.typed()
         given = self._given
         if self.paired.value and len(high) != len(low):
             raise ValueError(

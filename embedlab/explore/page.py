@@ -8,6 +8,7 @@ import ipywidgets as widgets
 import pandas as pd
 from IPython.display import display
 
+from embedlab.plot.tables import three_decimals
 from embedlab.plot.wordmap import Size
 
 # With its controls and its table, this fits a window of 1280 × 720 beside the file browser.
@@ -21,7 +22,9 @@ LIVE_STYLE = """
 .embedlab-explorer p { margin: 3px 0 }
 .embedlab-explorer pre { white-space: pre-wrap; max-height: 16em; overflow: auto; margin: 0 }
 .embedlab-explorer table { border-collapse: collapse; width: 100% }
-.embedlab-explorer th, .embedlab-explorer td { padding: 1px 5px; text-align: left; vertical-align: top }
+.embedlab-explorer .widget-html-content table :is(th, td) {
+  padding: 1px 5px; text-align: left; vertical-align: top;
+}
 .embedlab-explorer tbody tr:nth-child(odd) { background: #8882 }
 .embedlab-explorer [role=alert] { color: var(--jp-error-color1, #b00020) }
 .embedlab-explorer .jupyter-widgets-disconnected::before { display: none }
@@ -89,5 +92,5 @@ def paragraph(text: str) -> str:
 
 
 def table_html(heading: str, table: pd.DataFrame) -> str:
-    cells = table.to_html(index=False, border=0, float_format="{:z.3f}".format, na_rep="")
+    cells = table.to_html(index=False, border=0, float_format=three_decimals, na_rep="")
     return paragraph(heading) + cells

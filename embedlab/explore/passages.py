@@ -12,10 +12,10 @@ from embedlab.explore.page import CHART, menu, row, table_html
 from embedlab.explore.source import list_literal, variable
 from embedlab.plot.style import PALETTE, Ruler
 from embedlab.plot.wordmap import word_map_tables
+from embedlab.text.authors import author_column
 from embedlab.usage.uses import Uses
 
 SENSE = "sense"
-LISTED = 6
 
 
 class UsesExplorer(Explorer):
@@ -82,6 +82,13 @@ class UsesExplorer(Explorer):
             colours = low + " to " + high
         return f"{name}: " + colours.astype("string").fillna("unknown")
 
+    def _sources(self, rows: list[int]) -> pd.Series:
+        """Give the author and the year of these uses, each followed by a comma."""
+        uses = self._uses
+        author = uses._origin.reader.corpus.author if uses._origin else author_column(uses.meta)
+        known = uses.meta.loc[rows].filter([author, "year"]).astype("string") + ", "
+        return pd.Series(list(map("".join, known.fillna("").to_numpy())), rows)
+
     def _compute(self) -> View:
         uses = self._uses
         name = self.colour.value
@@ -108,8 +115,9 @@ class UsesExplorer(Explorer):
         if chosen:
             result = result.loc[chosen]
             expression = f"{expression}.loc[{list_literal(chosen)}]"
-            heading = f"{len(chosen):,} uses; .result has them all."
-            shown = points.loc[brushed, ["group", "passage"]].rename(columns={"group": ""})
-            shown = shown.iloc[:: -(-len(shown) // LISTED)]
+            heading = f"{len(chosen):,} uses, which are also in .result."
+            shown = points.loc[brushed, ["group", "passage"]].set_axis(chosen)
+            shown["group"] = self._sources(chosen).str.cat(shown["group"])
+            shown = shown.rename(columns={"group": "source"})
         tables = self._tables | {"points": points}
         return View(result, expression, tables, table_html(heading, shown))

@@ -72,13 +72,13 @@ class TimelineExplorer(Explorer):
         self._arrange(row(self.words), row(self.axis, self.period, self.word))
 
     def _compute(self) -> View:
-        words = self.words.typed(self._known)
+        words = self.words.typed()
         name = self.axis.value
         period = self.period.value
         known = [word for word in dict.fromkeys(words) if word in self._known]
         if not known:
             raise ValueError(
-                "No period has any of these words. Check their spelling, or type others."
+                "No period has any of these words. Check their spelling, and their commas."
             )
         table = self._project(tuple(words), name)
         self.words.advise(words, self._known)

@@ -1,21 +1,40 @@
 """The Python source that an explorer shows."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, count
 from typing import Any
 
 from IPython import get_ipython
 
+from embedlab.change.timeline import Timeline
 from embedlab.core.anchors import Anchors
+from embedlab.learn.ensemble import Ensemble
 
 
 def variable(value: object, usual: str) -> str:
     """Say what the notebook calls this object. Code that said `space` might get another model."""
-    namespace = getattr(get_ipython(), "user_ns", {})
-    names = [name for name, held in list(namespace.items()) if held is value and name[0] != "_"]
-    if names:
-        return usual if usual in names else names[0]
-    return f"your_{usual}" if usual in namespace else usual
+    shell = get_ipython()
+    if not shell:
+        return usual
+    names = [name for name, held in _reachable(shell.user_ns) if held is value]
+    if not names:
+        # It was made inside the call, so the code needs a name for it.
+        free = (f"explored_{usual}{number}" for number in chain([""], count(2)))
+        names = [next(name for name in free if name not in shell.user_ns)]
+        shell.user_ns[names[0]] = value
+    return usual if usual in names else names[0]
+
+
+def _reachable(variables: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Yield the notebook's variables, and then the models that its timelines and runs have open."""
+    named = [(name, held) for name, held in list(variables.items()) if name[0] != "_"]
+    yield from named
+    for name, held in named:
+        if isinstance(held, Timeline):
+            yield from ((f"{name}[{label!r}]", model) for label, model in held._periods.items())
+        elif isinstance(held, Ensemble):
+            yield f"{name}.space", vars(held).get("space")
 
 
 def list_literal(items: Sequence[Any]) -> str:

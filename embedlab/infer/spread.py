@@ -61,5 +61,5 @@ def subsampling_bounds(values: pd.DataFrame, shares: np.ndarray, level: float) -
 def prediction_table(values: pd.DataFrame, over: str) -> pd.DataFrame:
     """Give each row's mean as `chance`, and the range that would hold 95% of further columns."""
     n = values.count(axis=1)
-    se = values.std(axis=1) * np.sqrt(1 + 1 / n)
+    se = fairly_sampled(values).std(axis=1) * np.sqrt(1 + 1 / n)
     return interval_table(values.mean(axis=1), se, n, over, index=values.index, value="chance")

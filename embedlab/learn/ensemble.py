@@ -18,7 +18,7 @@ from embedlab.dimensions.placebo import RANDOM_AXES, chance_of
 from embedlab.infer.repeats import as_numbers, repeated
 from embedlab.infer.spread import fairly_sampled, middle, runs_error, subsampling_bounds
 from embedlab.infer.table import interval_table, judged, value_column
-from embedlab.learn.stored import Stored
+from embedlab.learn.stored import Held, Stored
 
 Analysis = Callable[[Space], Any]
 INTERVALS = ("t", "percentile", "kozlowski")
@@ -46,7 +46,7 @@ class Ensemble:
     """
 
     def __init__(
-        self, stores: list[Stored], design: Design, others: Sequence[Vocabulary] = ()
+        self, stores: Sequence[Stored | Held], design: Design, others: Sequence[Vocabulary] = ()
     ) -> None:
         """Take the whole corpus's model from the first of the `stores`, and a run from each other."""
         self._stores = stores

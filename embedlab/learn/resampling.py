@@ -16,12 +16,16 @@ from embedlab.core.folders import claim, read_mark
 from embedlab.core.guards import quoted, whole_number
 from embedlab.core.store import is_sound, read_manifest
 from embedlab.data import cache
+from embedlab.data.catalog import locate
+from embedlab.data.load import credited
+from embedlab.data.manifests import of_kind
+from embedlab.data.packed import unpack
 from embedlab.data.source import existing_file
 from embedlab.learn.ensemble import Design, Ensemble
 from embedlab.learn.jobs import train_all
 from embedlab.learn.recipes import DEFAULT, as_recipe
 from embedlab.learn.settings import Recipe
-from embedlab.learn.stored import Stored
+from embedlab.learn.stored import Held, Stored
 from embedlab.text.corpus import Corpus, as_corpus
 
 FORMAT = 1
@@ -130,7 +134,7 @@ def load_runs(folder: str | PathLike) -> Ensemble:
     Parameters
     ----------
     folder : str or path
-        The folder that was given to `el.resample`.
+        The folder that was given to `el.resample`, or "net-motss", which ships with embedlab.
 
     Returns
     -------
@@ -138,11 +142,11 @@ def load_runs(folder: str | PathLike) -> Ensemble:
 
     Examples
     --------
-    >>> corpus = el.read_corpus("sotu").filter("year >= 1980")
-    >>> runs = el.resample(corpus, el.PPMI(dimensions=20), n=2, folder="my_runs")
-    >>> len(el.load_runs("my_runs"))
-    2
+    >>> el.load_runs("net-motss")
+    <Ensemble: 20 bootstrap runs of net-motss>
     """
+    if isinstance(folder, str) and folder.lower().removeprefix("catalog:") in of_kind("runs"):
+        return _shipped(*locate(folder, "runs"))
     path = existing_file(folder).resolve()
     if not (path / PLAN).is_file():
         raise ValueError(f"{path} holds no runs: it has no {PLAN}.")
@@ -162,6 +166,12 @@ def load_runs(folder: str | PathLike) -> Ensemble:
         shares[:] = _share_of_units(plan)
     design = Design(plan["scheme"], shares.tolist(), plan["seed"], unit)
     return Ensemble(list(map(Stored, stores)), design)
+
+
+def _shipped(entry: dict[str, Any], path: Path | None) -> Ensemble:
+    assert path
+    models = [Held(credited(space, entry)) for space in unpack(path).values()]
+    return Ensemble(models, Design("bootstrap", [], **entry["resampled"]))
 
 
 def _share_of_units(plan: dict[str, Any]) -> Any:

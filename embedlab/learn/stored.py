@@ -8,6 +8,17 @@ from embedlab.core.store import is_store, read_manifest
 from embedlab.learn.train import trained_on
 
 
+class Held:
+    """A small model that stays in memory, in the place of a stored one."""
+
+    def __init__(self, space: Space) -> None:
+        self._space = space
+        self.checksum = space.checksum
+
+    def __call__(self) -> Space:
+        return self._space
+
+
 class Stored:
     """A saved model. A call opens the one that the folder held when this was made, and no other.
 

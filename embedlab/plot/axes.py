@@ -11,9 +11,11 @@ from embedlab.core.results import recall
 from embedlab.dimensions.projection import distortion
 from embedlab.dimensions.reliability import Check
 from embedlab.dimensions.validation import Validation
+from embedlab.infer.table import value_column
 from embedlab.plot.dots import dots
 from embedlab.plot.figures import layered, stacked
 from embedlab.plot.style import GREY, INK, Ruler, ruler_of, title
+from embedlab.plot.uncertainty import notes_of
 from embedlab.plot.wordmap import FULL, word_map, word_map_tables
 
 MOST_DOTS = 5000
@@ -46,17 +48,40 @@ def scatter(
     >>> scores = el.project(el.load("starter"), ["golf", "boxing"], ["affluence", "gender"])
     >>> chart = el.plot.scatter(scores)
     """
-    names = list(table.columns)
+    value = value_column(table) if "low" in table and table.index.nlevels == 2 else None
+    scores = _by_axis(table[value]) if value else table
+    names = list(scores.columns)
     x = x or names[0]
     y = y or names[:2][-1]
     if x == y or not {x, y} <= set(names):
         raise ValueError(f"Name two different axes of this table: {quoted(names)}.")
-    points = pd.DataFrame({"x": table[x], "y": table[y]})
+    points = pd.DataFrame({"x": scores[x], "y": scores[y]})
+    crosses, corners, notes = [], [(0.0, 0.0)], []
+    if value:
+        low, high = (
+            _by_axis(table[end])[[x, y]].set_axis(["x", "y"], axis=1) for end in ("low", "high")
+        )
+        crosses = _crosses(points, low, high)
+        corners += [tuple(low.min().fillna(0)), tuple(high.max().fillna(0))]
+        notes = notes_of(table[[value, "low", "high"]])
     if groups is not None:
         points["group"] = points.index.map(groups)
-    tables = word_map_tables(points, ruler_of(table, x), ruler_of(table, y), include=[(0, 0)])
+    tables = word_map_tables(points, ruler_of(table, x), ruler_of(table, y), include=corners)
     chart = word_map(tables, None if groups is None else " ")
-    return layered(*zero_lines(), chart, title=title(f"Words on {x} and {y}"))
+    return layered(*zero_lines(), *crosses, chart, title=title(f"Words on {x} and {y}", *notes))
+
+
+def _by_axis(column: pd.Series) -> pd.DataFrame:
+    """Turn a row for each word and axis into a column for each axis, in the same order."""
+    return column.unstack().reindex(column.index.unique(0), columns=column.index.unique(1))
+
+
+def _crosses(points: pd.DataFrame, low: pd.DataFrame, high: pd.DataFrame) -> list[alt.Chart]:
+    """Draw each word's interval across, and its interval up."""
+    across = points.assign(x=low["x"], x2=high["x"], y2=points["y"])
+    up = points.assign(y=low["y"], y2=high["y"], x2=points["x"])
+    lines = alt.Chart(pd.concat([across, up]).dropna(subset=["x", "y"]).reset_index(drop=True))
+    return [lines.mark_rule(color=GREY).encode(x="x:Q", y="y:Q", x2="x2:Q", y2="y2:Q")]
 
 
 def zero_lines() -> list[alt.Chart]:

@@ -6,25 +6,15 @@ from collections.abc import Iterator
 from typing import Any
 
 import altair as alt
-import pandas as pd
 import vl_convert
 from PIL import Image
 
 
 def enable() -> None:
-    """Make the notebook draw charts offline, and show tables wide and rounded."""
+    """Make the notebook draw charts offline."""
     alt.renderers.register("embedlab", render)
     alt.renderers.enable("embedlab")
     alt.data_transformers.disable_max_rows()
-    pd.set_option(
-        "display.max_colwidth", None, "display.width", 200, "display.float_format", _number
-    )
-
-
-def _number(value: float) -> str:
-    if abs(value) >= 1000:
-        return f"{value:.0f}"
-    return f"{value:.1e}" if 0 < abs(value) < 0.0005 else f"{value:.3f}"
 
 
 def render(spec: dict[str, Any], **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Iterable
 
 import numpy as np
@@ -10,7 +11,7 @@ import pandas as pd
 
 from embedlab.core.guards import whole_number, word_list
 from embedlab.text.copies import FEWEST_WORDS, stories
-from embedlab.text.places import occurrences_of_each
+from embedlab.text.places import among_tokens
 from embedlab.text.sequence import TokenSequence
 
 
@@ -32,6 +33,15 @@ def flaws(corpus: TokenSequence, min_words: int, author: str | None) -> pd.DataF
     )
 
 
+def _phrases_with(word: str, counts: pd.Series, most: int = 5) -> str:
+    """Name the commonest joined phrases that hold a word, with their counts."""
+    part = re.escape("_".join(word.split())).replace(r"\*", "[^_]*")
+    pattern = rf"(?:^|_){part}_|_{part}$"
+    phrases = counts[counts.index.str.contains(pattern, case=False)]
+    named = [f"{phrase} ({count:,})" for phrase, count in phrases.head(most).items()]
+    return ", ".join(named) + (f" and {len(phrases) - most:,} more" if len(phrases) > most else "")
+
+
 class Audit:
     """What to know of a corpus before you train on it. `corpus.audit` makes one.
 
@@ -43,7 +53,8 @@ class Audit:
     flaws : DataFrame
         The same, as True or False for each document.
     words : DataFrame
-        Each word's `count`, its `documents`, and its largest `share in one document`.
+        Each word's `count`, its `documents`, and its largest `share in one document`, as a
+        model sees it. After `with_phrases`, `also in phrases` names those that took its other uses.
 
     Examples
     --------
@@ -64,14 +75,17 @@ class Audit:
         self.flaws.insert(3, "near copy", again & ~self.flaws["duplicate"])
         self.documents = pd.Series({"all": len(corpus), **self.flaws.sum()}, name="documents")
         self._min_words = min_words
+        words = word_list(words)
         rows = {}
-        for word in word_list(words):
-            (places,) = occurrences_of_each(corpus, [word])
+        for word, places in zip(words, among_tokens(corpus, words) if words else [], strict=True):
             uses = np.bincount(places.documents, minlength=1)
             share = uses.max() / uses.sum() if uses.any() else np.nan
             rows[word] = (uses.sum(), np.count_nonzero(uses), share)
         columns = ["count", "documents", "share in one document"]
         self.words = pd.DataFrame(rows.values(), pd.Index(rows, name="word"), columns)
+        if rows and corpus._storage.unjoined is not corpus._storage:
+            counts = corpus.counts()
+            self.words["also in phrases"] = [_phrases_with(word, counts) for word in rows]
 
     def _tables(self) -> list[pd.DataFrame]:
         counts = self.documents.rename({"short": f"under {self._min_words} words"}).to_frame().T

@@ -42,8 +42,12 @@ def _token_numbers(corpus: TokenSequence, word: str) -> list[list[int]]:
 
 
 def occurrences_of_each(corpus: TokenSequence, words: list[str]) -> list[Places]:
-    """Find each word's uses, inside joined phrases too. A phrase's words are found side by side."""
-    corpus = corpus._unjoined()
+    """Find each word's uses, inside joined phrases too."""
+    return among_tokens(corpus._unjoined(), words)
+
+
+def among_tokens(corpus: TokenSequence, words: list[str]) -> list[Places]:
+    """Find each word among the tokens as they are. A phrase that is no token is found side by side."""
     phrases = [_token_numbers(corpus, word) for word in words]
     gap = max(map(len, phrases), default=0)
     starts_one = np.zeros(len(corpus._storage.words) + 1, dtype=bool)

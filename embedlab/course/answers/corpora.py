@@ -20,10 +20,10 @@ from embedlab.usage.reader import Reader
 from embedlab.usage.uses import Uses
 
 
-def cosine_interval(runs: Ensemble, known: list[str], likeness: pd.DataFrame) -> None:
-    expected = runs.estimate(lambda space: cosine(space[known[0]], space[known[1]]))
+def cosine_interval(runs: Ensemble, known: list[str], partner: str, likeness: pd.DataFrame) -> None:
+    expected = runs.estimate(lambda space: cosine(space[known[0]], space[partner]))
     hints = {
-        "estimate": "Compare the first two words of `known`.",
+        "estimate": "Compare the first word of `known` with `partner`.",
         "se": "Look the words up in `space`, which is each run in turn, and not in one fixed model.",
     }
     for column, hint in hints.items():

@@ -1,11 +1,18 @@
 """Comparing a student's value with the expected one."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from embedlab.core.linalg import unit
+from embedlab.core.space import Space
 from embedlab.core.vector import Vector, cosine
+
+COMMON_WORDS = 5000
+# On the starter, sound answers reach 0.3 to 0.7, and common words stay near zero.
+ABOUT = 0.25
 
 
 class NotYet(Exception):
@@ -15,6 +22,14 @@ class NotYet(Exception):
 def expect(condition: Any, hint: str) -> None:
     if not condition:
         raise NotYet(hint)
+
+
+def expect_about(space: Space, words: Iterable[str], topic: str, hint: str) -> None:
+    """All common words are somewhat alike, so both lists are measured from the mean of those."""
+    usual = space._units(slice(COMMON_WORDS)).mean(axis=0)
+    rows = (space.vocabulary.split(listed)[0] for listed in (words, topic.split()))
+    given, wanted = (unit(space._units(known).mean(axis=0) - usual) for known in rows)
+    expect(given @ wanted > ABOUT, hint)
 
 
 def expect_same(answer: Any, expected: Any, hint: str) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from embedlab.core.anchors import Anchors
 from embedlab.core.space import Space
 from embedlab.core.vector import Vector, cosine
-from embedlab.course.answers.marking import expect, expect_same
+from embedlab.course.answers.marking import expect, expect_about, expect_same
 from embedlab.dimensions.axes import Axis, axis
 from embedlab.dimensions.projection import project
 from embedlab.dimensions.scales import Scale
@@ -18,6 +18,11 @@ from embedlab.neighbours.neighbourhood import Neighbourhood
 from embedlab.neighbours.rejection import centroid
 from embedlab.text.corpus import Corpus
 from embedlab.usage.documents import score_documents
+
+DISCIPLINE = Anchors(
+    "disciplined diligent hardworking restrained punctual orderly".split(),
+    "undisciplined lazy idle impulsive tardy sloppy".split(),
+)
 
 
 def two_cosines(space: Space, with_nurse: float, with_lawyer: float) -> None:
@@ -33,16 +38,22 @@ def analogy(space: Space, capital: Vector) -> None:
 
 def river_bank(space: Space, money: Vector, riverside: Vector) -> None:
     expect(len(money.words) > 1, "Make `money` from several words.")
-    expect(cosine(money, space["money"]) > 0.5, "Make `money` from words about money.")
+    expect_about(
+        space,
+        money.words,
+        "money cash loan deposit banking",
+        "Make `money` from words about money.",
+    )
     expect_same(riverside, space["bank"] | money, "Start from 'bank', and reject: do not subtract.")
 
 
 def own_axis(space: Space, discipline: Axis) -> None:
     expect(len(discipline.poles.pairs) >= 5, "Use at least five pairs that the model has.")
-    poles = ["disciplined", "diligent", "hardworking"], ["undisciplined", "lazy", "idle"]
-    likeness = cosine(discipline, axis(space, Anchors(*poles)))
-    expect(likeness > -0.3, "Put the disciplined word first in each pair.")
-    expect(likeness > 0.3, "These pairs seem to be about something else than discipline.")
+    wanted = axis(space, DISCIPLINE)
+    expect(cosine(discipline, wanted) > -0.3, "Put the disciplined word first in each pair.")
+    # Any pairs of a good word and a bad one lean that way a little.
+    likeness = cosine(discipline, wanted | axis(space, "good/bad, great/terrible, nice/nasty"))
+    expect(likeness > 0.2, "These pairs seem to be about something else than discipline.")
 
 
 def random_axis(axes: dict[str, Axis], nonsense: Axis) -> None:
@@ -58,12 +69,14 @@ def status_without_health(axes: dict[str, Axis], status_alone: Vector) -> None:
 
 def own_foods(space: Space, foods: pd.DataFrame) -> None:
     expect(len(foods.dropna()) >= 6, "Use at least six foods that the model has.")
+    expect_about(space, foods.index, "food meal bread meat fruit dessert", "Choose foods.")
     expected = project(space, foods.index, ["affluence", "cultivation"])
     expect_same(foods, expected, "Score them on the two axes that the exercise names.")
 
 
 def own_survey(space: Space, mine: Validation) -> None:
     expect(mine.n >= 8, "Rate at least eight jobs that the model has.")
+    expect_about(space, mine.table.index, "worker doctor teacher clerk engineer", "Rate jobs.")
     expected = project(space, mine.table.index, ["affluence"])["affluence"]
     expect_same(mine.table["score"], expected.to_numpy(), "Compare your ratings with affluence.")
 
@@ -103,7 +116,9 @@ def shuffled_ratings(mixed: pd.Series, noise: Scale) -> None:
 
 
 def own_concept(space: Space, corpus: Corpus, war: Vector, war_scores: pd.DataFrame) -> None:
-    expect(cosine(war, space["war"]) > 0.5, "Make `war` from words about war.")
+    expect_about(
+        space, war.words, "war army battle weapons enemy", "Make `war` from words about war."
+    )
     expected = score_documents(space, corpus, [war])
     expect_same(war_scores, expected, "Score the documents of `corpus` on `war`.")
 

@@ -1,0 +1,52 @@
+"""In a notebook, embedlab's refusal is one short message, in the terms of the cell."""
+
+import dis
+import linecache
+import re
+import traceback
+from types import TracebackType
+from typing import Any
+
+REFUSALS = (ValueError, TypeError, KeyError, OSError, ImportError)
+
+
+def show(shell: Any, kind: type, error: Exception, trace: TracebackType, **_: Any) -> None:
+    """Show an error for IPython. Any other than a refusal keeps its traceback."""
+    in_cells = [step for step in traceback.extract_tb(trace) if _is_in_a_cell(shell, step.filename)]
+    if not (in_cells and _is_refusal(trace)):
+        shell.showtraceback()
+        return
+    call = in_cells[-1]
+    lines = linecache.getlines(call.filename)[call.lineno - 1 : call.end_lineno]  # type: ignore[operator]
+    source = "".join(lines).strip()
+    message = [f"{kind.__name__}: {error}", "", f"In this line:  {source}"]
+    message += _advice(source, str(error), shell.user_ns)
+    # This keeps the whole traceback for %tb and %debug.
+    shell._get_exc_info()
+    shell._showtraceback(kind, error, message)
+
+
+def _is_in_a_cell(shell: Any, filename: str) -> bool:
+    return shell.compile.format_code_name(filename) is not None
+
+
+def _is_refusal(trace: TracebackType) -> bool:
+    """Say whether the package raised it on purpose, and did not just fail."""
+    while trace.tb_next:
+        trace = trace.tb_next
+    frame = trace.tb_frame
+    raised = dis.opname[frame.f_code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
+    return raised and frame.f_globals.get("__name__", "").startswith("embedlab.")
+
+
+def _advice(source: str, cause: str, variables: dict[str, Any]) -> list[str]:
+    """Name the parameters that the line uses, and say where an argument that is asked for goes."""
+    names = [
+        name for name in dict.fromkeys(re.findall(r"\b[A-Z_]+\b", source)) if name in variables
+    ]
+    lines = [f"The parameter {name} is {variables[name]!r:.200}." for name in names]
+    argument = re.search(r"\b([a-z_]+)=(?:('[^']*'|\w+)| to one of ('[^']*'))?", cause)
+    if "READING" in names and argument:
+        value = argument[2] or argument[3] or "..."
+        lines.append(f"Give your answer there, as in READING = dict({argument[1]}={value}).")
+    return lines
