@@ -120,8 +120,10 @@ def test_the_corpus_notebook_on_health_news(real_data):
         WORDS=["obesity", "exercise", "breast", "prostate", "diet", "cancer"],
         AXES={"gender": "gender", "health": "healthy/unhealthy safe/dangerous benefits/risks"},
     )
-    # The first rows of the table of estimates.
-    assert re.search(r"exercise +gender .*\n +health +0\.[1-9].*\nbreast +gender +0\.[1-9]", text)
+    assert re.search(r"breast +gender +0\.[1-9]", text) and re.search(
+        r"prostate +gender +-0\.[1-9]", text
+    )
+    assert re.search(r"breast +546 .* breast_cancer \(1,068\)", text)
 
 
 def test_the_comparison_notebook_on_usenet_posts(real_data):

@@ -12,7 +12,8 @@ REFUSALS = (ValueError, TypeError, KeyError, OSError, ImportError)
 
 def show(shell: Any, kind: type, error: Exception, trace: TracebackType, **_: Any) -> None:
     """Show an error for IPython. Any other than a refusal keeps its traceback."""
-    in_cells = [step for step in traceback.extract_tb(trace) if _is_in_a_cell(shell, step.filename)]
+    steps = zip(traceback.walk_tb(trace), traceback.extract_tb(trace), strict=True)
+    in_cells = [step for (frame, _), step in steps if frame.f_globals is shell.user_global_ns]
     if not (in_cells and _is_refusal(trace)):
         shell.showtraceback()
         return
@@ -24,10 +25,6 @@ def show(shell: Any, kind: type, error: Exception, trace: TracebackType, **_: An
     # This keeps the whole traceback for %tb and %debug.
     shell._get_exc_info()
     shell._showtraceback(kind, error, message)
-
-
-def _is_in_a_cell(shell: Any, filename: str) -> bool:
-    return shell.compile.format_code_name(filename) is not None
 
 
 def _is_refusal(trace: TracebackType) -> bool:

@@ -1,8 +1,7 @@
 function render({ model, el }) {
   const [list, more] = ["div", "div"].map((tag) => el.appendChild(document.createElement(tag)));
-  el.style.cssText += "display: flex; align-items: end; font-size: 12px";
-  list.style.cssText = "flex: 1; height: 40px; overflow: auto";
-  more.style.cssText = "width: 6em; font-weight: bold";
+  list.style.cssText = "max-height: 40px; overflow: auto";
+  more.style.cssText = "height: 1.2em; font-size: 11px; font-weight: bold";
   const boxes = () => [...list.querySelectorAll("input")];
 
   const countHidden = () => {
@@ -15,7 +14,7 @@ function render({ model, el }) {
   };
   const labelled = (item) => {
     const label = document.createElement("label");
-    label.style.cssText = "display: inline-block; margin-right: 10px";
+    label.style.cssText = "display: inline-block; margin-right: 10px; font-size: 12px";
     label.append(Object.assign(document.createElement("input"), { type: "checkbox", value: item }), item);
     return label;
   };

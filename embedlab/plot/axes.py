@@ -12,6 +12,7 @@ from embedlab.dimensions.projection import distortion
 from embedlab.dimensions.reliability import Check
 from embedlab.dimensions.validation import Validation
 from embedlab.infer.table import value_column
+from embedlab.infer.verdicts import CLEAR, ORDINARY, UNCLEAR
 from embedlab.plot.dots import dots
 from embedlab.plot.figures import layered, stacked
 from embedlab.plot.style import GREY, INK, Ruler, ruler_of, title
@@ -19,6 +20,7 @@ from embedlab.plot.uncertainty import notes_of
 from embedlab.plot.wordmap import FULL, word_map, word_map_tables
 
 MOST_DOTS = 5000
+DASHES = {CLEAR: [1, 0], ORDINARY: [6, 3], UNCLEAR: [1, 3]}
 
 
 def scatter(
@@ -56,19 +58,19 @@ def scatter(
     if x == y or not {x, y} <= set(names):
         raise ValueError(f"Name two different axes of this table: {quoted(names)}.")
     points = pd.DataFrame({"x": scores[x], "y": scores[y]})
-    crosses, corners, notes = [], [(0.0, 0.0)], []
+    layers = zero_lines()
+    corners = [(0.0, 0.0)]
+    notes = []
     if value:
-        low, high = (
-            _by_axis(table[end])[[x, y]].set_axis(["x", "y"], axis=1) for end in ("low", "high")
-        )
-        crosses = _crosses(points, low, high)
-        corners += [tuple(low.min().fillna(0)), tuple(high.max().fillna(0))]
+        lines = pd.concat([_spans(table, points, "x", x), _spans(table, points, "y", y)]).dropna()
+        layers.append(_rules(lines))
+        corners += [*lines[["x", "y"]].to_numpy(), *lines[["x2", "y2"]].to_numpy()]
         notes = notes_of(table[[value, "low", "high"]])
     if groups is not None:
         points["group"] = points.index.map(groups)
     tables = word_map_tables(points, ruler_of(table, x), ruler_of(table, y), include=corners)
     chart = word_map(tables, None if groups is None else " ")
-    return layered(*zero_lines(), *crosses, chart, title=title(f"Words on {x} and {y}", *notes))
+    return layered(*layers, chart, title=title(f"Words on {x} and {y}", *notes))
 
 
 def _by_axis(column: pd.Series) -> pd.DataFrame:
@@ -76,12 +78,20 @@ def _by_axis(column: pd.Series) -> pd.DataFrame:
     return column.unstack().reindex(column.index.unique(0), columns=column.index.unique(1))
 
 
-def _crosses(points: pd.DataFrame, low: pd.DataFrame, high: pd.DataFrame) -> list[alt.Chart]:
-    """Draw each word's interval across, and its interval up."""
-    across = points.assign(x=low["x"], x2=high["x"], y2=points["y"])
-    up = points.assign(y=low["y"], y2=high["y"], x2=points["x"])
-    lines = alt.Chart(pd.concat([across, up]).dropna(subset=["x", "y"]).reset_index(drop=True))
-    return [lines.mark_rule(color=GREY).encode(x="x:Q", y="y:Q", x2="x2:Q", y2="y2:Q")]
+def _spans(table: pd.DataFrame, points: pd.DataFrame, direction: str, axis: str) -> pd.DataFrame:
+    """Give the ends of each word's interval on one axis, with any verdict."""
+    rows = table.xs(axis, level=1)
+    spans = points.join(points.add_suffix("2")).join(rows.filter(["verdict"]))
+    return spans.assign(**{direction: rows["low"], f"{direction}2": rows["high"]})
+
+
+def _rules(lines: pd.DataFrame) -> alt.Chart:
+    rules = alt.Chart(lines.reset_index(drop=True)).mark_rule(color=GREY, strokeWidth=1.5)
+    rules = rules.encode(x="x:Q", y="y:Q", x2="x2:Q", y2="y2:Q")
+    if "verdict" not in lines:
+        return rules
+    dashes = alt.StrokeDash("verdict:N", legend=alt.Legend(title=None, orient="top"))
+    return rules.encode(dashes.scale(domain=list(DASHES), range=list(DASHES.values())))
 
 
 def zero_lines() -> list[alt.Chart]:
