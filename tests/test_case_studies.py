@@ -44,6 +44,13 @@ def test_the_newsgroup_is_like_gilroys(runs, starter):
     assert drift["community"] < drift.mean()
 
 
+def test_a_near_miss_points_to_the_newsgroup():
+    with pytest.raises(ValueError, match=r"el.load_runs\('net-motss'\)"):
+        el.load("net-motss")
+    with pytest.raises(FileNotFoundError, match="'net-motss'"):
+        el.load_runs("net.motss")
+
+
 def test_a_folder_with_the_shipped_name_is_asked_about(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     el.resample(planted.corpus(), planted.RECIPE, n=2, folder="net-motss")

@@ -142,7 +142,7 @@ def own_texts(tmp_path_factory, sotu):
         for words in [recent.text(label).split()]
         for start in range(0, len(words), 400)
     ]
-    table = pd.DataFrame(rows, columns=["said", "side", "when"])
+    table = pd.DataFrame(rows, columns=["said", "my side", "when"])
     table.drop(columns="when").to_csv(folder / "undated.csv", index=False)
     table.assign(when=table["when"].mask(table.index % 10 == 0)).to_csv(
         folder / "gaps.csv", index=False
@@ -165,9 +165,12 @@ ONE_AXIS = {
 UNDATED = {
     5: ({}, ["no dates", r"\[\d+ rows x 3 columns\]", "contribution"]),
     6: (ONE_AXIS, ["dropped: 'zebra'", "dropped: 'zulu', 'yankee'", "of 1 results are robust"]),
-    7: ({"RUNS": 3, "THIRD": "faith church zebra"}, [r"zebra +\[faith.*\] +\[.*zebra\]"]),
+    7: (
+        {"RUNS": 3, "THIRD": "Faith, church, community, zebra"},
+        [r"faith church zebra +\[faith.*\] +\[.*zebra\]"],
+    ),
     9: (
-        {"GROUP": "side", "WORDS": ["Community"]},
+        {"GROUP": "my side", "WORDS": ["Community"]},
         ["“Community” changes over the years .* cannot be tested"],
     ),
 }

@@ -57,7 +57,7 @@ WRONG = {
     "9.1": [("second", "uses"), ('"gender"', '"morality"')],
     "9.2": [('stem + "*"', "other"), ("stem +", "other +")],
     "9.3": [
-        ('regress("coin")', "regress(GROUP)"),
+        ('regress("coin")', "regress(group)"),
         ('uses.regress("coin")', 'uses.regress("coin + era")'),
     ],
 }

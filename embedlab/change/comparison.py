@@ -155,8 +155,9 @@ def compare(a: Space, b: Space, words: Iterable[str] | None = None) -> pd.DataFr
     -------
     DataFrame
         `query_rank` correlates the word's cosines with all other words, so 1 is no change. `drift`
-        is 1 minus the cosine of its two vectors after alignment, and `shift` is the change among
-        its nearest neighbours. For both, 0 is no change.
+        is 1 minus the cosine of its two vectors after alignment, which leaves the word out if the
+        shared words are few. `shift` is the change among its nearest neighbours.
+        For both, 0 is no change.
 
     Examples
     --------

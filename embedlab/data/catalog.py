@@ -25,6 +25,14 @@ from embedlab.data.source import existing_file
 
 # Files up to this size are checked at every use, larger ones when they arrive.
 RECHECK_BYTES = 50_000_000
+OPENERS = {
+    "vectors": "load",
+    "corpus": "read_corpus",
+    "timeline": "load_timeline",
+    "runs": "load_runs",
+    "anchors": "anchors",
+    "ratings": "ratings",
+}
 
 
 class DataUnavailableError(OSError):
@@ -80,6 +88,10 @@ def catalog() -> pd.DataFrame:
 
 def entry(name: str, kind: str | None = None) -> dict[str, Any]:
     entries = of_kind(kind) if kind else manifests()
+    if name not in entries and (other := manifests().get(name, {}).get("kind")):
+        raise ValueError(
+            f"{name!r} is of another kind. Open it with el.{OPENERS[other]}({name!r})."
+        )
     if name not in entries:
         near = difflib.get_close_matches(name.lower(), entries) or entries
         raise ValueError(f"The catalog has no {kind or 'entry'} {name!r}. Try {quoted(near, 20)}.")
@@ -108,6 +120,8 @@ def locate(source: str | PathLike, kind: str) -> tuple[dict[str, Any], Path | No
             try:
                 entry(source, kind)
             except ValueError as error:
+                if source in manifests():
+                    raise
                 raise ValueError(f"{error} Nor is there such a file or folder.") from None
     return {}, existing_file(source)
 

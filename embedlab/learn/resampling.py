@@ -20,7 +20,6 @@ from embedlab.data.catalog import locate
 from embedlab.data.load import credited
 from embedlab.data.manifests import of_kind
 from embedlab.data.packed import unpack
-from embedlab.data.source import existing_file
 from embedlab.learn.ensemble import Design, Ensemble
 from embedlab.learn.jobs import train_all
 from embedlab.learn.recipes import DEFAULT, as_recipe
@@ -147,7 +146,11 @@ def load_runs(folder: str | PathLike) -> Ensemble:
     """
     if isinstance(folder, str) and folder.lower().removeprefix("catalog:") in of_kind("runs"):
         return _shipped(*locate(folder, "runs"))
-    path = existing_file(folder).resolve()
+    if not Path(folder).expanduser().exists():
+        raise FileNotFoundError(
+            f"There is no folder {str(folder)!r} in {Path.cwd()}. The runs that ship are 'net-motss'."
+        )
+    path = Path(folder).expanduser().resolve()
     if not (path / PLAN).is_file():
         raise ValueError(f"{path} holds no runs: it has no {PLAN}.")
     plan = read_mark(path / PLAN, FORMAT)

@@ -34,7 +34,7 @@ def scatter(
     Parameters
     ----------
     table : DataFrame
-        The result of `el.project`.
+        The result of `el.project`, or a table with intervals, as of `el.project_intervals`.
     x, y : str
         The axes to draw across and up. By default, the first two.
     groups : Series or dict
