@@ -128,8 +128,10 @@ def test_the_corpus_notebook_on_health_news(real_data):
 
 def test_the_comparison_notebook_on_usenet_posts(real_data):
     path = real_data / "corpora/20_newsgroups.tar.gz"
-    text = text_of(execute(NOTEBOOKS[6], {"CORPUS": str(path), "RUNS": 2}))
-    assert text.count("It gains a third sense (identity)") == 2
+    third = "Faith, church, community, zebra"
+    text = text_of(execute(NOTEBOOKS[6], {"CORPUS": str(path), "RUNS": 2, "THIRD": third}))
+    assert text.count("It gains a third sense (faith church zebra)") == 2
+    assert re.search(r"zebra +\[faith, church\] +\[zebra\]", text) and text.count("Right.") == 3
 
 
 @pytest.fixture(scope="module")
@@ -165,10 +167,6 @@ ONE_AXIS = {
 UNDATED = {
     5: ({}, ["no dates", r"\[\d+ rows x 3 columns\]", "contribution"]),
     6: (ONE_AXIS, ["dropped: 'zebra'", "dropped: 'zulu', 'yankee'", "of 1 results are robust"]),
-    7: (
-        {"RUNS": 3, "THIRD": "Faith, church, community, zebra"},
-        [r"faith church zebra +\[faith.*\] +\[.*zebra\]"],
-    ),
     9: (
         {"GROUP": "my side", "WORDS": ["Community"]},
         ["“Community” changes over the years .* cannot be tested"],
@@ -197,6 +195,14 @@ def on_a_century(folder, turn, present, **parameters):
     return text_of(execute(NOTEBOOKS[7], {"HISTWORDS": str(century)} | parameters))
 
 
+def thinned(present):
+    """The anchors, and a tenth of the other words, which take most of the time."""
+    anchors = [
+        word for name in planted.CLASS_AXES for pair in el.anchors(name).pairs for word in pair
+    ]
+    return present[present.index.isin([*anchors, *present.index[::10]])]
+
+
 def test_the_time_notebook_finds_a_planted_turn_and_takes_dates_with_gaps(
     tmp_path, histwords_vocabulary, own_texts
 ):
@@ -212,7 +218,7 @@ def test_the_time_notebook_finds_a_planted_turn_and_takes_dates_with_gaps(
 def test_the_time_notebook_finds_no_turn_where_there_is_none(
     tmp_path, histwords_vocabulary, own_texts
 ):
-    text = on_a_century(tmp_path, 0, histwords_vocabulary, **own_texts["undated"])
+    text = on_a_century(tmp_path, 0, thinned(histwords_vocabulary), **own_texts["undated"])
     assert "predicted from: education, cultivation\n" in text and "no dates" in text
     for finding in ("Education moves toward", "Education's coefficient"):
         assert re.search(f"{finding}.* (unclear|does not hold)\n", text)
@@ -221,8 +227,9 @@ def test_the_time_notebook_finds_no_turn_where_there_is_none(
 def test_the_time_notebook_does_not_judge_a_coefficient_without_its_control(
     tmp_path, histwords_vocabulary, own_texts
 ):
-    common = histwords_vocabulary[histwords_vocabulary.all(axis=1)]
-    present = common.drop(el.anchors("cultivation").negative, errors="ignore")
+    present = thinned(histwords_vocabulary).drop(
+        el.anchors("cultivation").negative, errors="ignore"
+    )
     text = on_a_century(tmp_path, 45, present, **own_texts["undated"])
     assert re.search("Education moves toward.* holds\n", text)
     assert re.search("Education's coefficient.* cannot be tested", text)
