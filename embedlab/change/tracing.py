@@ -11,7 +11,7 @@ from embedlab.core.guards import DroppedWordsWarning, MissingWordsError, quoted,
 from embedlab.core.record import ROWS, Record, merged
 from embedlab.core.results import attach, recall
 from embedlab.core.snapshot import Table
-from embedlab.core.vocabulary import FEW
+from embedlab.core.vocabulary import listed
 from embedlab.infer.repeats import as_numbers
 from embedlab.learn.ensemble import Analysis, Ensemble, Model, record_in
 
@@ -58,8 +58,8 @@ class Trace:
                 yield f"Not used {_when(self._periods, having)}, or too rarely, so left out: {quoted(words)}."
             else:
                 # Only a word that no period has may be misspelt.
-                named = ", ".join(self._missing[word][lacking[-1]] for word in words)
-                yield f"Not in any period, so left out: {named if len(words) <= FEW else quoted(words)}."
+                hinted = {word: self._missing[word][lacking[-1]] for word in words}
+                yield f"Not in any period, so left out: {listed(hinted)}."
 
     def warn(self, *notes: str) -> None:
         """Give each warning again, with the periods that raised it.

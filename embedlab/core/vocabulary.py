@@ -24,6 +24,11 @@ SUGGESTION_POOL = 400_000
 FEW = 3
 
 
+def listed(hinted: dict[str, str]) -> str:
+    """Join missing words for a message: a few with their hints, and many without."""
+    return ", ".join(hinted.values()) if len(hinted) <= FEW else quoted(hinted)
+
+
 class Vocabulary:
     """A space's words, and the row of each.
 
@@ -112,26 +117,25 @@ class Vocabulary:
         if not rows and not missing:
             raise ValueError("The list of words is empty.")
         if not rows:
-            error = MissingWordsError(
-                f"None of these words is in this space: {self.describe(missing)}."
-            )
-            error._missing = self._hinted(missing)
+            hinted = self._hinted(missing)
+            error = MissingWordsError(f"None of these words is in this space: {listed(hinted)}.")
+            error._missing = hinted
             raise error
         self.warn_missing(missing)
         return rows, missing
 
     def warn_missing(self, missing: Iterable[str], *notes: str) -> None:
-        missing = list(dict.fromkeys(missing))
-        left_out = [f"Not in this space, so left out: {self.describe(missing)}."] if missing else []
+        hinted = self._hinted(list(dict.fromkeys(missing)))
+        left_out = [f"Not in this space, so left out: {listed(hinted)}."] if hinted else []
         if left_out or notes:
             warning = DroppedWordsWarning(" ".join([*left_out, *notes]))
-            warning._missing = self._hinted(missing)
+            warning._missing = hinted
             warning._rest = " ".join(notes)
             warn(warning, DroppedWordsWarning)
 
     def describe(self, missing: list[str]) -> str:
         """List missing words for a message, with a likely spelling for each if they are few."""
-        return ", ".join(self._hinted(missing).values()) if len(missing) <= FEW else quoted(missing)
+        return listed(self._hinted(missing))
 
     def _hinted(self, missing: list[str]) -> dict[str, str]:
         hints = {word: self.suggest(word)[:1] if len(missing) <= FEW else [] for word in missing}
